@@ -1,0 +1,414 @@
+/* libflacuda: a FLAC encoder for NVIDIA GPUs and CPUs. This header is the whole API.
+ *
+ * Bytes    For one version, input and settings, the output is the same on every back end, with
+ *          any thread count, alone or in a batch.
+ * Errors   A call that can fail returns a flacuda_status; flacuda_error_message() says why. The
+ *          context stays usable. The library prints nothing, never exits, and sets no signal
+ *          handler or environment variable.
+ * Structs  Each begins with its own size, so that later releases can append fields. Fill one with
+ *          its _init function where it has one; otherwise zero it and set `size`. In an array,
+ *          the first element's `size` is the stride.
+ * Memory   The library keeps no pointer of the caller's after a call returns, unless that call's
+ *          comment says so.
+ * Threads  Threads may share a context; their calls on it take turns. An encoder belongs to one
+ *          thread at a time. Callbacks may run on the library's threads, one at a time, and may
+ *          call nothing here but flacuda_cancel().
+ * fork     A child must not use or destroy its parent's contexts. It may create its own, but CUDA
+ *          is lost to it if the parent had started CUDA.
+ *
+ * A "sample" counts one instant of all channels: a second of CD audio is 44,100 samples.
+ */
+#ifndef FLACUDA_H
+#define FLACUDA_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define FLACUDA_API __attribute__((visibility("default")))
+
+#define FLACUDA_VERSION "0.1.0"
+
+/* The version of the library that is loaded, which may be later than the header's. */
+FLACUDA_API const char *flacuda_version(void);
+
+/* ---- Errors ------------------------------------------------------------------------------- */
+
+/* Later releases may add values; treat an unknown one as a failure. */
+typedef enum flacuda_status {
+    FLACUDA_OK = 0,
+    FLACUDA_ERROR_ARGUMENT = 1,    /* a format, setting or sample is out of range */
+    FLACUDA_ERROR_RESOURCES = 2,   /* no memory, or a thread would not start */
+    FLACUDA_ERROR_INPUT = 3,       /* an input is damaged or is not audio */
+    FLACUDA_ERROR_UNSUPPORTED = 4, /* FLAC cannot hold this audio without loss */
+    FLACUDA_ERROR_IO = 5,
+    FLACUDA_ERROR_EXISTS = 6,   /* the output would replace a file */
+    FLACUDA_ERROR_DEVICE = 7,   /* the GPU is missing or failed */
+    FLACUDA_ERROR_VERIFY = 8,   /* the output did not decode to the input */
+    FLACUDA_ERROR_CALLBACK = 9, /* a callback returned non-zero */
+    FLACUDA_ERROR_CANCELLED = 10,
+    FLACUDA_ERROR_SPACE = 11 /* the output buffer is too small */
+} flacuda_status;
+
+/* One line on this thread's latest failure, valid until its next call into the library. */
+FLACUDA_API const char *flacuda_error_message(void);
+
+/* ---- Devices and contexts ----------------------------------------------------------------- */
+
+typedef struct flacuda_device_info {
+    size_t size;
+    char name[256];
+    uint64_t memory_bytes;
+    int32_t compute_major, compute_minor;
+} flacuda_device_info;
+
+/* Fails with FLACUDA_ERROR_DEVICE, and the reason, where CUDA cannot be used at all. */
+FLACUDA_API flacuda_status flacuda_device_count(int *count);
+FLACUDA_API flacuda_status flacuda_get_device_info(int device, flacuda_device_info *info);
+
+typedef enum flacuda_backend {
+    /* Starts on the CPU, adds the GPU when the work repays its start, and survives its failure. */
+    FLACUDA_BACKEND_AUTO = 0,
+    FLACUDA_BACKEND_CPU = 1,
+    FLACUDA_BACKEND_CUDA = 2 /* never falls back */
+} flacuda_backend;
+
+typedef struct flacuda_context_options {
+    size_t size;
+    flacuda_backend backend;
+    int32_t device;       /* CUDA's number for the GPU */
+    uint32_t threads;     /* 0: one for each processor that the process may use */
+    uint32_t time_stages; /* non-zero: time each kernel for flacuda_get_stage(), at a small cost */
+} flacuda_context_options;
+
+/* Owns the threads, the buffers and the GPU. Creating one is the slow part, so reuse it. */
+typedef struct flacuda_context flacuda_context;
+
+/* `options` may be NULL for the defaults. */
+FLACUDA_API flacuda_status flacuda_context_create(const flacuda_context_options *options,
+                                                  flacuda_context **context);
+/* Close the context's encoders first. NULL is allowed. */
+FLACUDA_API void flacuda_context_destroy(flacuda_context *context);
+
+/* Ends the context's running call, or else its next one, with FLACUDA_ERROR_CANCELLED.
+ * Safe from any thread and from a signal handler. */
+FLACUDA_API void flacuda_cancel(flacuda_context *context);
+
+/* Totals since the context was created. */
+typedef struct flacuda_stats {
+    size_t size;
+    uint64_t cpu_pcm_bytes, gpu_pcm_bytes; /* the work that each back end did */
+    const char *gpu_name;                  /* NULL if none was started; the context owns it */
+    const char *gpu_problem;               /* why `auto` went on without the GPU, or NULL */
+} flacuda_stats;
+
+FLACUDA_API flacuda_status flacuda_get_stats(flacuda_context *context, flacuda_stats *stats);
+
+typedef struct flacuda_stage {
+    size_t size;
+    const char *name; /* for people: the set of stages may change between releases */
+    double seconds;   /* summed over threads or CUDA streams */
+    uint32_t on_gpu;  /* timed by CUDA events */
+    uint32_t is_wait; /* time that threads spent waiting for the named stage */
+} flacuda_stage;
+
+/* Stages are numbered from 0; FLACUDA_ERROR_ARGUMENT follows the last. */
+FLACUDA_API flacuda_status flacuda_get_stage(flacuda_context *context, size_t index,
+                                             flacuda_stage *stage);
+
+/* ---- Settings ----------------------------------------------------------------------------- */
+
+#define FLACUDA_BY_LEVEL (-1)
+#define FLACUDA_MAX_LEVEL 11
+
+typedef enum flacuda_stereo {
+    FLACUDA_STEREO_BY_LEVEL = 0,
+    FLACUDA_STEREO_INDEPENDENT = 1, /* left and right only */
+    FLACUDA_STEREO_ADAPTIVE = 2,    /* the mode that looks smallest: faster */
+    FLACUDA_STEREO_EXHAUSTIVE = 3   /* the mode that measures smallest */
+} flacuda_stereo;
+
+typedef enum flacuda_lpc {
+    FLACUDA_LPC_BY_LEVEL = 0,
+    FLACUDA_LPC_COVARIANCE = 1,
+    FLACUDA_LPC_LATTICE = 2,
+    FLACUDA_LPC_BOTH = 3
+} flacuda_lpc;
+
+typedef struct flacuda_settings {
+    size_t size;
+    int32_t level;   /* 0-11, default 5. From 9 the block size varies. */
+    uint32_t lax;    /* non-zero: may leave FLAC's streamable subset */
+    uint32_t verify; /* non-zero: decode every frame with libFLAC and compare it with the input */
+    uint32_t md5;    /* default 1; 0 leaves STREAMINFO's MD5 unset */
+
+    /* Each of these defaults to FLACUDA_BY_LEVEL. */
+    int32_t block_size;          /* 16-65535; fixes the block size at any level */
+    int32_t max_lpc_order;       /* 0-32; 0 allows only the fixed predictors */
+    int32_t precision;           /* 5-15 bits a coefficient; 0 searches, as the levels do */
+    int32_t min_partition_order; /* 0-15 */
+    int32_t max_partition_order; /* 0-15 */
+    flacuda_stereo stereo;
+    flacuda_lpc lpc;
+
+    /* For live streams: when flacuda_encoder_write() returns, fewer than this many samples (16 or
+     * more) still wait for their frame. Blocks shrink to fit. The default, 0, favours speed. */
+    uint32_t max_delay;
+} flacuda_settings;
+
+/* Call as flacuda_settings_init(&settings, sizeof settings). */
+FLACUDA_API void flacuda_settings_init(flacuda_settings *settings, size_t size);
+/* Refuses settings that no audio could be encoded with. */
+FLACUDA_API flacuda_status flacuda_settings_check(const flacuda_settings *settings);
+
+/* ---- Metadata ----------------------------------------------------------------------------- */
+
+typedef struct flacuda_picture {
+    size_t size;
+    const void *data;
+    size_t data_bytes;
+    const char *mime_type;   /* NULL: read from a PNG, JPEG or GIF. "-->" marks `data` as a URL. */
+    const char *description; /* UTF-8, or NULL */
+    uint32_t type;           /* as in ID3v2: 3 is the front cover */
+    uint32_t width, height, depth, colors; /* all 0: read from a PNG, JPEG or GIF */
+    uint32_t reserved;                     /* 0 */
+} flacuda_picture;
+
+typedef enum flacuda_seek_kind {
+    FLACUDA_SEEK_EVERY_SECONDS = 0, /* a point every `value` seconds */
+    FLACUDA_SEEK_EVENLY = 1,        /* `value` points, evenly spaced */
+    FLACUDA_SEEK_AT_SAMPLE = 2,     /* one point, at sample `value` */
+    FLACUDA_SEEK_PLACEHOLDERS = 3   /* `value` empty points */
+} flacuda_seek_kind;
+
+typedef struct flacuda_seek_rule {
+    size_t size;
+    double value;
+    flacuda_seek_kind kind;
+    uint32_t reserved; /* 0 */
+} flacuda_seek_rule;
+
+/* What goes in front of the audio. All zero means no tags, seek table or padding. */
+typedef struct flacuda_metadata {
+    size_t size;
+    const char *const *tags; /* "NAME=value", in UTF-8 */
+    size_t tag_count;
+    const flacuda_picture *pictures;
+    size_t picture_count;
+    const flacuda_seek_rule *seek_rules; /* spaced points need a known length */
+    size_t seek_rule_count;
+    size_t padding_bytes;
+} flacuda_metadata;
+
+/* ---- PCM in memory ------------------------------------------------------------------------ */
+
+/* Integers are signed, in the host's byte order, and right-justified: one outside
+ * `bits_per_sample` is an error. A float is multiplied by 2^(bits_per_sample - 1), rounded to the
+ * nearest integer (ties to even) and clipped to the depth; NaN is an error. */
+typedef enum flacuda_sample_type {
+    FLACUDA_SAMPLE_INT16 = 0,
+    FLACUDA_SAMPLE_INT24 = 1, /* packed in three bytes */
+    FLACUDA_SAMPLE_INT32 = 2,
+    FLACUDA_SAMPLE_FLOAT32 = 3,
+    FLACUDA_SAMPLE_INT8 = 4
+} flacuda_sample_type;
+
+typedef struct flacuda_format {
+    size_t size;
+    uint32_t sample_rate;     /* 1-1048575 Hz */
+    uint32_t channels;        /* 1-8 */
+    uint32_t bits_per_sample; /* 4-32; 0 is an integer type's full width */
+    flacuda_sample_type sample_type;
+    uint32_t planar;       /* non-zero: all of channel 0, then all of channel 1, and so on */
+    uint32_t channel_mask; /* WAVE_FORMAT_EXTENSIBLE speaker bits; 0 is FLAC's own layout */
+} flacuda_format;
+
+/* In the calls below, NULL `settings` are the defaults and NULL `metadata` is none. */
+
+/* An output size that is always enough, or 0 if an argument is invalid. */
+FLACUDA_API size_t flacuda_encode_bound(const flacuda_format *format,
+                                        const flacuda_settings *settings,
+                                        const flacuda_metadata *metadata, uint64_t samples);
+
+/* Encodes one buffer to a whole FLAC file in `output`, and sets `*output_bytes`. */
+FLACUDA_API flacuda_status flacuda_encode_buffer(flacuda_context *context,
+                                                 const flacuda_format *format,
+                                                 const flacuda_settings *settings,
+                                                 const flacuda_metadata *metadata, const void *pcm,
+                                                 uint64_t samples, void *output,
+                                                 size_t output_capacity, size_t *output_bytes);
+
+typedef struct flacuda_clip {
+    size_t size;
+    const void *pcm;
+    uint64_t samples;
+    uint64_t plane_stride; /* planar: values from one channel to the next; 0 means `samples` */
+    const flacuda_metadata *metadata;
+    void *output; /* always in host memory */
+    size_t output_capacity;
+    size_t output_bytes;   /* set by the call */
+    flacuda_status status; /* set by the call */
+    uint32_t reserved;     /* 0 */
+} flacuda_clip;
+
+/* Encodes each clip to a whole FLAC file. A clip that fails does not stop the others; the call
+ * returns the status and message of the first that did. */
+FLACUDA_API flacuda_status flacuda_encode_batch(flacuda_context *context,
+                                                const flacuda_format *format,
+                                                const flacuda_settings *settings,
+                                                flacuda_clip *clips, size_t count);
+
+/* The same for clips whose `pcm` is in the memory of the context's GPU, in its primary CUDA
+ * context. They are read after the work already queued on `cuda_stream` (a CUstream or
+ * cudaStream_t), and are free to change once the call returns. */
+FLACUDA_API flacuda_status flacuda_encode_device_batch(flacuda_context *context,
+                                                       const flacuda_format *format,
+                                                       const flacuda_settings *settings,
+                                                       flacuda_clip *clips, size_t count,
+                                                       void *cuda_stream);
+
+/* ---- Streaming ---------------------------------------------------------------------------- */
+
+/* Callbacks return 0, or anything else to fail the stream. */
+typedef struct flacuda_sink {
+    size_t size;
+    void *user;
+    /* Appends to the output. */
+    int (*write)(void *user, const void *bytes, size_t count);
+    /* Replaces bytes already written, `offset` from the start of the stream. If NULL, the header
+     * goes without the MD5, the frame sizes, the seek points and any length not known up front. */
+    int (*rewrite)(void *user, uint64_t offset, const void *bytes, size_t count);
+} flacuda_sink;
+
+typedef struct flacuda_encoder flacuda_encoder;
+
+#define FLACUDA_UNKNOWN_LENGTH UINT64_MAX
+
+/* `samples` is the exact length to come, or FLACUDA_UNKNOWN_LENGTH. The sink's `user` must
+ * outlive the encoder. */
+FLACUDA_API flacuda_status flacuda_encoder_open(flacuda_context *context,
+                                                const flacuda_format *format,
+                                                const flacuda_settings *settings,
+                                                const flacuda_metadata *metadata, uint64_t samples,
+                                                const flacuda_sink *sink,
+                                                flacuda_encoder **encoder);
+/* Takes a piece of any size. After a failure, the encoder can only be closed. */
+FLACUDA_API flacuda_status flacuda_encoder_write(flacuda_encoder *encoder, const void *pcm,
+                                                 size_t samples);
+/* The same for a planar format, with a pointer to each channel. */
+FLACUDA_API flacuda_status flacuda_encoder_write_planes(flacuda_encoder *encoder,
+                                                        const void *const *planes, size_t samples);
+/* Writes the last frames and completes the header. */
+FLACUDA_API flacuda_status flacuda_encoder_finish(flacuda_encoder *encoder);
+/* Frees the encoder, finished or not. NULL is allowed. */
+FLACUDA_API void flacuda_encoder_close(flacuda_encoder *encoder);
+
+/* ---- Files -------------------------------------------------------------------------------- */
+
+typedef struct flacuda_file {
+    size_t size;
+    const char *input;  /* NULL: standard input */
+    const char *output; /* NULL: standard output */
+} flacuda_file;
+
+/* Describes input that has no header. */
+typedef struct flacuda_raw_format {
+    size_t size;
+    uint32_t sample_rate, channels, bits_per_sample; /* 8, 16, 24 or 32 bits */
+    uint32_t big_endian, is_unsigned;
+    uint32_t reserved; /* 0 */
+} flacuda_raw_format;
+
+typedef enum flacuda_origin {
+    FLACUDA_ORIGIN_NONE = 0, /* the position is not set */
+    FLACUDA_ORIGIN_START = 1,
+    FLACUDA_ORIGIN_END = 2, /* counts back from the end */
+    FLACUDA_ORIGIN_SKIP = 3 /* counts on from `skip` */
+} flacuda_origin;
+
+/* A place in the audio, `samples` plus `seconds` from the origin. It never grows. */
+typedef struct flacuda_position {
+    uint64_t samples;
+    double seconds;
+    flacuda_origin origin;
+    uint32_t reserved; /* 0 */
+} flacuda_position;
+
+typedef enum flacuda_outcome {
+    FLACUDA_FILE_ENCODED = 0,
+    FLACUDA_FILE_FAILED = 1,
+    FLACUDA_FILE_SKIPPED = 2, /* nothing changed; the message says why */
+    FLACUDA_FILE_PLANNED = 3  /* a dry run would have encoded it */
+} flacuda_outcome;
+
+/* Valid, with its strings, only during the callback. */
+typedef struct flacuda_file_result {
+    size_t size;
+    size_t index; /* in the list of files */
+    flacuda_outcome outcome;
+    flacuda_status status;
+    const char *message; /* the cause of a failure or a skip, without the input's name; or "" */
+    const char *const *warnings;
+    size_t warning_count;
+    uint64_t samples, pcm_bytes, input_bytes, output_bytes;
+    uint32_t sample_rate, channels, bits_per_sample;
+    uint32_t input_deleted;
+} flacuda_file_result;
+
+typedef struct flacuda_progress {
+    size_t size;
+    size_t files_done;
+    uint64_t pcm_bytes_done;
+    double fraction; /* an estimate from 0 to 1, or negative if the length is unknown */
+} flacuda_progress;
+
+enum flacuda_file_flags {
+    FLACUDA_OVERWRITE = 1 << 0,
+    FLACUDA_SKIP_EXISTING = 1 << 1,
+    FLACUDA_CREATE_FOLDERS = 1 << 2, /* those on the way to each output */
+    /* Verifies, syncs, then deletes each input, unless anything in it was left behind. */
+    FLACUDA_DELETE_INPUT = 1 << 3,
+    /* Recompresses FLAC files onto themselves where that makes them smaller; ignores `output`. */
+    FLACUDA_IN_PLACE = 1 << 4,
+    FLACUDA_DRY_RUN = 1 << 5,
+    FLACUDA_NO_PRESERVE_MODTIME = 1 << 6, /* nor the permissions */
+    FLACUDA_IGNORE_CHUNK_SIZES = 1 << 7,  /* the audio runs to the end of the input */
+    FLACUDA_NO_CHANNEL_MAP = 1 << 8,      /* store no speaker layout */
+    FLACUDA_KEEP_FOREIGN_METADATA = 1 << 9,
+    FLACUDA_KEEP_FOREIGN_METADATA_IF_PRESENT = 1 << 10,
+    FLACUDA_WARNINGS_AS_ERRORS = 1 << 11,
+    FLACUDA_TEST_ONLY = 1 << 12, /* decode FLAC inputs and check their MD5; write nothing */
+    /* Set these two to use `metadata`'s seek rules or padding in place of the defaults: a point
+     * every 10 s and 8 KiB, or what a FLAC input had. */
+    FLACUDA_CUSTOM_SEEK_TABLE = 1 << 13,
+    FLACUDA_CUSTOM_PADDING = 1 << 14
+};
+
+typedef struct flacuda_file_options {
+    size_t size;
+    uint64_t flags;                   /* from flacuda_file_flags */
+    const flacuda_metadata *metadata; /* added to what each input brings; may be NULL */
+    const flacuda_raw_format *raw;    /* NULL: inputs have headers */
+    flacuda_position skip, until;
+    void *user;
+    /* Each may be NULL. A non-zero return ends the run with FLACUDA_ERROR_CALLBACK. */
+    int (*on_result)(void *user, const flacuda_file_result *result);
+    int (*on_progress)(void *user, const flacuda_progress *progress);
+} flacuda_file_options;
+
+/* Encodes many files at once. Each output appears complete or not at all. A file that fails does
+ * not stop the others; the call returns the status and message of the first that did.
+ * `options` may be NULL. */
+FLACUDA_API flacuda_status flacuda_encode_files(flacuda_context *context,
+                                                const flacuda_settings *settings,
+                                                const flacuda_file_options *options,
+                                                const flacuda_file *files, size_t count);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

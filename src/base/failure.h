@@ -1,0 +1,21 @@
+// How every part of the library reports what went wrong.
+#pragma once
+
+#include <stdbool.h>
+
+#include "flacuda.h"
+
+struct failure {
+    flacuda_status status;
+    char message[512];
+};
+
+// Records the cause and returns false, so that a check can end in `return fail(...)`.
+bool fail(struct failure *failure, flacuda_status status, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+// The same for a failed system call: the message ends with the text of `errno`.
+bool fail_errno(struct failure *failure, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+bool fail_out_of_memory(struct failure *failure);

@@ -1,0 +1,21 @@
+// What lets one header compile both as C for the host and as CUDA for the device.
+#pragma once
+
+#include <assert.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __CUDACC__
+#define PORTABLE static __device__ __forceinline__
+#define UNROLLED _Pragma("unroll")
+#else
+#define PORTABLE static inline __attribute__((always_inline))
+#define UNROLLED _Pragma("GCC unroll 13")
+#endif
+
+#define LESSER(a, b) ((a) < (b) ? (a) : (b))
+#define GREATER(a, b) ((a) > (b) ? (a) : (b))
+#define DIVIDE_UP(a, b) (((a) + (b)-1) / (b))
+#define ROUND_UP(a, b) (DIVIDE_UP(a, b) * (b))
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))

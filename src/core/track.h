@@ -1,0 +1,62 @@
+// The engine's view of its work: a list of tracks, each a source of PCM and a place for one FLAC
+// stream. Files, buffers and clips differ only in these callbacks.
+#pragma once
+
+#include <stdatomic.h>
+
+#include "format/metadata.h"
+#include "model/plan.h"
+
+struct track_summary {
+    uint64_t samples, output_bytes;
+    uint8_t md5[16]; // as written to STREAMINFO
+};
+
+// Embed it in a larger struct. The engine calls these on any of its threads.
+struct track {
+    struct plan plan;
+    uint64_t samples;          // or FLACUDA_UNKNOWN_LENGTH
+    uint64_t expected_samples; // sizes the seek table where the length is unknown; or 0
+    bool md5, verify;
+
+    // The header: STREAMINFO, a seek table, these blocks, then padding.
+    const struct block_list *blocks;
+    const flacuda_seek_rule *seek_rules;
+    size_t seek_rule_count;
+    size_t padding_bytes;
+
+    // Reads canonical PCM; `*got` is short only at the end of a track of unknown length.
+    // With random access, reads may overlap in time; otherwise they come in order, one at a time.
+    bool random_access;
+    bool (*read)(struct track *track, uint64_t position, size_t samples, uint8_t *pcm, size_t *got,
+                 struct failure *failure);
+
+    // To a seekable output, writes may come in any order and overlap in time, and the complete
+    // header is written last. Otherwise they come in order, one at a time.
+    bool seekable;
+    bool (*write)(struct track *track, uint64_t offset, const void *bytes, size_t count,
+                  struct failure *failure);
+
+    // Called exactly once, last, with either a summary or a failure; the other is NULL.
+    void (*close)(struct track *track, const struct track_summary *summary,
+                  const struct failure *failure);
+};
+
+struct track_list {
+    size_t count;
+    // Called at most once for each index, from several threads at once. Returns NULL if there is
+    // nothing to encode, having reported that itself. At most MAX_OPEN_TRACKS are open together.
+    struct track *(*open)(struct track_list *list, size_t index);
+    // May be NULL. Called one at a time, at most ten times a second. False ends the run.
+    bool (*progress)(struct track_list *list, uint64_t pcm_bytes_done, double fraction);
+};
+
+// With two descriptors each, they fit under the usual limit of 1,024.
+enum { MAX_OPEN_TRACKS = 400 };
+
+// Encodes every track. A track's own failure goes to its `close`; this fails only if the run as a
+// whole was cut short (cancelled, no memory, a GPU that was required), and closes open tracks.
+bool engine_run(flacuda_context *context, struct track_list *list, struct failure *failure);
+
+// Set while a flacuda_cancel is pending.
+const atomic_bool *engine_cancel_flag(flacuda_context *context);

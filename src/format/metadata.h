@@ -1,0 +1,46 @@
+// Metadata blocks, held as the bytes of their bodies.
+#pragma once
+
+#include "base/failure.h"
+
+enum block_type {
+    BLOCK_STREAMINFO,
+    BLOCK_PADDING,
+    BLOCK_APPLICATION,
+    BLOCK_SEEKTABLE,
+    BLOCK_VORBIS_COMMENT,
+    BLOCK_CUESHEET,
+    BLOCK_PICTURE,
+};
+
+enum { BLOCK_MAX_BYTES = (1 << 24) - 1 };
+
+struct block {
+    uint8_t type;
+    uint32_t bytes;
+    uint8_t *body;
+};
+
+// The blocks that describe a recording: all but STREAMINFO, the seek table and the padding, which
+// depend on how it is encoded. All zero is an empty list. It owns the bodies.
+struct block_list {
+    struct block *blocks;
+    size_t count;
+};
+
+void block_list_free(struct block_list *list);
+
+// Each of these copies its data.
+bool block_list_add(struct block_list *list, uint8_t type, const void *body, size_t bytes,
+                    struct failure *failure);
+// Appends "NAME=value" to the Vorbis comment. Refuses an illegal name, and text that is not UTF-8.
+bool block_list_add_tag(struct block_list *list, const char *tag, struct failure *failure);
+bool block_list_add_picture(struct block_list *list, const flacuda_picture *picture,
+                            struct failure *failure);
+// Stores the mask as a tag, unless it is the layout that FLAC implies for so many channels.
+bool block_list_set_channel_mask(struct block_list *list, uint32_t channels, uint32_t mask,
+                                 struct failure *failure);
+
+// Sets the Vorbis comment's vendor string, adding the block if there is none.
+bool block_list_set_vendor(struct block_list *list, const char *vendor, struct failure *failure);
+bool block_list_has_vendor(const struct block_list *list, const char *vendor);

@@ -1,0 +1,20 @@
+// A GPU as the rest of this folder sees it. The driver's table and types are in driver.h.
+#pragma once
+
+#include "gpu/driver.h"
+#include "gpu/gpu.h"
+
+// The table has one member for each call, under its documented name: `cuMemAlloc`, `cuEventRecord`.
+const struct cuda_driver *gpu_driver(const struct gpu *gpu);
+
+// Makes the GPU's context current, until the matching gpu_leave. The calls below need it.
+bool gpu_enter(struct gpu *gpu, struct failure *failure);
+void gpu_leave(struct gpu *gpu);
+
+// True for CUDA_SUCCESS. Otherwise says, with a remedy, why `action` ("copy to the GPU") failed.
+bool gpu_check(const struct gpu *gpu, CUresult result, const char *action, struct failure *failure);
+
+// Every kernel is extern "C", takes one struct by value, has a one-dimensional grid and uses no
+// dynamic shared memory. `kernel` is its name.
+bool gpu_launch(struct gpu *gpu, CUstream stream, const char *kernel, uint32_t blocks,
+                uint32_t threads_per_block, const void *argument, struct failure *failure);

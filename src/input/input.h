@@ -1,0 +1,48 @@
+// Opens any supported container and reads it as canonical PCM.
+#pragma once
+
+#include <stdatomic.h>
+
+#include "format/limits.h"
+#include "format/metadata.h"
+
+struct input_options {
+    const flacuda_raw_format *raw; // NULL: the input has a header
+    bool ignore_chunk_sizes;
+    bool no_channel_map;
+    enum { FOREIGN_DROP, FOREIGN_KEEP_IF_PRESENT, FOREIGN_KEEP } foreign_metadata;
+    const atomic_bool *cancelled; // a read that waits on a pipe gives up soon after this is set
+};
+
+// Warnings and `metadata_left_behind` are final only after input_finish.
+struct input_facts {
+    struct audio_format format;
+    uint64_t samples;          // or FLACUDA_UNKNOWN_LENGTH
+    uint64_t expected_samples; // where the length is unknown, what the header claims; or 0
+    bool random_access;        // reads may come in any order, from several threads at once
+    bool is_flac;
+    struct block_list blocks;  // the tags, pictures and other blocks to carry over; callers may add
+    size_t padding_bytes;      // that a FLAC input had
+    bool metadata_left_behind; // something that people would miss is not in `blocks`
+    bool audio_left_behind;    // bytes that may be audio were not read
+    const char *const *warnings;
+    size_t warning_count;
+};
+
+struct input;
+
+// Borrows `fd`, a file or a pipe, until input_close; it opens no other descriptor.
+struct input *input_open(int fd, const struct input_options *options, struct failure *failure);
+void input_close(struct input *input);
+
+struct input_facts *input_facts(struct input *input);
+
+// Reads `samples` samples from `position` into `pcm`, which has room for exactly those. `*got` is
+// smaller only at the end of audio whose length was unknown. Without random access, positions only
+// move forward; a gap is skipped.
+bool input_read(struct input *input, uint64_t position, size_t samples, uint8_t *pcm, size_t *got,
+                struct failure *failure);
+
+// Call after the last read. Checks what only the end can show: a FLAC input's MD5, and what follows
+// the audio in a pipe.
+bool input_finish(struct input *input, struct failure *failure);

@@ -1,0 +1,2 @@
+add_subdirectory(flacuda)
+add_subdirectory(bench)
