@@ -6,10 +6,21 @@
 // Makes the failure this thread's flacuda_error_message, and returns its status.
 flacuda_status api_report(const struct failure *failure);
 
+// Refuses NULL.
+static inline bool api_require(const void *pointer, const char *name, struct failure *failure) {
+    if (!pointer)
+        fail(failure, FLACUDA_ERROR_ARGUMENT, "%s is NULL", name);
+    return pointer != NULL;
+}
+
 // Copies a caller's struct, of whatever size its release gave it, over `ours`, which holds the
 // defaults. A NULL struct leaves the defaults. Refuses one that is too small, or that sets fields
 // that this release does not know.
 bool api_import(void *ours, size_t our_size, const void *theirs, const char *type_name,
+                struct failure *failure);
+
+// Fills a caller's struct, all but its `size`. Fields that this release does not know become zero.
+bool api_export(void *theirs, const void *ours, size_t our_size, const char *type_name,
                 struct failure *failure);
 
 // Element `index` of a caller's array, whose stride is its first element's size.
@@ -27,6 +38,7 @@ struct api_metadata {
 };
 
 // Adds the tags and pictures of `theirs` (which may be NULL) to `blocks`, and copies the rest.
+// After a failure, only `blocks` needs freeing.
 bool api_import_metadata(struct api_metadata *ours, struct block_list *blocks,
                          const flacuda_metadata *theirs, struct failure *failure);
 void api_metadata_free(struct api_metadata *metadata);
