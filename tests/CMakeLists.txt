@@ -1,8 +1,11 @@
+add_library(test_support STATIC decode.c ${PROJECT_SOURCE_DIR}/testdata/signals.c)
+target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(test_support PUBLIC PkgConfig::FLACUDA_DEPS)
+
 # flacuda_add_test(name source...): a C test that may call the library's insides.
 function(flacuda_add_test name)
   add_executable(test_${name} ${ARGN})
-  target_include_directories(test_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests ${PROJECT_SOURCE_DIR})
-  target_link_libraries(test_${name} PRIVATE flacuda_objects)
+  target_link_libraries(test_${name} PRIVATE flacuda_objects test_support)
   add_test(NAME ${name} COMMAND test_${name})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endfunction()
