@@ -30,14 +30,19 @@ struct block_list {
 
 void block_list_free(struct block_list *list);
 
-// Each of these copies its data.
+// Each of these copies its data. A body of tags or a picture must hold all that it claims to.
 bool block_list_add(struct block_list *list, uint8_t type, const void *body, size_t bytes,
                     struct failure *failure);
 // Appends "NAME=value" to the Vorbis comment. Refuses an illegal name, and text that is not UTF-8.
 bool block_list_add_tag(struct block_list *list, const char *tag, struct failure *failure);
 bool block_list_add_picture(struct block_list *list, const flacuda_picture *picture,
                             struct failure *failure);
-// Stores the mask as a tag, unless it is the layout that FLAC implies for so many channels.
+// Whether the Vorbis comment has this very tag; only the name's case may differ.
+bool block_list_has_tag(const struct block_list *list, const char *tag);
+
+// Stores a speaker layout as a tag, where 0 says that the channels have no positions.
+bool block_list_add_channel_mask(struct block_list *list, uint32_t mask, struct failure *failure);
+// The same, but does nothing for 0 or for the layout that FLAC implies for so many channels.
 bool block_list_set_channel_mask(struct block_list *list, uint32_t channels, uint32_t mask,
                                  struct failure *failure);
 

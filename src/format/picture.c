@@ -1,0 +1,99 @@
+// The PICTURE block: a type, a MIME type, a description, four facts, then the image.
+#include <string.h>
+
+#include "format/blocks.h"
+#include "format/bytes.h"
+#include "format/image.h"
+#include "format/text.h"
+
+enum { FIELD_BYTES = 4, FACTS_BYTES = 4 * FIELD_BYTES, FIXED_BYTES = 8 * FIELD_BYTES };
+enum { TYPE_SMALL_ICON = 1, TYPE_OTHER_ICON = 2, LAST_TYPE = 20, SMALL_ICON_SIDE = 32 };
+
+static const char URL_MIME_TYPE[] = "-->";
+
+bool picture_is_whole(const uint8_t *body, size_t bytes) {
+    // What precedes each of the three runs of bytes that carry a length.
+    static const size_t gaps[] = {FIELD_BYTES, 0, FACTS_BYTES};
+    uint64_t at = 0;
+    for (size_t i = 0; i < 3; i++) {
+        at += gaps[i];
+        if (at + FIELD_BYTES > bytes)
+            return false;
+        at += FIELD_BYTES + load_be(body + at, FIELD_BYTES);
+    }
+    return at <= bytes;
+}
+
+// Takes the caller's word where it gave one. FLAC allows facts of 0, which mean "not known".
+static bool gather_facts(const flacuda_picture *picture, struct image_facts *facts,
+                         struct failure *failure) {
+    struct image_facts found = {0};
+    if (!image_inspect(picture->data, picture->data_bytes, &found) && !picture->mime_type)
+        return fail(failure, FLACUDA_ERROR_ARGUMENT,
+                    "the picture is not a PNG, JPEG or GIF, so it needs a MIME type");
+    *facts = found;
+    if (picture->width || picture->height || picture->depth || picture->colors)
+        *facts = (struct image_facts){found.mime_type, picture->width, picture->height,
+                                      picture->depth, picture->colors};
+    if (picture->mime_type)
+        facts->mime_type = picture->mime_type;
+    for (const char *letter = facts->mime_type; *letter; letter++)
+        if (*letter < ' ' || *letter > '~')
+            return fail(failure, FLACUDA_ERROR_ARGUMENT,
+                        "a picture's MIME type must be printable ASCII");
+    return true;
+}
+
+static bool check_type(const struct block_list *list, uint32_t type,
+                       const struct image_facts *facts, struct failure *failure) {
+    if (type > LAST_TYPE)
+        return fail(failure, FLACUDA_ERROR_ARGUMENT, "picture type %u is not in the range 0-%d",
+                    type, LAST_TYPE);
+    const bool is_small_png = strcmp(facts->mime_type, "image/png") == 0 &&
+                              facts->width == SMALL_ICON_SIDE && facts->height == SMALL_ICON_SIDE;
+    if (type == TYPE_SMALL_ICON && !is_small_png && strcmp(facts->mime_type, URL_MIME_TYPE) != 0)
+        return fail(failure, FLACUDA_ERROR_ARGUMENT, "a picture of type 1 must be a 32x32 PNG");
+    if (type != TYPE_SMALL_ICON && type != TYPE_OTHER_ICON)
+        return true;
+    for (size_t i = 0; i < list->count; i++)
+        if (list->blocks[i].type == BLOCK_PICTURE &&
+            load_be(list->blocks[i].body, FIELD_BYTES) == type)
+            return fail(failure, FLACUDA_ERROR_ARGUMENT, "FLAC allows one picture of type %u",
+                        type);
+    return true;
+}
+
+static uint8_t *store_run(uint8_t *out, const void *data, size_t bytes) {
+    return mempcpy(store_be(out, bytes, FIELD_BYTES), data, bytes);
+}
+
+bool block_list_add_picture(struct block_list *list, const flacuda_picture *picture,
+                            struct failure *failure) {
+    if (!picture->data || !picture->data_bytes)
+        return fail(failure, FLACUDA_ERROR_ARGUMENT, "the picture is empty");
+    if (picture->data_bytes > BLOCK_MAX_BYTES)
+        return fail(failure, FLACUDA_ERROR_ARGUMENT,
+                    "the picture has %zu bytes, and FLAC holds less than 16 MiB",
+                    picture->data_bytes);
+    const char *description = picture->description ? picture->description : "";
+    struct image_facts facts = {0};
+    if (!gather_facts(picture, &facts, failure) ||
+        !check_type(list, picture->type, &facts, failure) ||
+        !text_check_utf8(description, "the picture's description", failure))
+        return false;
+
+    const size_t mime_bytes = strlen(facts.mime_type), description_bytes = strlen(description);
+    const size_t bytes = FIXED_BYTES + mime_bytes + description_bytes + picture->data_bytes;
+    struct block *block = block_list_append(list, BLOCK_PICTURE, bytes, failure);
+    if (!block)
+        return false;
+    uint8_t *out = store_be(block->body, picture->type, FIELD_BYTES);
+    out = store_run(out, facts.mime_type, mime_bytes);
+    out = store_run(out, description, description_bytes);
+    out = store_be(out, facts.width, FIELD_BYTES);
+    out = store_be(out, facts.height, FIELD_BYTES);
+    out = store_be(out, facts.depth, FIELD_BYTES);
+    out = store_be(out, facts.colors, FIELD_BYTES);
+    store_run(out, picture->data, picture->data_bytes);
+    return true;
+}
