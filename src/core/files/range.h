@@ -1,0 +1,26 @@
+// The part of an input that `skip` and `until` select.
+#pragma once
+
+#include "input/input.h"
+
+struct range {
+    uint64_t first;
+    uint64_t samples;          // or FLACUDA_UNKNOWN_LENGTH
+    uint64_t expected_samples; // where the length is unknown, a guess; or 0
+    bool is_partial;           // audio may lie outside it
+    uint64_t assumed_total;    // non-zero where it was counted back from a length not yet certain
+};
+
+// Refuses positions that fit no input.
+bool range_check_options(const flacuda_file_options *options, struct failure *failure);
+
+bool range_select(struct range *range, const flacuda_file_options *options,
+                  const struct input_facts *facts, struct failure *failure);
+
+// As input_read, with `position` counted from the start of the range.
+bool range_read(const struct range *range, struct input *input, uint64_t position, size_t samples,
+                uint8_t *pcm, size_t *got, struct failure *failure);
+
+// Call after the last read: checks what could not be known of an input of unknown length.
+bool range_finish(const struct range *range, struct input *input, uint64_t samples_read,
+                  struct failure *failure);

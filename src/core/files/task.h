@@ -1,0 +1,47 @@
+// One file of a run. task.c takes it as far as its first sample, finish.c on from its last.
+//
+// A step that returns false ends the task. It has then failed, unless `failure` holds FLACUDA_OK:
+// that is a skip, and the message says why.
+#pragma once
+
+#include "core/files/output.h"
+#include "core/files/range.h"
+#include "core/files/run.h"
+#include "core/files/source.h"
+
+enum { MAX_TASK_WARNINGS = 4 }; // one for each call of task_warn
+
+struct task {
+    struct track track;
+    struct run *run;
+    size_t index;
+    struct source source;
+    struct input *input;
+    struct range range;
+    struct output output;
+
+    enum { INPUT_STAYS, INPUT_IS_DELETED, INPUT_IS_REPLACED } fate;
+    bool is_published, input_deleted;
+    struct track_summary summary;
+    char warnings[MAX_TASK_WARNINGS][192];
+    size_t warning_count;
+};
+
+// A track_list's `open`, for the list in a run.
+struct track *task_open(struct track_list *list, size_t index);
+
+// A track's `close`.
+void task_close(struct track *track, const struct track_summary *summary,
+                const struct failure *failure);
+
+void task_warn(struct task *task, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+// Spares an input that holds something the output would lack, and applies
+// FLACUDA_WARNINGS_AS_ERRORS. A pipe shows some of this only at its end, so call it again then.
+bool task_review(struct task *task, struct failure *failure);
+
+// Whether the output is to have the input's permissions.
+bool task_copies_permissions(const struct task *task);
+
+// Reports the result and frees the task. `failure` is NULL if every step was taken.
+void task_end(struct task *task, const struct failure *failure);

@@ -1,0 +1,14 @@
+// Waiting for the other end of a pipe, without missing a flacuda_cancel.
+#pragma once
+
+#include <stdatomic.h>
+
+#include "base/failure.h"
+
+bool check_not_cancelled(const atomic_bool *cancelled, struct failure *failure);
+
+// Returns once poll() reports `events`, or an error, on `fd`.
+bool wait_until_ready(int fd, short events, const atomic_bool *cancelled, struct failure *failure);
+
+// For what poll() cannot watch: sleeps between two tries.
+bool wait_a_moment(const atomic_bool *cancelled, struct failure *failure);
