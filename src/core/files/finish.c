@@ -24,33 +24,34 @@ static const char *reason_to_spare_input(const struct task *task) {
         return "the output would lack some of its metadata";
     if (task->output.kind != OUTPUT_FILE)
         return "the output is not a file that can be read back";
-    if (source_is_linked(&task->source))
+    if (source_is_linked(&task->source) ||
+(task->fate == INPUT_IS_REPLACED && task->output.link_target))
         return "it is linked";
     return NULL;
 }
 
-static bool review_fate(struct task *task, struct failure *failure) {
-    const char *reason = task->fate == INPUT_STAYS ? NULL : reason_to_spare_input(task);
-    if (!reason)
-        return true;
-    if (task->fate == INPUT_IS_REPLACED)
-        return fail(failure,
-                    run_has(task->run, FLACUDA_IN_PLACE) ? FLACUDA_OK : FLACUDA_ERROR_ARGUMENT,
-                    "it is not replaced: %s", reason);
-    task->fate = INPUT_STAYS;
-    task_warn(task, "the input is not deleted: %s", reason);
-    return true;
-}
-
-bool task_review(struct task *task, struct failure *failure) {
-    if (!review_fate(task, failure))
-        return false;
+static bool check_warnings(const struct task *task, struct failure *failure) {
     const struct input_facts *facts = input_facts(task->input);
     if (!run_has(task->run, FLACUDA_WARNINGS_AS_ERRORS) ||
         facts->warning_count + task->warning_count == 0)
         return true;
     return fail(failure, FLACUDA_ERROR_INPUT, "a warning counts as an error: %s",
                 facts->warning_count ? facts->warnings[0] : task->warnings[0]);
+}
+
+bool task_review(struct task *task, struct failure *failure) {
+    const char *reason = task->fate == INPUT_STAYS ? NULL : reason_to_spare_input(task);
+    if (!reason)
+        return check_warnings(task, failure);
+    if (task->fate == INPUT_IS_DELETED) {
+        task->fate = INPUT_STAYS;
+        task_warn(task, "the input is not deleted: %s", reason);
+        return check_warnings(task, failure);
+    }
+    if (!run_has(task->run, FLACUDA_IN_PLACE))
+        return fail(failure, FLACUDA_ERROR_ARGUMENT, "the input is not replaced: %s", reason);
+    task_warn(task, "the input is not replaced: %s", reason);
+    return check_warnings(task, failure) && fail(failure, FLACUDA_OK, "%s", reason);
 }
 
 static bool copies_times(const struct task *task) {

@@ -56,8 +56,7 @@ static bool decide_fate(struct task *task, struct failure *failure) {
         return fail(failure, FLACUDA_ERROR_ARGUMENT, "the output is the input itself");
     if (is_own_output) {
         task->fate = INPUT_IS_REPLACED;
-        return !(source_is_linked(source) || output->link_target) ||
-               fail(failure, FLACUDA_OK, "it is linked, so it is not replaced");
+        return true;
     }
     if (run_has(task->run, FLACUDA_IN_PLACE))
         return fail(failure, FLACUDA_ERROR_ARGUMENT, "only a file can be recompressed in place");
