@@ -25,7 +25,7 @@ static const char *reason_to_spare_input(const struct task *task) {
     if (task->output.kind != OUTPUT_FILE)
         return "the output is not a file that can be read back";
     if (source_is_linked(&task->source) ||
-(task->fate == INPUT_IS_REPLACED && task->output.link_target))
+        (task->fate == INPUT_IS_REPLACED && task->output.link_target))
         return "it is linked";
     return NULL;
 }

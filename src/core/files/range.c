@@ -24,7 +24,8 @@ bool range_check_options(const flacuda_file_options *options, struct failure *fa
 static uint64_t distance(flacuda_position position, uint32_t sample_rate) {
     if (position.origin == FLACUDA_ORIGIN_NONE)
         return 0;
-    return position.samples + (uint64_t)(position.seconds * sample_rate + 0.5);
+    return position.samples +
+           (uint64_t)(position.seconds * sample_rate); // rounds down, as flac does
 }
 
 static bool fail_past_end(const char *position, struct failure *failure) {
