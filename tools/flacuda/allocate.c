@@ -1,0 +1,21 @@
+#include "allocate.h"
+
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+void *resize(void *memory, size_t bytes) {
+    memory = realloc(memory, bytes);
+    if (!memory) {
+        fputs("flacuda: out of memory\n", stderr);
+        _exit(EXIT_FAILURE);
+    }
+    return memory;
+}
+
+// The capacity is not stored: it is `count` rounded up to a power of two.
+void *grow(void *array, size_t count, size_t item_bytes) {
+    bool is_full = (count & (count - 1)) == 0;
+    return is_full ? resize(array, (count ? 2 * count : 1) * item_bytes) : array;
+}

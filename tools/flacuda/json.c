@@ -1,0 +1,94 @@
+#include "json.h"
+
+#include <jansson.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "allocate.h"
+#include "text.h"
+
+static const char *const outcome_names[] = {
+    [FLACUDA_FILE_ENCODED] = "encoded",
+    [FLACUDA_FILE_FAILED] = "failed",
+    [FLACUDA_FILE_SKIPPED] = "skipped",
+    [FLACUDA_FILE_PLANNED] = "planned",
+};
+
+static const char *const error_names[] = {
+    [FLACUDA_ERROR_ARGUMENT] = "argument",
+    [FLACUDA_ERROR_RESOURCES] = "resources",
+    [FLACUDA_ERROR_INPUT] = "input",
+    [FLACUDA_ERROR_UNSUPPORTED] = "unsupported",
+    [FLACUDA_ERROR_IO] = "io",
+    [FLACUDA_ERROR_EXISTS] = "exists",
+    [FLACUDA_ERROR_DEVICE] = "device",
+    [FLACUDA_ERROR_VERIFY] = "verify",
+    [FLACUDA_ERROR_CANCELLED] = "cancelled",
+};
+
+static const char *error_name(flacuda_status status) {
+    bool is_named = status < sizeof error_names / sizeof *error_names && error_names[status];
+    return is_named ? error_names[status] : "other";
+}
+
+// JSON holds only Unicode, so other text goes in as a terminal would show it.
+static json_t *text_value(const char *text) {
+    json_t *value = json_string(text);
+    if (!value) {
+        char *safe = printable(text);
+        value = json_string(safe);
+        free(safe);
+    }
+    return value;
+}
+
+static json_t *hex_value(const char *text) {
+    size_t length = strlen(text);
+    char *hex = resize(NULL, 2 * length + 1);
+    for (size_t i = 0; i < length; i++)
+        snprintf(hex + 2 * i, sizeof "NN", "%02x", (unsigned char)text[i]);
+    json_t *value = json_stringn(hex, 2 * length);
+    free(hex);
+    return value;
+}
+
+// A path that is not UTF-8 also has its exact bytes under `hex_key`.
+static void set_path(json_t *line, const char *key, const char *hex_key, const char *path) {
+    json_t *value = path ? text_value(path) : json_null();
+    if (path && json_string_length(value) != strlen(path))
+        json_object_set_new(line, hex_key, hex_value(path));
+    json_object_set_new(line, key, value);
+}
+
+static void set_count(json_t *line, const char *key, uint64_t count) {
+    json_object_set_new(line, key, json_integer((json_int_t)count));
+}
+
+void print_json_result(const flacuda_file *file, const flacuda_file_result *result, bool is_test) {
+    bool is_done = result->outcome == FLACUDA_FILE_ENCODED;
+    const char *outcome = is_done && is_test ? "tested" : outcome_names[result->outcome];
+    const char *error = result->outcome == FLACUDA_FILE_FAILED ? error_name(result->status) : NULL;
+    json_t *warnings = json_array();
+    for (size_t i = 0; i < result->warning_count; i++)
+        json_array_append_new(warnings, text_value(result->warnings[i]));
+
+    json_t *line = json_object();
+    set_path(line, "input", "input_hex", file->input);
+    set_path(line, "output", "output_hex", file->output);
+    json_object_update_new(line, json_pack("{ss ss? so so sb}", "outcome", outcome, "error", error,
+                                           "message", text_value(result->message), "warnings",
+                                           warnings, "input_deleted", (int)result->input_deleted));
+    if (is_done) {
+        set_count(line, "sample_rate", result->sample_rate);
+        set_count(line, "channels", result->channels);
+        set_count(line, "bits_per_sample", result->bits_per_sample);
+        set_count(line, "samples", result->samples);
+        set_count(line, "pcm_bytes", result->pcm_bytes);
+        set_count(line, "input_bytes", result->input_bytes);
+        set_count(line, "output_bytes", result->output_bytes);
+    }
+    json_dumpf(line, stdout, JSON_COMPACT);
+    putchar('\n');
+    json_decref(line);
+}

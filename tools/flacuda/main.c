@@ -1,0 +1,114 @@
+// The flacuda command: it names the files and prints. The library does the rest.
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "file_list.h"
+#include "messages.h"
+#include "metadata.h"
+#include "options.h"
+#include "process.h"
+#include "summary.h"
+
+// Having no GPU is an answer, not a failure: the list is empty, and the reason follows.
+static void list_devices(void) {
+    int count = 0;
+    flacuda_status status = flacuda_device_count(&count);
+    for (int device = 0; status == FLACUDA_OK && device < count; device++) {
+        flacuda_device_info info = {.size = sizeof info};
+        status = flacuda_get_device_info(device, &info);
+        if (status == FLACUDA_OK)
+            printf("%d: %s, %.1f GiB, compute capability %d.%d\n", device, info.name,
+                   (double)info.memory_bytes / (1 << 30), info.compute_major, info.compute_minor);
+    }
+    if (status != FLACUDA_OK)
+        say(VERBOSITY_PROBLEMS, "%s", flacuda_error_message());
+}
+
+static flacuda_context *create_context(const struct request *request) {
+    const flacuda_context_options options = {
+        .size = sizeof options,
+        .backend = (flacuda_backend)request->backend,
+        .device = request->device,
+        .threads = (uint32_t)request->threads,
+        .time_stages = request->stats,
+    };
+    flacuda_context *context;
+    if (flacuda_context_create(&options, &context) != FLACUDA_OK) {
+        say(VERBOSITY_PROBLEMS, "%s", flacuda_error_message());
+        end_process(NULL, EXIT_FAILURE);
+    }
+    return context;
+}
+
+static flacuda_status encode_files(flacuda_context *context, const struct request *request,
+                                   const struct file_list *list, struct report *report) {
+    flacuda_metadata metadata = gathered_metadata();
+    metadata.padding_bytes = (size_t)request->padding_bytes;
+    const flacuda_file_options options = {
+        .size = sizeof options,
+        .flags = request->flags | (list->needs_folders ? FLACUDA_CREATE_FOLDERS : 0),
+        .metadata = &metadata,
+        .raw = request->raw.size ? &request->raw : NULL,
+        .skip = request->skip,
+        .until = request->until,
+        .user = report,
+        .on_result = report_result,
+        .on_progress = progress_line_is_wanted() ? report_progress : NULL,
+    };
+    report->files = list->files;
+    report->file_count = list->count;
+    return flacuda_encode_files(context, &request->settings, &options, list->files, list->count);
+}
+
+static noreturn void finish(flacuda_context *context, bool succeeded, int stdout_error) {
+    if (fflush(stdout) != 0)
+        stdout_error = errno;
+    if (stdout_error != 0)
+        say(VERBOSITY_PROBLEMS, "standard output: %s", strerror(stdout_error));
+    end_process(context, succeeded && stdout_error == 0 ? EXIT_SUCCESS : EXIT_FAILURE);
+}
+
+static noreturn void run(const struct request *request) {
+    static struct file_list list; // lasts as long as the process
+    struct report report = start_report(request);
+    list = list_files(request, &report);
+
+    flacuda_context *context = create_context(request);
+    cancel_on_signals(context);
+    flacuda_status status = encode_files(context, request, &list, &report);
+    clear_progress_line();
+    die_if_signalled();
+
+    // A file's failure has been told. This is for one that stopped the whole run.
+    bool all_reported = report.done + report.skipped + report.failed == list.count;
+    if (status != FLACUDA_OK && !report.stdout_error && !(all_reported && report.failed > 0))
+        say(VERBOSITY_PROBLEMS, "%s", flacuda_error_message());
+    print_summary(&report, context);
+    if (request->stats)
+        print_stage_times(context);
+
+    bool warning_fails = report.warned && (request->flags & FLACUDA_WARNINGS_AS_ERRORS);
+    finish(context, status == FLACUDA_OK && report.unreadable_folders == 0 && !warning_fails,
+           report.stdout_error);
+}
+
+int main(int argc, char **argv) {
+    prepare_process();
+    const struct request *request = parse_command_line(argc, argv);
+    switch (request->action) {
+    case ACTION_ENCODE:
+        run(request);
+    case ACTION_HELP:
+        print_help();
+        break;
+    case ACTION_VERSION:
+        printf("flacuda %s\n", flacuda_version());
+        break;
+    case ACTION_LIST_DEVICES:
+        list_devices();
+        break;
+    }
+    finish(NULL, true, 0);
+}

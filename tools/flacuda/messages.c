@@ -1,0 +1,58 @@
+#include "messages.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "text.h"
+
+#define ERASE_TO_END_OF_LINE "\033[K"
+
+static enum verbosity verbosity = VERBOSITY_ALL;
+static bool progress_line_is_shown;
+
+void set_verbosity(enum verbosity level) {
+    verbosity = level;
+}
+
+static void say_list(enum verbosity level, const char *format, va_list arguments) {
+    char *line;
+    if (verbosity < level || vasprintf(&line, format, arguments) < 0)
+        return;
+    char *safe = printable(line);
+    clear_progress_line();
+    fprintf(stderr, "flacuda: %s\n", safe);
+    free(safe);
+    free(line);
+}
+
+void say(enum verbosity level, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    say_list(level, format, arguments);
+    va_end(arguments);
+}
+
+void refuse(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    say_list(VERBOSITY_PROBLEMS, format, arguments);
+    va_end(arguments);
+    _exit(EXIT_USAGE);
+}
+
+bool progress_line_is_wanted(void) {
+    return verbosity == VERBOSITY_ALL && isatty(STDERR_FILENO);
+}
+
+void show_progress_line(const char *line) {
+    fprintf(stderr, "\r%s" ERASE_TO_END_OF_LINE, line);
+    progress_line_is_shown = true;
+}
+
+void clear_progress_line(void) {
+    if (progress_line_is_shown)
+        fputs("\r" ERASE_TO_END_OF_LINE, stderr);
+    progress_line_is_shown = false;
+}

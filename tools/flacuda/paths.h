@@ -1,0 +1,12 @@
+// What a file's name says, without a look at the file.
+#pragma once
+
+enum file_kind { KIND_OTHER = 0, KIND_FLAC = 1, KIND_CONTAINER = 2, KIND_RAW = 4 };
+
+enum file_kind kind_of(const char *path);
+
+const char *last_component(const char *path);
+
+// The caller frees these.
+char *path_in(const char *folder, const char *name);
+char *with_flac_extension(const char *path);

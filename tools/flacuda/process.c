@@ -1,0 +1,95 @@
+#include "process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <locale.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+// CUDA sets up this many queues to the device as it starts. Fewer than its own 8 start sooner.
+#define CUDA_CONNECTIONS "4"
+
+// A second signal ends the process without cleaning up, but only this long after the first:
+// timeout(1) and others send theirs twice.
+enum { PATIENCE_SECONDS = 2 };
+
+enum { HIGH_DESCRIPTOR = 1000 };
+
+static _Atomic(flacuda_context *) running_context;
+static atomic_int caught_signal;
+static _Atomic time_t caught_time;
+
+// With one of the three closed, an output could get its number, and messages would land in it.
+static void occupy_standard_descriptors(void) {
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
+        // The wrong way round, so that using one still fails.
+        if (fcntl(fd, F_GETFD) < 0 && open("/dev/null", fd ? O_RDONLY : O_WRONLY) < 0)
+            _exit(EXIT_FAILURE);
+    }
+}
+
+// Linux doubles the table of descriptors as it fills, and once there are threads, each doubling
+// stalls all of their open() calls for an RCU grace period.
+static void grow_descriptor_table(void) {
+    int fd = fcntl(STDIN_FILENO, F_DUPFD, HIGH_DESCRIPTOR);
+    if (fd >= 0)
+        close(fd);
+}
+
+void prepare_process(void) {
+    occupy_standard_descriptors();
+    grow_descriptor_table();
+    setenv("CUDA_DEVICE_MAX_CONNECTIONS", CUDA_CONNECTIONS, 0);
+    setlocale(LC_CTYPE, "C.UTF-8");
+    // A closed pipe or a limit on file size is then a failed write, which the library cleans up.
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+}
+
+static void die_by(int number) {
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+static void on_signal(int number) {
+    int saved_errno = errno;
+    if (!caught_signal) {
+        caught_time = time(NULL);
+        caught_signal = number;
+        flacuda_cancel(running_context);
+    } else if (time(NULL) - caught_time >= PATIENCE_SECONDS) {
+        die_by(number);
+    }
+    errno = saved_errno;
+}
+
+void cancel_on_signals(flacuda_context *context) {
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
+    running_context = context;
+    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
+        struct sigaction inherited;
+        sigaction(numbers[i], NULL, &inherited);
+        if (inherited.sa_handler != SIG_IGN) // as under nohup
+            sigaction(numbers[i], &(struct sigaction){.sa_handler = on_signal}, NULL);
+    }
+}
+
+void die_if_signalled(void) {
+    if (caught_signal)
+        die_by(caught_signal);
+}
+
+// The kernel frees everything sooner than the library and CUDA would, and need not wait for a GPU
+// that is still starting. Only a search for leaks needs the long way.
+void end_process(flacuda_context *context, int status) {
+#ifdef __SANITIZE_ADDRESS__
+    flacuda_context_destroy(context);
+    exit(status);
+#else
+    (void)context;
+    _exit(status);
+#endif
+}

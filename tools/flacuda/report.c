@@ -1,0 +1,125 @@
+#include "report.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "json.h"
+#include "messages.h"
+#include "text.h"
+
+static const double PROGRESS_INTERVAL_SECONDS = 0.2;
+
+static double now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+struct report start_report(const struct request *request) {
+    return (struct report){.request = request, .start_seconds = now()};
+}
+
+double seconds_since_start(const struct report *report) {
+    return now() - report->start_seconds;
+}
+
+static const char *input_name(const flacuda_file *file) {
+    return file->input ? file->input : "standard input";
+}
+
+static void say_warning(const char *path, const char *warning) {
+    say(VERBOSITY_PROBLEMS, "%s: warning: %s", path, warning);
+}
+
+static void print_plan(uint64_t flags, const flacuda_file *file) {
+    char *line;
+    if (flags & FLACUDA_TEST_ONLY)
+        line = CONCATENATE("test ", input_name(file));
+    else if (flags & FLACUDA_IN_PLACE)
+        line = CONCATENATE("recompress ", input_name(file));
+    else
+        line =
+            CONCATENATE(flags & FLACUDA_DELETE_INPUT ? "encode and delete " : "encode ",
+                        input_name(file), " -> ", file->output ? file->output : "standard output");
+    char *safe = printable(line);
+    puts(safe);
+    free(safe);
+    free(line);
+}
+
+// Prints what a program may read, at once. Returns false if nobody can read it any more.
+static bool print_result(struct report *report, flacuda_file file,
+                         const flacuda_file_result *result) {
+    const struct request *request = report->request;
+    if (!request->json && result->outcome != FLACUDA_FILE_PLANNED)
+        return true;
+    clear_progress_line();
+    if (request->flags & FLACUDA_IN_PLACE)
+        file.output = file.input;
+    if (request->json)
+        print_json_result(&file, result, request->flags & FLACUDA_TEST_ONLY);
+    else
+        print_plan(request->flags, &file);
+    if (fflush(stdout) != 0 || ferror(stdout))
+        report->stdout_error = errno;
+    return report->stdout_error == 0;
+}
+
+void report_warning(struct report *report, const char *path, const char *warning) {
+    say_warning(path, warning);
+    report->warned = true;
+}
+
+void report_unreadable_folder(struct report *report, const char *path, int error) {
+    const flacuda_file_result result = {
+        .outcome = FLACUDA_FILE_FAILED, .status = FLACUDA_ERROR_IO, .message = strerror(error)};
+    say(VERBOSITY_PROBLEMS, "%s: %s", path, result.message);
+    print_result(report, (flacuda_file){.input = path}, &result);
+    report->unreadable_folders++;
+}
+
+int report_result(void *user, const flacuda_file_result *result) {
+    struct report *report = user;
+    const flacuda_file *file = &report->files[result->index];
+    for (size_t i = 0; i < result->warning_count; i++)
+        say_warning(input_name(file), result->warnings[i]);
+
+    if (result->outcome == FLACUDA_FILE_FAILED) {
+        report->failed++;
+        say(VERBOSITY_PROBLEMS, "%s: %s", input_name(file), result->message);
+    } else if (result->outcome == FLACUDA_FILE_SKIPPED) {
+        report->skipped++;
+        say(VERBOSITY_ALL, "%s: skipped: %s", input_name(file), result->message);
+    } else {
+        report->done++;
+        report->pcm_bytes += result->pcm_bytes;
+        report->input_bytes += result->input_bytes ? result->input_bytes : result->pcm_bytes;
+        report->output_bytes += result->output_bytes;
+    }
+    return !print_result(report, *file, result);
+}
+
+int report_progress(void *user, const flacuda_progress *progress) {
+    struct report *report = user;
+    double seconds = seconds_since_start(report);
+    if (seconds < report->progress_seconds + PROGRESS_INTERVAL_SECONDS)
+        return 0;
+    report->progress_seconds = seconds;
+
+    char estimate[48] = "";
+    if (progress->fraction > 0) {
+        double left = seconds * (1 - progress->fraction) / progress->fraction;
+        unsigned long whole = (unsigned long)(left < 1e9 ? left + 0.5 : 1e9);
+        snprintf(estimate, sizeof estimate, ", %d%%, %lu:%02lu left",
+                 (int)(100 * progress->fraction), whole / 60, whole % 60);
+    }
+    char line[160];
+    double megabytes = 1e-6 * (double)progress->pcm_bytes_done;
+    snprintf(line, sizeof line, "%zu/%zu files, %.0f MB, %.0f MB/s%s", progress->files_done,
+             report->file_count, megabytes, megabytes / seconds, estimate);
+    show_progress_line(line);
+    return 0;
+}

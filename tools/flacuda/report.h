@@ -1,0 +1,28 @@
+// Tells of each file as it ends, shows progress, and keeps the totals.
+#pragma once
+
+#include "request.h"
+
+struct report {
+    const struct request *request;
+    const flacuda_file *files;
+    size_t file_count;
+    double start_seconds, progress_seconds;
+
+    size_t done, skipped, failed;
+    size_t unreadable_folders;
+    bool warned;                                   // of something other than a file
+    int stdout_error;                              // an errno
+    uint64_t pcm_bytes, input_bytes, output_bytes; // of the files that were done
+};
+
+struct report start_report(const struct request *request);
+double seconds_since_start(const struct report *report);
+
+// Problems that are found before the library is called.
+void report_warning(struct report *report, const char *path, const char *warning);
+void report_unreadable_folder(struct report *report, const char *path, int error);
+
+// The library's callbacks; `user` is the report.
+int report_result(void *user, const flacuda_file_result *result);
+int report_progress(void *user, const flacuda_progress *progress);

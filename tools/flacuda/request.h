@@ -1,0 +1,37 @@
+// What the command line asks for.
+#pragma once
+
+#include <stdbool.h>
+
+#include "flacuda.h"
+
+enum { NOT_GIVEN = -1 };
+
+enum action { ACTION_ENCODE, ACTION_HELP, ACTION_VERSION, ACTION_LIST_DEVICES };
+
+struct request {
+    enum action action;
+    flacuda_settings settings;
+    int32_t backend, device, threads;
+
+    uint64_t flags; // from flacuda_file_flags
+    flacuda_position skip, until;
+    int32_t padding_bytes;
+
+    struct {
+        uint32_t forced;
+        int32_t big_endian, is_unsigned, channels, bits_per_sample, sample_rate; // or NOT_GIVEN
+        int64_t input_bytes;                                                     // or NOT_GIVEN
+    } raw_options;
+    flacuda_raw_format raw; // `size` is 0 if the inputs have headers
+
+    const char **operands, **lists;
+    size_t operand_count, list_count;
+    const char *output_name, *output_dir, *output_prefix;
+    uint32_t to_stdout;
+
+    uint32_t json, stats;
+};
+
+// Ends the command if the line is wrong.
+const struct request *parse_command_line(int argc, char **argv);

@@ -1,0 +1,79 @@
+#include "summary.h"
+
+#include <stdio.h>
+
+#include "messages.h"
+
+// Short text by value, so that several can be arguments of one call.
+struct phrase {
+    char text[320];
+};
+
+static struct phrase size_phrase(double bytes) {
+    static const char *const units[] = {"B", "kB", "MB", "GB", "TB"};
+    size_t unit = 0;
+    for (; bytes >= 999.5 && unit + 1 < sizeof units / sizeof *units; unit++)
+        bytes /= 1000;
+    struct phrase phrase;
+    snprintf(phrase.text, sizeof phrase.text, "%.3g %s", bytes, units[unit]);
+    return phrase;
+}
+
+static struct phrase backends_phrase(const flacuda_stats *stats) {
+    struct phrase phrase = {"cpu"};
+    double gpu = (double)stats->gpu_pcm_bytes, cpu = (double)stats->cpu_pcm_bytes;
+    if (gpu > 0 && cpu > 0)
+        snprintf(phrase.text, sizeof phrase.text, "cuda (%s) %.0f%% and cpu %.0f%%",
+                 stats->gpu_name, 100 * gpu / (gpu + cpu), 100 * cpu / (gpu + cpu));
+    else if (stats->gpu_name && cpu == 0)
+        snprintf(phrase.text, sizeof phrase.text, "cuda (%s)", stats->gpu_name);
+    return phrase;
+}
+
+static const char *files_word(size_t count) {
+    return count == 1 ? "file" : "files";
+}
+
+static void print_work(const struct report *report, const flacuda_stats *stats) {
+    size_t count = report->done;
+    double seconds = seconds_since_start(report);
+    double input = (double)report->input_bytes, output = (double)report->output_bytes;
+    struct phrase speed = size_phrase((double)report->pcm_bytes / seconds);
+    if (report->request->flags & FLACUDA_DRY_RUN)
+        say(VERBOSITY_ALL, "%zu %s to do; nothing was changed", count, files_word(count));
+    else if (report->request->flags & FLACUDA_TEST_ONLY)
+        say(VERBOSITY_ALL, "%zu %s passed, %.2f s, %s/s", count, files_word(count), seconds,
+            speed.text);
+    else
+        say(VERBOSITY_ALL, "%zu %s, %s -> %s, ratio %.3f, %.2f s, %s/s on %s", count,
+            files_word(count), size_phrase(input).text, size_phrase(output).text,
+            input > 0 ? output / input : 1, seconds, speed.text, backends_phrase(stats).text);
+}
+
+void print_summary(const struct report *report, flacuda_context *context) {
+    flacuda_stats stats = {.size = sizeof stats};
+    flacuda_get_stats(context, &stats);
+    if (stats.gpu_problem)
+        say(VERBOSITY_ALL, "went on without the GPU: %s", stats.gpu_problem);
+    if (report->done > 0)
+        print_work(report, &stats);
+    if (report->skipped > 0 && report->file_count > 1)
+        say(VERBOSITY_ALL, "%zu of %zu files skipped", report->skipped, report->file_count);
+    if (report->failed > 0 && report->file_count > 1)
+        say(VERBOSITY_PROBLEMS, "%zu of %zu files failed", report->failed, report->file_count);
+    if (report->unreadable_folders > 0)
+        say(VERBOSITY_PROBLEMS, "folders that could not be read: %zu", report->unreadable_folders);
+}
+
+void print_stage_times(flacuda_context *context) {
+    flacuda_stage stage = {.size = sizeof stage}, longest_wait = {0};
+    fprintf(stderr, "%-24s %-8s %10s\n", "stage", "time", "seconds");
+    for (size_t i = 0; flacuda_get_stage(context, i, &stage) == FLACUDA_OK; i++) {
+        const char *kind = stage.is_wait ? "waited" : stage.on_gpu ? "gpu" : "host";
+        fprintf(stderr, "%-24s %-8s %10.4f\n", stage.name, kind, stage.seconds);
+        if (stage.is_wait && stage.seconds > longest_wait.seconds)
+            longest_wait = stage;
+    }
+    fprintf(stderr, "Times are summed over threads and CUDA streams.\nWaited on most: %s\n",
+            longest_wait.name ? longest_wait.name : "nothing");
+}
