@@ -5,7 +5,7 @@
 #include <stdatomic.h>
 
 #include "format/metadata.h"
-#include "model/plan.h"
+#include "model/job.h"
 
 struct track_summary {
     uint64_t samples, output_bytes;
@@ -31,9 +31,9 @@ struct track {
     bool (*read)(struct track *track, uint64_t position, size_t samples, uint8_t *pcm, size_t *got,
                  struct failure *failure);
 
-    // To a seekable output, writes may come in any order and overlap in time, and the complete
-    // header is written last. Otherwise they come in order, one at a time.
-    bool seekable;
+    // Frames are written in order, one write at a time, unless `parallel_writes` allows otherwise.
+    // A seekable output gets its header last; any other gets it first, with no MD5 or seek table.
+    bool seekable, parallel_writes;
     bool (*write)(struct track *track, uint64_t offset, const void *bytes, size_t count,
                   struct failure *failure);
 
@@ -49,6 +49,12 @@ struct track_list {
     struct track *(*open)(struct track_list *list, size_t index);
     // May be NULL. Called one at a time, at most ten times a second. False ends the run.
     bool (*progress)(struct track_list *list, uint64_t pcm_bytes_done, double fraction);
+
+    // NULL unless the PCM is on the GPU. Then tracks have a known length, no MD5 and no verify,
+    // `read` is never called, and every job goes to the GPU or fails the run. This points a job at
+    // its PCM, just before it goes to that lane; `tracks` has an entry for each segment.
+    bool (*load)(struct track_list *list, unsigned lane, struct job *job,
+                 struct track *const *tracks, struct failure *failure);
 };
 
 // With two descriptors each, they fit under the usual limit of 1,024.
@@ -60,3 +66,7 @@ bool engine_run(flacuda_context *context, struct track_list *list, struct failur
 
 // Set while a flacuda_cancel is pending.
 const atomic_bool *engine_cancel_flag(flacuda_context *context);
+
+// The context's GPU, whatever its back end, opened if need be. Not for use during a run.
+struct gpu *engine_gpu(flacuda_context *context, struct failure *failure);
+flacuda_backend engine_backend(const flacuda_context *context);

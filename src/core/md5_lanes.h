@@ -1,0 +1,83 @@
+// MD5's compression function (RFC 1321) on LANES streams at once. md5.c includes this once for
+// each instruction set, having defined LANES, TARGET, FUNCTION, ZIP_LOW and ZIP_HIGH.
+
+TARGET static void FUNCTION(const struct md5_input *inputs, unsigned count, size_t blocks) {
+    typedef uint32_t vector __attribute__((vector_size(4 * LANES)));
+
+    // Spare lanes repeat the first stream, and their results are dropped.
+    const uint8_t *data[LANES];
+    uint32_t state[4][LANES];
+    for (unsigned lane = 0; lane < LANES; lane++) {
+        const struct md5_input *input = &inputs[lane < count ? lane : 0];
+        data[lane] = input->data;
+        state[0][lane] = input->state->A;
+        state[1][lane] = input->state->B;
+        state[2][lane] = input->state->C;
+        state[3][lane] = input->state->D;
+    }
+    vector sums[4];
+    memcpy(sums, state, sizeof sums);
+
+    for (size_t offset = 0; offset < blocks * MD5_CBLOCK; offset += MD5_CBLOCK) {
+        // Zipping a square's two halves log2(LANES) times transposes it.
+        vector words[16];
+        FULLY_UNROLLED
+        for (size_t first = 0; first < 16; first += LANES) {
+            vector *square = &words[first];
+            FULLY_UNROLLED
+            for (unsigned lane = 0; lane < LANES; lane++) {
+                memcpy(&square[lane], data[lane] + offset + 4 * first, sizeof(vector));
+                if (first == 0)
+                    __builtin_prefetch(data[lane] + offset + PREFETCH_BYTES);
+            }
+            FULLY_UNROLLED
+            for (int pass = 0; pass < __builtin_ctz(LANES); pass++) {
+                vector zipped[LANES];
+                FULLY_UNROLLED
+                for (size_t i = 0; i < LANES / 2; i++) {
+                    zipped[2 * i] = SHUFFLE(square[i], square[i + LANES / 2], ZIP_LOW);
+                    zipped[2 * i + 1] = SHUFFLE(square[i], square[i + LANES / 2], ZIP_HIGH);
+                }
+                FULLY_UNROLLED
+                for (size_t i = 0; i < LANES; i++)
+                    square[i] = zipped[i];
+            }
+        }
+
+        vector a = sums[0], b = sums[1], c = sums[2], d = sums[3];
+        FULLY_UNROLLED
+        for (unsigned step = 0; step < 64; step++) {
+            const unsigned round = step / 16, shift = md5_shifts[round][step % 4];
+            const unsigned word = (md5_first_word[round] + md5_word_step[round] * step) % 16;
+            // Only `b` is fresh from the last step, so all that can be done without it is.
+            vector sum = a + words[word] + md5_sines[step];
+            SETTLE(sum);
+            sum += round == 0   ? d ^ (b & (c ^ d))
+                   : round == 1 ? c ^ (d & (b ^ c))
+                   : round == 2 ? b ^ (c ^ d)
+                                : c ^ (b | ~d);
+            a = d;
+            d = c;
+            c = b;
+            b += sum << shift | sum >> (32 - shift);
+        }
+        sums[0] += a;
+        sums[1] += b;
+        sums[2] += c;
+        sums[3] += d;
+    }
+
+    memcpy(state, sums, sizeof state);
+    for (unsigned lane = 0; lane < count; lane++) {
+        inputs[lane].state->A = state[0][lane];
+        inputs[lane].state->B = state[1][lane];
+        inputs[lane].state->C = state[2][lane];
+        inputs[lane].state->D = state[3][lane];
+    }
+}
+
+#undef LANES
+#undef TARGET
+#undef FUNCTION
+#undef ZIP_LOW
+#undef ZIP_HIGH

@@ -1,0 +1,59 @@
+// Turns the layouts that callers hold into canonical PCM.
+#pragma once
+
+#include <string.h>
+
+#include "base/failure.h"
+#include "base/portable.h"
+#include "format/limits.h"
+
+struct pcm_layout {
+    struct audio_format format;
+    flacuda_sample_type type;
+    unsigned value_bytes; // of the caller's type
+    bool planar;
+    uint32_t channel_mask;
+};
+
+// The plan checks the rate and the channels.
+bool pcm_layout_import(struct pcm_layout *layout, const flacuda_format *theirs,
+                       struct failure *failure);
+
+// A caller's samples. Interleaved ones use the first pointer alone.
+struct pcm_source {
+    const uint8_t *planes[FLAC_MAX_CHANNELS];
+    uint64_t position; // of the first, in its stream
+};
+
+// `plane_stride` counts values, and matters only to a planar layout.
+struct pcm_source pcm_source_at(const struct pcm_layout *layout, const void *pcm,
+                                uint64_t plane_stride, uint64_t position);
+
+// Converts `samples` samples from `position` in the stream. Refuses a value that does not fit.
+bool pcm_convert(const struct pcm_layout *layout, const struct pcm_source *source,
+                 uint64_t position, size_t samples, uint8_t *pcm, struct failure *failure);
+
+// A signed little-endian value of 1-4 bytes.
+PORTABLE int32_t pcm_load_value(const uint8_t *bytes, unsigned width) {
+    int16_t half;
+    int32_t word;
+    switch (width) {
+    case 1:
+        return (int8_t)bytes[0];
+    case 2:
+        memcpy(&half, bytes, sizeof half);
+        return half;
+    case 3:
+        return (int8_t)bytes[2] * 65536 + (bytes[1] << 8 | bytes[0]);
+    default:
+        memcpy(&word, bytes, sizeof word);
+        return word;
+    }
+}
+
+// Calls an inline function with `width` as a constant last argument, to get a loop for each.
+#define WITH_CONSTANT_WIDTH(width, function, ...)                                                  \
+    ((width) == 1   ? function(__VA_ARGS__, 1)                                                     \
+     : (width) == 2 ? function(__VA_ARGS__, 2)                                                     \
+     : (width) == 3 ? function(__VA_ARGS__, 3)                                                     \
+                    : function(__VA_ARGS__, 4))

@@ -1,0 +1,111 @@
+#include "format/seek_table.h"
+
+#include <stdlib.h>
+
+#include "base/portable.h"
+#include "format/bytes.h"
+#include "format/limits.h"
+#include "format/metadata.h"
+
+enum {
+    MAX_POINTS = BLOCK_MAX_BYTES / SEEK_POINT_BYTES,
+    // A rule that asks for more has its points spread wider. At 10 s apart, these cover 91 hours.
+    MAX_SPACED_POINTS = 32768,
+};
+
+#define PLACEHOLDER UINT64_MAX
+
+// The targets of one rule: `count` samples, `step` apart.
+struct progression {
+    double first, step;
+    size_t count;
+};
+
+static struct progression spaced(double step, uint64_t samples) {
+    step = GREATER(step, (double)samples / MAX_SPACED_POINTS);
+    step = LESSER(GREATER(step, 1), (double)FLAC_MAX_SAMPLES);
+    const size_t count = samples ? (size_t)(((double)samples - 0.5) / step) + 1 : 0;
+    return (struct progression){.step = step, .count = count};
+}
+
+static struct progression rule_targets(const flacuda_seek_rule *rule,
+                                       const struct seek_request *request) {
+    const uint64_t end = request->length_is_exact ? request->samples : FLAC_MAX_SAMPLES;
+    if (rule->kind == FLACUDA_SEEK_EVERY_SECONDS)
+        return spaced(rule->value * request->sample_rate, request->samples);
+    if (rule->kind == FLACUDA_SEEK_EVENLY && rule->value >= 1)
+        return spaced((double)request->samples / rule->value, request->samples);
+    if (rule->kind == FLACUDA_SEEK_AT_SAMPLE && rule->value < (double)end)
+        return (struct progression){.first = rule->value, .count = 1};
+    return (struct progression){0};
+}
+
+static int compare_points(const void *left, const void *right) {
+    const struct seek_point *a = left, *b = right;
+    return (a->sample > b->sample) - (a->sample < b->sample);
+}
+
+// Targets that are known to share a frame merge now, and leave no placeholder behind.
+static void list_targets(struct seek_table *table, const struct seek_request *request) {
+    const uint32_t grain = GREATER(request->fixed_block, 1);
+    size_t count = 0;
+    for (size_t i = 0; i < request->rule_count; i++) {
+        const struct progression targets = rule_targets(&request->rules[i], request);
+        for (size_t n = 0; n < targets.count; n++) {
+            const uint64_t sample = (uint64_t)(targets.first + targets.step * (double)n);
+            table->points[count++].sample = sample - sample % grain;
+        }
+    }
+    qsort(table->points, count, sizeof *table->points, compare_points);
+    for (size_t i = 0; i < count; i++)
+        if (i == 0 || table->points[i].sample != table->points[table->target_count - 1].sample)
+            table->points[table->target_count++] = table->points[i];
+}
+
+bool seek_table_init(struct seek_table *table, const struct seek_request *request,
+                     struct failure *failure) {
+    *table = (struct seek_table){0};
+    size_t targets = 0, placeholders = 0;
+    for (size_t i = 0; i < request->rule_count; i++) {
+        const flacuda_seek_rule *rule = &request->rules[i];
+        targets += rule_targets(rule, request).count;
+        if (rule->kind == FLACUDA_SEEK_PLACEHOLDERS)
+            placeholders += (size_t)LESSER(rule->value, MAX_POINTS + 1);
+    }
+    if (targets + placeholders > MAX_POINTS)
+        return fail(failure, FLACUDA_ERROR_ARGUMENT, "a seek table holds at most %d points",
+                    MAX_POINTS);
+    if (targets) {
+        table->points = calloc(targets, sizeof *table->points);
+        if (!table->points)
+            return fail_out_of_memory(failure);
+        list_targets(table, request);
+    }
+    table->size = table->target_count + placeholders;
+    return true;
+}
+
+void seek_table_free(struct seek_table *table) {
+    free(table->points);
+    *table = (struct seek_table){0};
+}
+
+void seek_table_add_frame(struct seek_table *table, uint64_t sample, uint32_t samples,
+                          uint64_t offset) {
+    const size_t first_target = table->next_target;
+    while (table->next_target < table->target_count &&
+           table->points[table->next_target].sample < sample + samples)
+        table->next_target++;
+    if (table->next_target > first_target)
+        table->points[table->found++] = (struct seek_point){sample, offset, samples};
+}
+
+void seek_table_store(const struct seek_table *table, uint8_t *out) {
+    for (size_t i = 0; i < table->size; i++, out += SEEK_POINT_BYTES) {
+        const struct seek_point point =
+            i < table->found ? table->points[i] : (struct seek_point){.sample = PLACEHOLDER};
+        store_be(out, point.sample, 8);
+        store_be(out + 8, point.offset, 8);
+        store_be(out + 16, point.frame_samples, 2);
+    }
+}
