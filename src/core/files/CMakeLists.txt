@@ -3,12 +3,12 @@ target_sources(flacuda_objects PRIVATE
   claims.c
   draft.c
   encode_files.c
+  file_run.c
+  file_task.c
   finish.c
   folder.c
   output.c
   range.c
   read_back.c
-  run.c
   source.c
-  task.c
   wait.c)

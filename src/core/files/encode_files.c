@@ -4,11 +4,11 @@
 #include <string.h>
 
 #include "base/portable.h"
-#include "core/files/task.h"
+#include "core/files/file_task.h"
 
 enum { KNOWN_FLAGS = FLACUDA_CUSTOM_PADDING * 2 - 1 };
 
-static bool check_flags(const struct run *run, struct failure *failure) {
+static bool check_flags(const struct file_run *run, struct failure *failure) {
     const flacuda_file_options *options = &run->options;
     const bool has_range =
         options->skip.origin != FLACUDA_ORIGIN_NONE || options->until.origin != FLACUDA_ORIGIN_NONE;
@@ -28,14 +28,14 @@ static bool check_flags(const struct run *run, struct failure *failure) {
 }
 
 // The tags and pictures are imported again for each file; this only finds fault with them early.
-static bool import_metadata(struct run *run, struct failure *failure) {
+static bool import_metadata(struct file_run *run, struct failure *failure) {
     struct block_list blocks = {0};
     const bool valid = api_import_metadata(&run->metadata, &blocks, run->options.metadata, failure);
     block_list_free(&blocks);
     return valid;
 }
 
-static bool import_options(struct run *run, const flacuda_file_options *options,
+static bool import_options(struct file_run *run, const flacuda_file_options *options,
                            struct failure *failure) {
     return api_import(&run->options, sizeof run->options, options, "flacuda_file_options",
                       failure) &&
@@ -57,7 +57,7 @@ static bool check_files(const flacuda_file *files, size_t count, struct failure 
 }
 
 // Names each setting that can change the bytes and is not at its default.
-static void write_vendor(struct run *run) {
+static void write_vendor(struct file_run *run) {
     const flacuda_settings *settings = &run->settings;
     const struct {
         const char *name;
@@ -84,7 +84,7 @@ static void write_vendor(struct run *run) {
     }
 }
 
-static bool encode_all(struct run *run, flacuda_context *context, struct failure *failure) {
+static bool encode_all(struct file_run *run, flacuda_context *context, struct failure *failure) {
     run->claims = settle_claims(run->files, run->list.count, run->options.flags, failure);
     if (!run->claims)
         return false;
@@ -95,7 +95,7 @@ static bool encode_all(struct run *run, flacuda_context *context, struct failure
     const bool ran = engine_run(context, &run->list, failure);
     free(run->claims);
     if (atomic_load(&run->stopped))
-        return run_check_alive(run, failure);
+        return file_run_check_alive(run, failure);
     if (ran && run->first_failed != SIZE_MAX)
         *failure = run->first_failure;
     return ran && run->first_failed == SIZE_MAX;
@@ -104,10 +104,11 @@ static bool encode_all(struct run *run, flacuda_context *context, struct failure
 flacuda_status flacuda_encode_files(flacuda_context *context, const flacuda_settings *settings,
                                     const flacuda_file_options *options, const flacuda_file *files,
                                     size_t count) {
-    struct run run = {.list = {.count = count, .open = task_open, .progress = run_report_progress},
-                      .files = files,
-                      .lock = PTHREAD_MUTEX_INITIALIZER,
-                      .first_failed = SIZE_MAX};
+    struct file_run run = {
+        .list = {.count = count, .open = file_task_open, .progress = file_run_report_progress},
+        .files = files,
+        .lock = PTHREAD_MUTEX_INITIALIZER,
+        .first_failed = SIZE_MAX};
     struct failure failure;
     const bool done = api_require(context, "context", &failure) &&
                       api_import_settings(&run.settings, settings, &failure) &&

@@ -4,19 +4,19 @@
 #include <stdlib.h>
 
 #include "core/files/attributes.h"
+#include "core/files/file_task.h"
 #include "core/files/folder.h"
 #include "core/files/identity.h"
 #include "core/files/read_back.h"
-#include "core/files/task.h"
 
-void task_warn(struct task *task, const char *format, ...) {
+void file_task_warn(struct file_task *task, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(task->warnings[task->warning_count++], sizeof task->warnings[0], format, arguments);
     va_end(arguments);
 }
 
-static const char *reason_to_spare_input(const struct task *task) {
+static const char *reason_to_spare_input(const struct file_task *task) {
     const struct input_facts *facts = input_facts(task->input);
     if (task->range.is_partial || facts->audio_left_behind)
         return "the output would lack some of its audio";
@@ -30,7 +30,7 @@ static const char *reason_to_spare_input(const struct task *task) {
     return NULL;
 }
 
-static bool check_warnings(const struct task *task, struct failure *failure) {
+static bool check_warnings(const struct file_task *task, struct failure *failure) {
     const struct input_facts *facts = input_facts(task->input);
     if (!run_has(task->run, FLACUDA_WARNINGS_AS_ERRORS) ||
         facts->warning_count + task->warning_count == 0)
@@ -39,45 +39,45 @@ static bool check_warnings(const struct task *task, struct failure *failure) {
                 facts->warning_count ? facts->warnings[0] : task->warnings[0]);
 }
 
-bool task_review(struct task *task, struct failure *failure) {
+bool file_task_review(struct file_task *task, struct failure *failure) {
     const char *reason = task->fate == INPUT_STAYS ? NULL : reason_to_spare_input(task);
     if (!reason)
         return check_warnings(task, failure);
     if (task->fate == INPUT_IS_DELETED) {
         task->fate = INPUT_STAYS;
-        task_warn(task, "the input is not deleted: %s", reason);
+        file_task_warn(task, "the input is not deleted: %s", reason);
         return check_warnings(task, failure);
     }
     if (!run_has(task->run, FLACUDA_IN_PLACE))
         return fail(failure, FLACUDA_ERROR_ARGUMENT, "the input is not replaced: %s", reason);
-    task_warn(task, "the input is not replaced: %s", reason);
+    file_task_warn(task, "the input is not replaced: %s", reason);
     return check_warnings(task, failure) && fail(failure, FLACUDA_OK, "%s", reason);
 }
 
-static bool copies_times(const struct task *task) {
+static bool copies_times(const struct file_task *task) {
     return source_is_named_file(&task->source) && !run_has(task->run, FLACUDA_NO_PRESERVE_MODTIME);
 }
 
-bool task_copies_permissions(const struct task *task) {
+bool file_task_copies_permissions(const struct file_task *task) {
     return task->fate == INPUT_IS_REPLACED || copies_times(task);
 }
 
-static bool copy_attributes(const struct task *task, struct failure *failure) {
+static bool copy_attributes(const struct file_task *task, struct failure *failure) {
     const struct source *from = &task->source;
     const int to = task->output.fd;
     return (task->fate != INPUT_IS_REPLACED || copy_ownership(from, to, failure)) &&
-           (!task_copies_permissions(task) || copy_permissions(from, to, failure)) &&
+           (!file_task_copies_permissions(task) || copy_permissions(from, to, failure)) &&
            (!copies_times(task) || copy_times(from, to, failure));
 }
 
-static bool publish(struct task *task, struct failure *failure) {
+static bool publish(struct file_task *task, struct failure *failure) {
     const bool may_replace =
         task->fate == INPUT_IS_REPLACED || task->run->claims[task->index].may_replace;
     task->is_published = draft_publish(&task->output.draft, may_replace, failure);
     return task->is_published;
 }
 
-static bool publish_over_input(struct task *task, struct failure *failure) {
+static bool publish_over_input(struct file_task *task, struct failure *failure) {
     struct output *output = &task->output;
     if (!sync_and_read_back(output->fd, &task->track, &task->summary, failure) ||
         !draft_stage(&output->draft, failure) || !sync_folder_of(output->path, false, failure) ||
@@ -88,7 +88,7 @@ static bool publish_over_input(struct task *task, struct failure *failure) {
     return true;
 }
 
-static bool publish_and_delete_input(struct task *task, struct failure *failure) {
+static bool publish_and_delete_input(struct file_task *task, struct failure *failure) {
     const struct output *output = &task->output;
     if (!sync_and_read_back(output->fd, &task->track, &task->summary, failure) ||
         !source_check_untouched(&task->source, task->source.path, failure) ||
@@ -102,11 +102,11 @@ static bool publish_and_delete_input(struct task *task, struct failure *failure)
     return task->input_deleted;
 }
 
-static bool finish(struct task *task, struct failure *failure) {
+static bool finish(struct file_task *task, struct failure *failure) {
     // Ctrl-C also ends the program that feeds a pipe, and that must not pass for the audio's end.
     if (!range_finish(&task->range, task->input, task->summary.samples, failure) ||
-        !input_finish(task->input, failure) || !run_check_alive(task->run, failure) ||
-        !source_check_unchanged(&task->source, failure) || !task_review(task, failure) ||
+        !input_finish(task->input, failure) || !file_run_check_alive(task->run, failure) ||
+        !source_check_unchanged(&task->source, failure) || !file_task_review(task, failure) ||
         !output_flush(&task->output, task->summary.output_bytes, failure))
         return false;
     if (task->output.kind != OUTPUT_FILE)
@@ -126,18 +126,18 @@ static bool finish(struct task *task, struct failure *failure) {
     }
 }
 
-void task_close(struct track *track, const struct track_summary *summary,
-                const struct failure *failure) {
-    struct task *task = (struct task *)track;
+void file_task_close(struct track *track, const struct track_summary *summary,
+                     const struct failure *failure) {
+    struct file_task *task = (struct file_task *)track;
     struct failure late_failure;
     if (summary) {
         task->summary = *summary;
         failure = finish(task, &late_failure) ? NULL : &late_failure;
     }
-    task_end(task, failure);
+    file_task_end(task, failure);
 }
 
-static flacuda_file_result describe(const struct task *task, const struct failure *failure) {
+static flacuda_file_result describe(const struct file_task *task, const struct failure *failure) {
     flacuda_file_result result = {
         .size = sizeof result,
         .index = task->index,
@@ -167,7 +167,7 @@ static flacuda_file_result describe(const struct task *task, const struct failur
     return result;
 }
 
-static void report(const struct task *task, const struct failure *failure) {
+static void report(const struct file_task *task, const struct failure *failure) {
     flacuda_file_result result = describe(task, failure);
     const struct input_facts *facts = task->input ? input_facts(task->input) : NULL;
     const size_t input_warnings = facts ? facts->warning_count : 0;
@@ -177,10 +177,10 @@ static void report(const struct task *task, const struct failure *failure) {
     for (size_t i = 0; i < task->warning_count; i++)
         warnings[result.warning_count++] = task->warnings[i];
     result.warnings = warnings;
-    run_report_result(task->run, &result);
+    file_run_report_result(task->run, &result);
 }
 
-void task_end(struct task *task, const struct failure *failure) {
+void file_task_end(struct file_task *task, const struct failure *failure) {
     output_close(&task->output, !failure);
     report(task, failure);
     if (task->input)

@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <poll.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -103,7 +102,7 @@ static bool write_at(const struct output *output, off_t offset, const uint8_t *b
 }
 
 // A pipe that is ready takes PIPE_BUF bytes without blocking, so a stalled reader cannot hold up
-// a cancel.
+// a cancel. A closed pipe is a plain error, since the engine's threads block SIGPIPE.
 static bool write_in_order(const struct output *output, const uint8_t *bytes, size_t count,
                            struct failure *failure) {
     const size_t piece = S_ISREG(output->status.st_mode) ? count : PIPE_BUF;
@@ -118,25 +117,10 @@ static bool write_in_order(const struct output *output, const uint8_t *bytes, si
     return true;
 }
 
-// A closed pipe raises SIGPIPE in the thread that writes. Blocking it there, then taking it, turns
-// it into a plain error and leaves the program's handlers alone.
-static bool write_without_sigpipe(const struct output *output, const uint8_t *bytes, size_t count,
-                                  struct failure *failure) {
-    sigset_t sigpipe, previous;
-    sigemptyset(&sigpipe);
-    sigaddset(&sigpipe, SIGPIPE);
-    pthread_sigmask(SIG_BLOCK, &sigpipe, &previous);
-    const bool written = write_in_order(output, bytes, count, failure);
-    if (!written)
-        sigtimedwait(&sigpipe, NULL, &(struct timespec){0});
-    pthread_sigmask(SIG_SETMASK, &previous, NULL);
-    return written;
-}
-
 bool output_write(struct output *output, uint64_t offset, const void *bytes, size_t count,
                   struct failure *failure) {
     return output->seekable ? write_at(output, output->start + (off_t)offset, bytes, count, failure)
-                            : write_without_sigpipe(output, bytes, count, failure);
+                            : write_in_order(output, bytes, count, failure);
 }
 
 bool output_flush(struct output *output, uint64_t bytes, struct failure *failure) {

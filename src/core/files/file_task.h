@@ -1,19 +1,19 @@
-// One file of a run. task.c takes it as far as its first sample, finish.c on from its last.
+// One file of a run. file_task.c takes it as far as its first sample, finish.c on from its last.
 //
 // A step that returns false ends the task. It has then failed, unless `failure` holds FLACUDA_OK:
 // that is a skip, and the message says why.
 #pragma once
 
+#include "core/files/file_run.h"
 #include "core/files/output.h"
 #include "core/files/range.h"
-#include "core/files/run.h"
 #include "core/files/source.h"
 
-enum { MAX_TASK_WARNINGS = 4 }; // one for each call of task_warn
+enum { MAX_TASK_WARNINGS = 4 }; // one for each call of file_task_warn
 
-struct task {
+struct file_task {
     struct track track;
-    struct run *run;
+    struct file_run *run;
     size_t index;
     struct source source;
     struct input *input;
@@ -28,20 +28,21 @@ struct task {
 };
 
 // A track_list's `open`, for the list in a run.
-struct track *task_open(struct track_list *list, size_t index);
+struct track *file_task_open(struct track_list *list, size_t index);
 
 // A track's `close`.
-void task_close(struct track *track, const struct track_summary *summary,
-                const struct failure *failure);
+void file_task_close(struct track *track, const struct track_summary *summary,
+                     const struct failure *failure);
 
-void task_warn(struct task *task, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void file_task_warn(struct file_task *task, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
 
 // Spares an input that holds something the output would lack, and applies
 // FLACUDA_WARNINGS_AS_ERRORS. A pipe shows some of this only at its end, so call it again then.
-bool task_review(struct task *task, struct failure *failure);
+bool file_task_review(struct file_task *task, struct failure *failure);
 
 // Whether the output is to have the input's permissions.
-bool task_copies_permissions(const struct task *task);
+bool file_task_copies_permissions(const struct file_task *task);
 
 // Reports the result and frees the task. `failure` is NULL if every step was taken.
-void task_end(struct task *task, const struct failure *failure);
+void file_task_end(struct file_task *task, const struct failure *failure);

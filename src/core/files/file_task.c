@@ -1,4 +1,4 @@
-#include "core/files/task.h"
+#include "core/files/file_task.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,9 +11,9 @@ enum { DEFAULT_PADDING_BYTES = 8192, TEST_PIECE_SAMPLES = 16384 };
 static const flacuda_seek_rule default_seek_rule = {
     .size = sizeof default_seek_rule, .kind = FLACUDA_SEEK_EVERY_SECONDS, .value = 10};
 
-static bool check_claim(const struct task *task, struct failure *failure) {
+static bool check_claim(const struct file_task *task, struct failure *failure) {
     const struct claim *claim = &task->run->claims[task->index];
-    const char *rival = run_input_name(task->run, claim->rival);
+    const char *rival = file_run_input_name(task->run, claim->rival);
     switch (claim->verdict) {
     case CLAIM_GRANTED:
         break;
@@ -31,8 +31,8 @@ static bool check_claim(const struct task *task, struct failure *failure) {
 }
 
 // This comes before the input is opened: a resumed run may have deleted that already.
-static bool find_output(struct task *task, const char *path, struct failure *failure) {
-    const struct run *run = task->run;
+static bool find_output(struct file_task *task, const char *path, struct failure *failure) {
+    const struct file_run *run = task->run;
     if (!output_locate(&task->output, path, failure))
         return false;
     if (!output_is_occupied(&task->output))
@@ -47,7 +47,7 @@ static bool find_output(struct task *task, const char *path, struct failure *fai
            fail(failure, FLACUDA_ERROR_EXISTS, "the output exists: %s", path);
 }
 
-static bool decide_fate(struct task *task, struct failure *failure) {
+static bool decide_fate(struct file_task *task, struct failure *failure) {
     const struct source *source = &task->source;
     const struct output *output = &task->output;
     const bool is_own_output = output->exists && same_file(&output->status, &source->status) &&
@@ -65,8 +65,8 @@ static bool decide_fate(struct task *task, struct failure *failure) {
     return true;
 }
 
-static bool open_input(struct task *task, struct failure *failure) {
-    const struct run *run = task->run;
+static bool open_input(struct file_task *task, struct failure *failure) {
+    const struct file_run *run = task->run;
     struct input_options options = {.raw = run->options.raw ? &run->raw : NULL,
                                     .ignore_chunk_sizes = run_has(run, FLACUDA_IGNORE_CHUNK_SIZES),
                                     .no_channel_map = run_has(run, FLACUDA_NO_CHANNEL_MAP),
@@ -81,7 +81,7 @@ static bool open_input(struct task *task, struct failure *failure) {
     return task->input;
 }
 
-static bool check_replaceable(const struct task *task, struct failure *failure) {
+static bool check_replaceable(const struct file_task *task, struct failure *failure) {
     const struct input_facts *facts = input_facts(task->input);
     if (!facts->is_flac)
         return fail(failure, FLACUDA_ERROR_INPUT, "only a FLAC file can be replaced by its output");
@@ -99,7 +99,7 @@ static bool describes_whole_input(const struct block *block) {
     return block->type == BLOCK_CUESHEET;
 }
 
-static void drop_blocks_about_whole_input(struct task *task, struct block_list *list) {
+static void drop_blocks_about_whole_input(struct file_task *task, struct block_list *list) {
     size_t kept = 0;
     for (size_t i = 0; i < list->count; i++) {
         if (describes_whole_input(&list->blocks[i]))
@@ -108,13 +108,13 @@ static void drop_blocks_about_whole_input(struct task *task, struct block_list *
             list->blocks[kept++] = list->blocks[i];
     }
     if (kept < list->count)
-        task_warn(task,
-                  "a cue sheet or foreign metadata is left behind: it describes the whole audio");
+        file_task_warn(
+            task, "a cue sheet or foreign metadata is left behind: it describes the whole audio");
     list->count = kept;
 }
 
-static bool plan_header(struct task *task, struct failure *failure) {
-    const struct run *run = task->run;
+static bool plan_header(struct file_task *task, struct failure *failure) {
+    const struct file_run *run = task->run;
     struct input_facts *facts = input_facts(task->input);
     struct track *track = &task->track;
     const bool custom_seek_table = run_has(run, FLACUDA_CUSTOM_SEEK_TABLE);
@@ -137,18 +137,18 @@ static bool plan_header(struct task *task, struct failure *failure) {
 
 static bool read_pcm(struct track *track, uint64_t position, size_t samples, uint8_t *pcm,
                      size_t *got, struct failure *failure) {
-    const struct task *task = (struct task *)track;
-    return run_check_alive(task->run, failure) &&
+    const struct file_task *task = (struct file_task *)track;
+    return file_run_check_alive(task->run, failure) &&
            range_read(&task->range, task->input, position, samples, pcm, got, failure);
 }
 
 static bool write_flac(struct track *track, uint64_t offset, const void *bytes, size_t count,
                        struct failure *failure) {
-    return output_write(&((struct task *)track)->output, offset, bytes, count, failure);
+    return output_write(&((struct file_task *)track)->output, offset, bytes, count, failure);
 }
 
-static bool plan_track(struct task *task, struct failure *failure) {
-    const struct run *run = task->run;
+static bool plan_track(struct file_task *task, struct failure *failure) {
+    const struct file_run *run = task->run;
     const struct input_facts *facts = input_facts(task->input);
     struct track *track = &task->track;
     if (!range_select(&task->range, &run->options, facts, failure) ||
@@ -157,7 +157,7 @@ static bool plan_track(struct task *task, struct failure *failure) {
         return false;
     const char *exception = plan_subset_exception(&track->plan);
     if (exception && !run->settings.lax)
-        task_warn(task, "the output is outside FLAC's streamable subset: %s", exception);
+        file_task_warn(task, "the output is outside FLAC's streamable subset: %s", exception);
     track->samples = task->range.samples;
     track->expected_samples = task->range.expected_samples;
     track->random_access = facts->random_access;
@@ -166,10 +166,11 @@ static bool plan_track(struct task *task, struct failure *failure) {
     return true;
 }
 
-static bool open_output(struct task *task, struct failure *failure) {
-    const struct run *run = task->run;
+static bool open_output(struct file_task *task, struct failure *failure) {
+    const struct file_run *run = task->run;
     // Even as a draft, the audio is open to no more people than the input is.
-    const mode_t mode = task_copies_permissions(task) ? task->source.status.st_mode : DEFFILEMODE;
+    const mode_t mode =
+        file_task_copies_permissions(task) ? task->source.status.st_mode : DEFFILEMODE;
     const struct draft_options options = {.mode = (mode & DEFFILEMODE) | S_IRUSR | S_IWUSR,
                                           .try_nameless = run->nameless_drafts,
                                           .create_folders = run_has(run, FLACUDA_CREATE_FOLDERS)};
@@ -177,11 +178,11 @@ static bool open_output(struct task *task, struct failure *failure) {
         return false;
     task->track.seekable = task->output.seekable;
     if (task->track.md5 && !task->track.seekable)
-        task_warn(task, "the output cannot seek, so the MD5 is not stored");
-    return task_review(task, failure);
+        file_task_warn(task, "the output cannot seek, so the MD5 is not stored");
+    return file_task_review(task, failure);
 }
 
-static bool prepare(struct task *task, flacuda_file file, struct failure *failure) {
+static bool prepare(struct file_task *task, flacuda_file file, struct failure *failure) {
     if (!find_output(task, file.output, failure) ||
         !source_open(&task->source, file.input, failure) || !decide_fate(task, failure))
         return false;
@@ -190,22 +191,22 @@ static bool prepare(struct task *task, flacuda_file file, struct failure *failur
         return true; // to look into a pipe is to use it up
     return open_input(task, failure) &&
            (task->fate != INPUT_IS_REPLACED || check_replaceable(task, failure)) &&
-           plan_track(task, failure) && task_review(task, failure) &&
+           plan_track(task, failure) && file_task_review(task, failure) &&
            (is_dry || open_output(task, failure));
 }
 
-static bool decode_to_end(struct task *task, uint8_t *pcm, struct failure *failure) {
+static bool decode_to_end(struct file_task *task, uint8_t *pcm, struct failure *failure) {
     const uint64_t total = input_facts(task->input)->samples;
     uint64_t *done = &task->summary.samples;
     for (size_t got = TEST_PIECE_SAMPLES; got == TEST_PIECE_SAMPLES && *done < total; *done += got)
-        if (!run_check_alive(task->run, failure) ||
+        if (!file_run_check_alive(task->run, failure) ||
             !input_read(task->input, *done, LESSER(total - *done, TEST_PIECE_SAMPLES), pcm, &got,
                         failure))
             return false;
     return input_finish(task->input, failure);
 }
 
-static bool test(struct task *task, const char *path, struct failure *failure) {
+static bool test(struct file_task *task, const char *path, struct failure *failure) {
     if (!source_open(&task->source, path, failure))
         return false;
     if (run_has(task->run, FLACUDA_DRY_RUN))
@@ -218,32 +219,33 @@ static bool test(struct task *task, const char *path, struct failure *failure) {
     uint8_t *pcm = malloc(TEST_PIECE_SAMPLES * SAMPLE_BYTES(facts->format));
     const bool decoded = pcm ? decode_to_end(task, pcm, failure) : fail_out_of_memory(failure);
     free(pcm);
-    return decoded && task_review(task, failure);
+    return decoded && file_task_review(task, failure);
 }
 
-struct track *task_open(struct track_list *list, size_t index) {
-    struct run *run = (struct run *)list;
-    struct task *task = malloc(sizeof *task);
+struct track *file_task_open(struct track_list *list, size_t index) {
+    struct file_run *run = (struct file_run *)list;
+    struct file_task *task = malloc(sizeof *task);
     struct failure failure;
     if (!task) {
         fail_out_of_memory(&failure);
-        run_report_result(run, &(flacuda_file_result){.size = sizeof(flacuda_file_result),
-                                                      .index = index,
-                                                      .outcome = FLACUDA_FILE_FAILED,
-                                                      .status = failure.status,
-                                                      .message = failure.message});
+        file_run_report_result(run, &(flacuda_file_result){.size = sizeof(flacuda_file_result),
+                                                           .index = index,
+                                                           .outcome = FLACUDA_FILE_FAILED,
+                                                           .status = failure.status,
+                                                           .message = failure.message});
         return NULL;
     }
-    *task = (struct task){.track = {.read = read_pcm, .write = write_flac, .close = task_close},
-                          .run = run,
-                          .index = index,
-                          .output.draft.fd = -1};
+    *task = (struct file_task){
+        .track = {.read = read_pcm, .write = write_flac, .close = file_task_close},
+        .run = run,
+        .index = index,
+        .output.draft.fd = -1};
     const flacuda_file file = file_at(run->files, index, run->options.flags);
-    const bool ready = run_check_alive(run, &failure) && check_claim(task, &failure) &&
+    const bool ready = file_run_check_alive(run, &failure) && check_claim(task, &failure) &&
                        (run_has(run, FLACUDA_TEST_ONLY) ? test(task, file.input, &failure)
                                                         : prepare(task, file, &failure));
     if (ready && !run_has(run, FLACUDA_TEST_ONLY | FLACUDA_DRY_RUN))
         return &task->track;
-    task_end(task, ready ? NULL : &failure);
+    file_task_end(task, ready ? NULL : &failure);
     return NULL;
 }

@@ -7,7 +7,7 @@
 #include "core/files/claims.h"
 #include "core/track.h"
 
-struct run {
+struct file_run {
     struct track_list list;
     const flacuda_file *files;
     struct claim *claims;
@@ -26,15 +26,15 @@ struct run {
     struct failure first_failure;
 };
 
-static inline bool run_has(const struct run *run, uint64_t flags) {
+static inline bool run_has(const struct file_run *run, uint64_t flags) {
     return run->options.flags & flags;
 }
 
 // For messages.
-const char *run_input_name(const struct run *run, size_t index);
+const char *file_run_input_name(const struct file_run *run, size_t index);
 
 // Fails once the run has been cancelled or stopped.
-bool run_check_alive(const struct run *run, struct failure *failure);
+bool file_run_check_alive(const struct file_run *run, struct failure *failure);
 
-void run_report_result(struct run *run, const flacuda_file_result *result);
-bool run_report_progress(struct track_list *list, uint64_t pcm_bytes_done, double fraction);
+void file_run_report_result(struct file_run *run, const flacuda_file_result *result);
+bool file_run_report_progress(struct track_list *list, uint64_t pcm_bytes_done, double fraction);
