@@ -1,0 +1,63 @@
+# Compiles kernels.cu to one fat binary, which src/gpu/image.c embeds. Sets the global property
+# FLACUDA_HAS_KERNELS if it does.
+set(FLACUDA_CUDA_ARCHITECTURES "" CACHE STRING
+    "Compute capabilities to compile for, such as 86;90. Empty: every generation from 75 on")
+
+if(NOT FLACUDA_CUDA)
+  message(STATUS "flacuda: FLACUDA_CUDA is off, so this build has the CPU back end alone")
+  return()
+endif()
+find_program(FLACUDA_NVCC nvcc HINTS ENV CUDA_PATH ENV CUDA_HOME PATHS /usr/local/cuda /opt/cuda
+             PATH_SUFFIXES bin DOC "The CUDA compiler")
+if(NOT FLACUDA_NVCC)
+  message(STATUS "flacuda: nvcc was not found, so this build has the CPU back end alone. "
+                 "For the GPU, install the CUDA toolkit or set FLACUDA_NVCC.")
+  return()
+endif()
+
+execute_process(COMMAND ${FLACUDA_NVCC} --version OUTPUT_VARIABLE banner COMMAND_ERROR_IS_FATAL ANY)
+string(REGEX MATCH "release ([0-9]+)\\.[0-9]+" release "${banner}")
+set(cuda_major ${CMAKE_MATCH_1})
+
+set(architectures ${FLACUDA_CUDA_ARCHITECTURES})
+if(NOT architectures)
+  execute_process(COMMAND ${FLACUDA_NVCC} --list-gpu-code OUTPUT_VARIABLE known
+                  COMMAND_ERROR_IS_FATAL ANY)
+  # Code for x.0 runs on every x.y.
+  foreach(architecture 75 80 90 100 120)
+    if(known MATCHES "sm_${architecture}(\n|$)")
+      list(APPEND architectures ${architecture})
+    endif()
+  endforeach()
+endif()
+list(SORT architectures COMPARE NATURAL)
+list(GET architectures 0 oldest)
+
+# The driver compiles the oldest one's PTX for any later GPU that has no code of its own here.
+set(flags -gencode=arch=compute_${oldest},code=compute_${oldest})
+foreach(architecture IN LISTS architectures)
+  list(APPEND flags -gencode=arch=compute_${architecture},code=sm_${architecture})
+endforeach()
+
+set(fat_binary ${CMAKE_CURRENT_BINARY_DIR}/kernels.fatbin)
+add_custom_command(
+  OUTPUT ${fat_binary}
+  # A fused multiply-add that the source did not ask for would change the output's bytes.
+  COMMAND ${FLACUDA_NVCC} --fatbin --std=c++17 --fmad=false --threads 0 ${flags}
+          -I${PROJECT_SOURCE_DIR}/src -I${PROJECT_SOURCE_DIR}/include -MD -MF ${fat_binary}.d
+          -o ${fat_binary} ${CMAKE_CURRENT_SOURCE_DIR}/kernels.cu
+  DEPENDS kernels.cu
+  DEPFILE ${fat_binary}.d
+  COMMENT "Compiling the CUDA kernels"
+  VERBATIM)
+add_custom_target(flacuda_kernels DEPENDS ${fat_binary})
+add_dependencies(flacuda_objects flacuda_kernels)
+
+set_source_files_properties(${PROJECT_SOURCE_DIR}/src/gpu/image.c
+  TARGET_DIRECTORY flacuda_objects PROPERTIES
+  OBJECT_DEPENDS ${fat_binary}
+  COMPILE_DEFINITIONS
+    "FAT_BINARY_PATH=\"${fat_binary}\";CUDA_MAJOR=${cuda_major};OLDEST_CAPABILITY=${oldest}")
+set_property(GLOBAL PROPERTY FLACUDA_HAS_KERNELS TRUE)
+list(JOIN architectures ", " architectures)
+message(STATUS "flacuda: CUDA ${release}, kernels for compute capability ${architectures}")

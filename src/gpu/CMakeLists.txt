@@ -1,0 +1,5 @@
+target_sources(flacuda_objects PRIVATE
+  device.c
+  driver.c
+  image.c
+)

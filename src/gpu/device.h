@@ -15,6 +15,6 @@ void gpu_leave(struct gpu *gpu);
 bool gpu_check(const struct gpu *gpu, CUresult result, const char *action, struct failure *failure);
 
 // Every kernel is extern "C", takes one struct by value, has a one-dimensional grid and uses no
-// dynamic shared memory. `kernel` is its name.
+// dynamic shared memory. `kernel` is its name. An empty grid does nothing.
 bool gpu_launch(struct gpu *gpu, CUstream stream, const char *kernel, uint32_t blocks,
                 uint32_t threads_per_block, const void *argument, struct failure *failure);

@@ -1,0 +1,209 @@
+#include "gpu/device.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "gpu/image.h"
+
+enum { MAX_CACHED_KERNELS = 64 };
+
+struct gpu {
+    struct cuda_driver driver;
+    CUdevice device;
+    flacuda_device_info info;
+    CUcontext context;
+    CUmodule module;
+
+    pthread_mutex_t kernels_lock;
+    size_t kernel_count;
+    struct {
+        char name[56];
+        CUfunction function;
+    } kernels[MAX_CACHED_KERNELS];
+};
+
+const struct cuda_driver *gpu_driver(const struct gpu *gpu) {
+    return &gpu->driver;
+}
+
+const char *gpu_name(const struct gpu *gpu) {
+    return gpu->info.name;
+}
+
+bool gpu_check(const struct gpu *gpu, CUresult result, const char *action,
+               struct failure *failure) {
+    return driver_check(&gpu->driver, result, action, failure);
+}
+
+bool gpu_enter(struct gpu *gpu, struct failure *failure) {
+    return gpu_check(gpu, gpu->driver.cuCtxPushCurrent(gpu->context), "use the GPU", failure);
+}
+
+void gpu_leave(struct gpu *gpu) {
+    CUcontext ours;
+    gpu->driver.cuCtxPopCurrent(&ours);
+}
+
+static bool start_and_count(struct cuda_driver *driver, int *count, struct failure *failure) {
+    if (!gpu_image()->fat_binary)
+        return fail(failure, FLACUDA_ERROR_DEVICE,
+                    "this flacuda was built without CUDA; rebuild it with the CUDA toolkit's nvcc "
+                    "on the PATH, or use the cpu back end");
+    return driver_start(driver, gpu_image()->cuda_major, failure) &&
+           driver_check(driver, driver->cuDeviceGetCount(count), "count the GPUs", failure);
+}
+
+bool gpu_count(int *count, struct failure *failure) {
+    struct cuda_driver driver;
+    return start_and_count(&driver, count, failure);
+}
+
+static CUresult query(const struct cuda_driver *driver, int index, CUdevice *device,
+                      flacuda_device_info *info) {
+    size_t bytes = 0;
+    CUresult result = driver->cuDeviceGet(device, index);
+    if (result == CUDA_SUCCESS)
+        result = driver->cuDeviceGetName(info->name, sizeof info->name, *device);
+    if (result == CUDA_SUCCESS)
+        result = driver->cuDeviceTotalMem(&bytes, *device);
+    if (result == CUDA_SUCCESS)
+        result = driver->cuDeviceGetAttribute(
+            &info->compute_major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, *device);
+    if (result == CUDA_SUCCESS)
+        result = driver->cuDeviceGetAttribute(
+            &info->compute_minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, *device);
+    info->memory_bytes = bytes;
+    return result;
+}
+
+static bool find_device(struct cuda_driver *driver, int index, CUdevice *device,
+                        flacuda_device_info *info, struct failure *failure) {
+    int count = 0;
+    if (!start_and_count(driver, &count, failure))
+        return false;
+    if (index < 0 || index >= count)
+        return fail(failure, FLACUDA_ERROR_DEVICE,
+                    "there is no GPU %d: the driver finds %d, numbered from 0; choose another, or "
+                    "use the cpu back end",
+                    index, count);
+    return driver_check(driver, query(driver, index, device, info), "identify the GPU", failure);
+}
+
+bool gpu_describe(int index, flacuda_device_info *info, struct failure *failure) {
+    struct cuda_driver driver;
+    CUdevice device;
+    return find_device(&driver, index, &device, info, failure);
+}
+
+static bool check_capability(const flacuda_device_info *info, struct failure *failure) {
+    const int oldest = gpu_image()->oldest_capability;
+    if (info->compute_major * 10 + info->compute_minor >= oldest)
+        return true;
+    return fail(failure, FLACUDA_ERROR_DEVICE,
+                "the %s is too old: it has compute capability %d.%d and this build needs %d.%d; "
+                "choose a newer GPU, or use the cpu back end",
+                info->name, info->compute_major, info->compute_minor, oldest / 10, oldest % 10);
+}
+
+static bool load_kernels(struct gpu *gpu, struct failure *failure) {
+    CUcontext context;
+    if (!gpu_check(gpu, gpu->driver.cuDevicePrimaryCtxRetain(&context, gpu->device),
+                   "start the GPU", failure))
+        return false;
+    gpu->context = context;
+    if (!gpu_enter(gpu, failure))
+        return false;
+    CUmodule module;
+    const CUresult result = gpu->driver.cuModuleLoadData(&module, gpu_image()->fat_binary);
+    gpu_leave(gpu);
+    if (result == CUDA_SUCCESS)
+        gpu->module = module;
+    return gpu_check(gpu, result, "load the kernels", failure);
+}
+
+struct gpu *gpu_open(int index, struct failure *failure) {
+    struct gpu *gpu = calloc(1, sizeof *gpu);
+    if (!gpu) {
+        fail_out_of_memory(failure);
+        return NULL;
+    }
+    pthread_mutex_init(&gpu->kernels_lock, NULL);
+    if (find_device(&gpu->driver, index, &gpu->device, &gpu->info, failure) &&
+        check_capability(&gpu->info, failure) && load_kernels(gpu, failure))
+        return gpu;
+    gpu_close(gpu);
+    return NULL;
+}
+
+void gpu_close(struct gpu *gpu) {
+    if (!gpu)
+        return;
+    struct failure ignored;
+    if (gpu->module && gpu_enter(gpu, &ignored)) {
+        gpu->driver.cuModuleUnload(gpu->module);
+        gpu_leave(gpu);
+    }
+    if (gpu->context)
+        gpu->driver.cuDevicePrimaryCtxRelease(gpu->device);
+    pthread_mutex_destroy(&gpu->kernels_lock);
+    free(gpu);
+}
+
+bool gpu_pin(struct gpu *gpu, void *memory, size_t bytes, struct failure *failure) {
+    if (!gpu_enter(gpu, failure))
+        return false;
+    const CUresult result =
+        gpu->driver.cuMemHostRegister(memory, bytes, CU_MEMHOSTREGISTER_DEVICEMAP);
+    gpu_leave(gpu);
+    if (result == CUDA_ERROR_OUT_OF_MEMORY)
+        return fail(failure, FLACUDA_ERROR_DEVICE,
+                    "cannot pin host memory for the GPU; free some host or GPU memory, or use the "
+                    "cpu back end");
+    return gpu_check(gpu, result, "pin host memory for the GPU", failure);
+}
+
+void gpu_unpin(struct gpu *gpu, void *memory) {
+    struct failure ignored;
+    if (gpu_enter(gpu, &ignored)) {
+        gpu->driver.cuMemHostUnregister(memory);
+        gpu_leave(gpu);
+    }
+}
+
+// Call with the lock held.
+static CUresult find_kernel(struct gpu *gpu, const char *name, CUfunction *function) {
+    for (size_t i = 0; i < gpu->kernel_count; i++) {
+        if (strcmp(gpu->kernels[i].name, name) == 0) {
+            *function = gpu->kernels[i].function;
+            return CUDA_SUCCESS;
+        }
+    }
+    const CUresult result = gpu->driver.cuModuleGetFunction(function, gpu->module, name);
+    if (result == CUDA_SUCCESS && gpu->kernel_count < MAX_CACHED_KERNELS) {
+        snprintf(gpu->kernels[gpu->kernel_count].name, sizeof gpu->kernels[0].name, "%s", name);
+        gpu->kernels[gpu->kernel_count++].function = *function;
+    }
+    return result;
+}
+
+bool gpu_launch(struct gpu *gpu, CUstream stream, const char *kernel, uint32_t blocks,
+                uint32_t threads_per_block, const void *argument, struct failure *failure) {
+    if (blocks == 0)
+        return true;
+    CUfunction function;
+    pthread_mutex_lock(&gpu->kernels_lock);
+    CUresult result = find_kernel(gpu, kernel, &function);
+    pthread_mutex_unlock(&gpu->kernels_lock);
+
+    void *arguments[] = {(void *)argument};
+    if (result == CUDA_SUCCESS)
+        result = gpu->driver.cuLaunchKernel(function, blocks, 1, 1, threads_per_block, 1, 1, 0,
+                                            stream, arguments, NULL);
+    if (result == CUDA_SUCCESS)
+        return true;
+    char action[96];
+    snprintf(action, sizeof action, "run the kernel %s", kernel);
+    return gpu_check(gpu, result, action, failure);
+}
