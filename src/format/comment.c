@@ -62,10 +62,15 @@ static bool splice_string(struct block *comment, size_t start, size_t end, const
     return true;
 }
 
-static bool check_tag(const char *tag, struct failure *failure) {
+size_t tag_name_length(const char *tag) {
     size_t length = 0;
     while (tag[length] >= ' ' && tag[length] <= '~' && tag[length] != '=')
         length++;
+    return length;
+}
+
+static bool check_tag(const char *tag, struct failure *failure) {
+    const size_t length = tag_name_length(tag);
     const int shown = length < 60 ? (int)length : 60;
     if (!strchr(tag, '='))
         return fail(failure, FLACUDA_ERROR_ARGUMENT,
@@ -87,33 +92,36 @@ bool block_list_add_tag(struct block_list *list, const char *tag, struct failure
     return true;
 }
 
-bool block_list_has_tag(const struct block_list *list, const char *tag) {
+bool block_list_has_tag(const struct block_list *list, const char *start, size_t length) {
     const struct block *comment = block_list_find(list, BLOCK_VORBIS_COMMENT);
     if (!comment)
         return false;
-    const size_t length = strlen(tag), name_length = strcspn(tag, "=");
+    const size_t name_length = tag_name_length(start);
     for (size_t at = string_end(comment->body, 0) + FIELD_BYTES; at < comment->bytes;
          at = string_end(comment->body, at)) {
         const char *held = (const char *)comment->body + at + FIELD_BYTES;
-        if (load_le(comment->body + at, FIELD_BYTES) == length &&
-            strncasecmp(held, tag, name_length) == 0 &&
-            memcmp(held + name_length, tag + name_length, length - name_length) == 0)
+        if (load_le(comment->body + at, FIELD_BYTES) >= length &&
+            strncasecmp(held, start, name_length) == 0 &&
+            memcmp(held + name_length, start + name_length, length - name_length) == 0)
             return true;
     }
     return false;
 }
 
+uint32_t implied_channel_mask(uint32_t channels) {
+    static const uint32_t masks[] = {0, 0x4, 0x3, 0x7, 0x33, 0x607, 0x60F, 0x70F, 0x63F};
+    return channels <= FLAC_MAX_CHANNELS ? masks[channels] : 0;
+}
+
 bool block_list_add_channel_mask(struct block_list *list, uint32_t mask, struct failure *failure) {
     char tag[64];
     snprintf(tag, sizeof tag, "WAVEFORMATEXTENSIBLE_CHANNEL_MASK=0x%04X", mask);
-    return block_list_has_tag(list, tag) || block_list_add_tag(list, tag, failure);
+    return block_list_add_tag(list, tag, failure);
 }
 
 bool block_list_set_channel_mask(struct block_list *list, uint32_t channels, uint32_t mask,
                                  struct failure *failure) {
-    static const uint32_t implied[FLAC_MAX_CHANNELS + 1] = {0,     0x4,   0x3,   0x7,  0x33,
-                                                            0x607, 0x60F, 0x70F, 0x63F};
-    if (!mask || (channels <= FLAC_MAX_CHANNELS && mask == implied[channels]))
+    if (!mask || mask == implied_channel_mask(channels))
         return true;
     return block_list_add_channel_mask(list, mask, failure);
 }

@@ -37,12 +37,16 @@ bool block_list_add(struct block_list *list, uint8_t type, const void *body, siz
 bool block_list_add_tag(struct block_list *list, const char *tag, struct failure *failure);
 bool block_list_add_picture(struct block_list *list, const flacuda_picture *picture,
                             struct failure *failure);
-// Whether the Vorbis comment has this very tag; only the name's case may differ.
-bool block_list_has_tag(const struct block_list *list, const char *tag);
+// How many of the first characters may be part of a tag's name.
+size_t tag_name_length(const char *tag);
+// Whether a tag begins with these `length` bytes, such as "NAME=". The name's case may differ.
+bool block_list_has_tag(const struct block_list *list, const char *start, size_t length);
 
+// The speaker layout that FLAC implies for so many channels.
+uint32_t implied_channel_mask(uint32_t channels);
 // Stores a speaker layout as a tag, where 0 says that the channels have no positions.
 bool block_list_add_channel_mask(struct block_list *list, uint32_t mask, struct failure *failure);
-// The same, but does nothing for 0 or for the layout that FLAC implies for so many channels.
+// The same, but does nothing for 0 or for the implied layout.
 bool block_list_set_channel_mask(struct block_list *list, uint32_t channels, uint32_t mask,
                                  struct failure *failure);
 

@@ -10,6 +10,9 @@ struct input_options {
     const flacuda_raw_format *raw; // NULL: the input has a header
     bool ignore_chunk_sizes;
     bool no_channel_map;
+    // Takes the length that a pipe's header states as final, and fails if more audio follows.
+    // Otherwise a pipe's length is unknown, and a header that understates it is repaired.
+    bool needs_length;
     enum { FOREIGN_DROP, FOREIGN_KEEP_IF_PRESENT, FOREIGN_KEEP } foreign_metadata;
     const atomic_bool *cancelled; // a read that waits on a pipe gives up soon after this is set
 };
@@ -44,5 +47,5 @@ bool input_read(struct input *input, uint64_t position, size_t samples, uint8_t 
                 struct failure *failure);
 
 // Call after the last read. Checks what only the end can show: a FLAC input's MD5, and what follows
-// the audio in a pipe.
+// the audio in a pipe. It checks nothing if the reads stopped short of the end.
 bool input_finish(struct input *input, struct failure *failure);

@@ -1,0 +1,147 @@
+#include "input/description.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/portable.h"
+#include "format/bytes.h"
+
+enum { WAVE_FORMAT_FLOAT = 3, WAVE_FORMAT_A_LAW = 6, WAVE_FORMAT_MU_LAW = 7 };
+
+static bool refuse_short_chunk(struct failure *failure) {
+    return fail(failure, FLACUDA_ERROR_INPUT, "the header is damaged: its format is incomplete");
+}
+
+static struct pcm_layout companded(enum pcm_coding coding) {
+    return (struct pcm_layout){.coding = coding, .width = 1, .bits = 16};
+}
+
+// The block size shows values that are stored wider than their depth, but writers get it wrong.
+static uint32_t wave_width(uint32_t bits, uint32_t block_bytes, uint32_t channels) {
+    const uint32_t least = DIVIDE_UP(bits, 8);
+    if (!channels || block_bytes % channels || block_bytes / channels > 4)
+        return least;
+    return GREATER(least, block_bytes / channels);
+}
+
+bool describe_wave(struct description *description, const struct dialect *dialect, struct view body,
+                   struct failure *failure) {
+    if (body.count < 16)
+        return refuse_short_chunk(failure);
+    const uint8_t *bytes = body.bytes;
+    uint32_t tag = (uint32_t)dialect_load(dialect, bytes, 2);
+    description->channels = (uint32_t)dialect_load(dialect, bytes + 2, 2);
+    description->sample_rate = (uint32_t)dialect_load(dialect, bytes + 4, 4);
+    const uint32_t block_bytes = (uint32_t)dialect_load(dialect, bytes + 12, 2);
+    uint32_t bits = (uint32_t)dialect_load(dialect, bytes + 14, 2);
+    const uint32_t width = wave_width(bits, block_bytes, description->channels);
+
+    if (tag == WAVE_FORMAT_EXTENSIBLE) {
+        if (body.count < 40)
+            return refuse_short_chunk(failure);
+        const uint32_t valid_bits = (uint32_t)dialect_load(dialect, bytes + 18, 2);
+        if (valid_bits && valid_bits < bits)
+            bits = valid_bits;
+        description->has_mask = true;
+        description->channel_mask = (uint32_t)dialect_load(dialect, bytes + 20, 4);
+        // The tag opens a GUID. Big-endian writers swap either its first two bytes or four.
+        tag =
+            (uint32_t)(dialect_load(dialect, bytes + 24, 2) | dialect_load(dialect, bytes + 26, 2));
+    } else if (tag == WAVE_FORMAT_PCM && width == 4 && body.count == 20 &&
+               memcmp(bytes + 16, "\2\0\1\0", 4) == 0) {
+        tag = WAVE_FORMAT_FLOAT; // Cool Edit's way to mark floats
+    } else {
+        description->may_be_low_justified = bits % 8 == 0 && bits < 8 * width;
+    }
+
+    if (tag == WAVE_FORMAT_FLOAT)
+        return refuse_float(failure);
+    if (tag == WAVE_FORMAT_PCM) {
+        description->layout = (struct pcm_layout){.coding = width == 1 ? PCM_UNSIGNED : PCM_SIGNED,
+                                                  .width = width,
+                                                  .bits = bits,
+                                                  .big_endian = dialect->big_endian};
+    } else if (tag == WAVE_FORMAT_A_LAW || tag == WAVE_FORMAT_MU_LAW) {
+        description->layout = companded(tag == WAVE_FORMAT_A_LAW ? PCM_A_LAW : PCM_MU_LAW);
+    } else {
+        char codec[32];
+        snprintf(codec, sizeof codec, "WAV format 0x%04X", tag);
+        return refuse_lossy(failure, codec);
+    }
+    return true;
+}
+
+static bool apply_aifc_codec(struct pcm_layout *layout, const uint8_t *name,
+                             struct failure *failure) {
+    static const struct {
+        const char *name;
+        struct pcm_layout layout; // a width or depth of 0 is as the format chunk gives it
+    } codecs[] = {
+        {"NONE", {.big_endian = true}},
+        {"twos", {.big_endian = true}},
+        {"sowt", {.big_endian = false}},
+        {"raw ", {.coding = PCM_UNSIGNED, .big_endian = true}},
+        {"in24", {.width = 3, .bits = 24, .big_endian = true}},
+        {"in32", {.width = 4, .bits = 32, .big_endian = true}},
+        {"42ni", {.width = 3, .bits = 24}},
+        {"23ni", {.width = 4, .bits = 32}},
+        {"ulaw", {.coding = PCM_MU_LAW, .width = 1, .bits = 16}},
+        {"alaw", {.coding = PCM_A_LAW, .width = 1, .bits = 16}},
+    };
+    char codec[5];
+    printable_name(codec, name);
+    for (size_t i = 0; i < COUNT_OF(codecs); i++) {
+        if (strcasecmp(codec, codecs[i].name) != 0)
+            continue;
+        if (codecs[i].layout.width)
+            *layout = codecs[i].layout;
+        layout->coding = codecs[i].layout.coding;
+        layout->big_endian = codecs[i].layout.big_endian;
+        return true;
+    }
+    return strncasecmp(codec, "fl", 2) == 0 ? refuse_float(failure) : refuse_lossy(failure, codec);
+}
+
+// The rate is an 80-bit float. A negative one reads as huge.
+static uint32_t read_aiff_rate(const uint8_t *bytes, struct report *report) {
+    const int exponent = (int)load_be(bytes, 2) - 16383 - 63;
+    const double exact = fmin(ldexp((double)load_be(bytes + 2, 8), exponent), UINT32_MAX);
+    const uint32_t rate = (uint32_t)round(exact);
+    if (rate != exact)
+        report_warning(report, "the sample rate of %.9g Hz is stored as %u Hz", exact, rate);
+    return rate;
+}
+
+bool describe_aiff(struct description *description, const struct dialect *dialect, struct view body,
+                   struct report *report, struct failure *failure) {
+    if (body.count < 18)
+        return refuse_short_chunk(failure);
+    const uint32_t bits = (uint32_t)load_be(body.bytes + 6, 2);
+    description->channels = (uint32_t)load_be(body.bytes, 2);
+    description->stated_samples = load_be(body.bytes + 2, 4);
+    description->sample_rate = read_aiff_rate(body.bytes + 8, report);
+    description->layout =
+        (struct pcm_layout){.width = DIVIDE_UP(bits, 8), .bits = bits, .big_endian = true};
+    return dialect->kind != AIFC || body.count < 22 ||
+           apply_aifc_codec(&description->layout, body.bytes + 18, failure);
+}
+
+bool describe_speakers(struct description *description, struct view body) {
+    enum { USE_BITMAP = 1 };
+    // Core Audio's numbers for mono, stereo, 3.0, quadraphonic, 5.0 and 5.1 in FLAC's own order.
+    static const uint64_t implied[] = {100, 101, 113, 108, 117, 121};
+    if (body.count < 8)
+        return false;
+    const uint64_t layout = load_be(body.bytes, 2);
+    if (layout == USE_BITMAP) {
+        description->has_mask = true;
+        description->channel_mask = (uint32_t)load_be(body.bytes + 4, 4);
+        return true;
+    }
+    for (size_t i = 0; i < COUNT_OF(implied); i++)
+        if (layout == implied[i])
+            return true;
+    return false;
+}

@@ -1,0 +1,268 @@
+// FLAC files. Their blocks are copied as they are, and libFLAC decodes the frames.
+#include <FLAC/stream_decoder.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/portable.h"
+#include "format/bytes.h"
+#include "input/pcm.h"
+#include "input/reader.h"
+
+enum { MAGIC_BYTES = 4, BLOCK_HEADER_BYTES = 4, STREAMINFO_BYTES = 34 };
+enum { LAST_BLOCK = 0x80, FORBIDDEN_BLOCK = 127 };
+
+struct flac {
+    struct input *input;
+    FLAC__StreamDecoder *decoder; // made by the first read, so an input that waits stays small
+
+    // The decoder is given a header with STREAMINFO alone, and then the frames.
+    uint8_t header[MAGIC_BYTES + BLOCK_HEADER_BYTES + STREAMINFO_BYTES];
+    size_t header_given;
+    uint64_t offset, end; // of the frames not yet given; tags may follow `end`
+
+    uint8_t *frame; // the latest, as canonical PCM
+    size_t frame_capacity;
+    uint64_t frame_start, frame_end; // in samples
+    bool has_stray_bytes;
+    struct failure failure; // met in a callback
+};
+
+static bool read_streaminfo(struct flac *flac, struct view body, struct failure *failure) {
+    if (body.count != STREAMINFO_BYTES)
+        return fail(failure, FLACUDA_ERROR_INPUT, "the STREAMINFO block is damaged");
+    uint8_t *out = mempcpy(flac->header, "fLaC", MAGIC_BYTES);
+    out = store_be(out, LAST_BLOCK | BLOCK_STREAMINFO, 1);
+    memcpy(store_be(out, STREAMINFO_BYTES, 3), body.bytes, STREAMINFO_BYTES);
+
+    const uint64_t fields = load_be(body.bytes + 10, 8), samples = fields & FLAC_MAX_SAMPLES;
+    const struct audio_format format = {.sample_rate = (uint32_t)(fields >> 44),
+                                        .channels = (fields >> 41 & 7) + 1,
+                                        .bits = (fields >> 36 & 31) + 1};
+    // Told the length, newer decoders stop there, and would hide any frames past it.
+    store_be(flac->header + MAGIC_BYTES + BLOCK_HEADER_BYTES + 10, fields - samples, 8);
+    struct report *report = &flac->input->report;
+    return report_format(report, format, failure) &&
+           (!samples || report_length(report, samples, failure));
+}
+
+static bool read_block(struct flac *flac, uint8_t type, size_t bytes, bool is_first,
+                       struct failure *failure) {
+    struct input *input = flac->input;
+    struct input_facts *facts = &input->report.facts;
+    if (is_first != (type == BLOCK_STREAMINFO) || type == FORBIDDEN_BLOCK ||
+        (type == BLOCK_APPLICATION && bytes < 4))
+        return fail(failure, FLACUDA_ERROR_INPUT, "the metadata is damaged");
+    const bool is_needed = type != BLOCK_PADDING && type != BLOCK_SEEKTABLE;
+    if (is_needed && !report_metadata_bytes(&input->report, bytes, failure))
+        return false;
+    const struct view body = source_view(&input->source, flac->offset, is_needed ? bytes : 0);
+    if (is_needed ? body.count < bytes : !source_reaches(&input->source, flac->offset + bytes))
+        return fail(failure, FLACUDA_ERROR_INPUT, "a metadata block runs past the end of the file");
+    flac->offset += bytes;
+    if (type == BLOCK_PADDING)
+        facts->padding_bytes = LESSER(facts->padding_bytes + bytes, BLOCK_MAX_BYTES);
+    if (is_first)
+        return read_streaminfo(flac, body, failure);
+    return !is_needed || block_list_add(&facts->blocks, type, body.bytes, bytes, failure);
+}
+
+static bool read_blocks(struct flac *flac, struct failure *failure) {
+    for (size_t count = 0; count < MAX_CHUNKS; count++) {
+        const struct view header =
+            source_view(&flac->input->source, flac->offset, BLOCK_HEADER_BYTES);
+        if (header.count < BLOCK_HEADER_BYTES)
+            return fail(failure, FLACUDA_ERROR_INPUT, "the file is cut short in its metadata");
+        const uint8_t flags = header.bytes[0];
+        flac->offset += BLOCK_HEADER_BYTES;
+        if (!read_block(flac, flags & ~LAST_BLOCK, load_be(header.bytes + 1, 3), count == 0,
+                        failure))
+            return false;
+        if (flags & LAST_BLOCK)
+            return true;
+    }
+    return fail(failure, FLACUDA_ERROR_INPUT, "there are more than %d metadata blocks", MAX_CHUNKS);
+}
+
+static bool read_closing_tags(struct flac *flac, struct failure *failure) {
+    struct input *input = flac->input;
+    uint64_t offset = flac->end;
+    if (!loose_tags_read(&input->tags, &input->source, &offset, failure))
+        return false;
+    if (offset < input->source.size)
+        report_left_behind(&input->report, "an APE tag");
+    return true;
+}
+
+static size_t take_frame_bytes(struct flac *flac, uint8_t *buffer, size_t count) {
+    struct source *source = &flac->input->source;
+    if (!source->seekable) {
+        source_view(source, flac->offset, count + LOOKAHEAD_BYTES);
+        if (flac->end == SOURCE_UNKNOWN_SIZE && source->size != SOURCE_UNKNOWN_SIZE)
+            flac->end = loose_tags_at_end(source, flac->offset);
+    }
+    count = (size_t)LESSER(count, flac->end - flac->offset);
+    if (source->seekable)
+        return source_read(source, flac->offset, buffer, count, &flac->failure) ? count : 0;
+    const struct view view = source_view(source, flac->offset, count);
+    memcpy(buffer, view.bytes, view.count);
+    return view.count;
+}
+
+static FLAC__StreamDecoderReadStatus give_bytes(const FLAC__StreamDecoder *decoder,
+                                                FLAC__byte *buffer, size_t *count, void *user) {
+    (void)decoder;
+    struct flac *flac = user;
+    if (flac->failure.status)
+        return FLAC__STREAM_DECODER_READ_STATUS_ABORT;
+    if (flac->header_given < sizeof flac->header) {
+        *count = LESSER(*count, sizeof flac->header - flac->header_given);
+        memcpy(buffer, flac->header + flac->header_given, *count);
+        flac->header_given += *count;
+    } else {
+        *count = take_frame_bytes(flac, buffer, *count);
+        flac->offset += *count;
+    }
+    return *count ? FLAC__STREAM_DECODER_READ_STATUS_CONTINUE
+                  : FLAC__STREAM_DECODER_READ_STATUS_END_OF_STREAM;
+}
+
+static bool keep_frame(struct flac *flac, const FLAC__FrameHeader *header,
+                       const int32_t *const *planes) {
+    const struct input_facts *facts = &flac->input->report.facts;
+    const struct audio_format format = facts->format;
+    if (header->channels != format.channels || header->bits_per_sample != format.bits ||
+        header->sample_rate != format.sample_rate)
+        return fail(&flac->failure, FLACUDA_ERROR_UNSUPPORTED,
+                    "the format changes at sample %" PRIu64, flac->frame_end);
+    if (header->blocksize > facts->samples - flac->frame_end)
+        return fail(&flac->failure, FLACUDA_ERROR_INPUT,
+                    "the audio goes on past the %" PRIu64 " samples that the header counts",
+                    facts->samples);
+    const size_t bytes = header->blocksize * SAMPLE_BYTES(format);
+    if (bytes > flac->frame_capacity) {
+        free(flac->frame);
+        flac->frame = malloc(bytes);
+        flac->frame_capacity = flac->frame ? bytes : 0;
+        if (!flac->frame)
+            return fail_out_of_memory(&flac->failure);
+    }
+    pcm_interleave(planes, format.channels, format.bits, header->blocksize, flac->frame);
+    flac->frame_start = flac->frame_end;
+    flac->frame_end += header->blocksize;
+    return true;
+}
+
+static FLAC__StreamDecoderWriteStatus take_frame(const FLAC__StreamDecoder *decoder,
+                                                 const FLAC__Frame *frame,
+                                                 const FLAC__int32 *const *planes, void *user) {
+    (void)decoder;
+    struct flac *flac = user;
+    return !flac->failure.status && keep_frame(flac, &frame->header, planes)
+               ? FLAC__STREAM_DECODER_WRITE_STATUS_CONTINUE
+               : FLAC__STREAM_DECODER_WRITE_STATUS_ABORT;
+}
+
+static void note_damage(const FLAC__StreamDecoder *decoder, FLAC__StreamDecoderErrorStatus status,
+                        void *user) {
+    (void)decoder;
+    (void)status;
+    struct flac *flac = user;
+    if (flac->frame_end == flac->input->report.facts.samples)
+        flac->has_stray_bytes = true;
+    else if (!flac->failure.status)
+        fail(&flac->failure, FLACUDA_ERROR_INPUT, "the audio is damaged at sample %" PRIu64,
+             flac->frame_end);
+}
+
+static bool start_decoder(struct flac *flac, struct failure *failure) {
+    flac->decoder = FLAC__stream_decoder_new();
+    // With valid callbacks, only memory can be wanting.
+    return (flac->decoder && FLAC__stream_decoder_set_md5_checking(flac->decoder, true) &&
+            FLAC__stream_decoder_init_stream(flac->decoder, give_bytes, NULL, NULL, NULL, NULL,
+                                             take_frame, NULL, note_damage,
+                                             flac) == FLAC__STREAM_DECODER_INIT_STATUS_OK) ||
+           fail_out_of_memory(failure);
+}
+
+// Decodes until the latest frame holds the sample at `position`, or the stream has ended.
+static bool decode_to(struct flac *flac, uint64_t position, struct failure *failure) {
+    if (!flac->decoder && !start_decoder(flac, failure))
+        return false;
+    while (flac->frame_end <= position && !flac->failure.status) {
+        const FLAC__StreamDecoderState state = FLAC__stream_decoder_get_state(flac->decoder);
+        if (state == FLAC__STREAM_DECODER_END_OF_STREAM)
+            break;
+        if (state == FLAC__STREAM_DECODER_MEMORY_ALLOCATION_ERROR)
+            return fail_out_of_memory(failure);
+        if (state > FLAC__STREAM_DECODER_END_OF_STREAM)
+            return fail(failure, FLACUDA_ERROR_INPUT, "libFLAC stopped at sample %" PRIu64,
+                        flac->frame_end);
+        FLAC__stream_decoder_process_single(flac->decoder);
+    }
+    if (flac->failure.status)
+        *failure = flac->failure;
+    return !flac->failure.status;
+}
+
+static bool read_flac(struct input *input, uint64_t position, size_t samples, uint8_t *pcm,
+                      size_t *got, struct failure *failure) {
+    struct flac *flac = input->state;
+    const struct input_facts *facts = &input->report.facts;
+    const size_t sample_bytes = SAMPLE_BYTES(facts->format);
+    while (*got < samples) {
+        const uint64_t next = position + *got;
+        if (!decode_to(flac, next, failure))
+            return false;
+        if (flac->frame_end <= next)
+            return facts->samples == FLACUDA_UNKNOWN_LENGTH ||
+                   fail(failure, FLACUDA_ERROR_INPUT,
+                        "the file is cut short: it has %" PRIu64 " of its %" PRIu64 " samples",
+                        flac->frame_end, facts->samples);
+        const size_t count = (size_t)LESSER(samples - *got, flac->frame_end - next);
+        memcpy(pcm + *got * sample_bytes, flac->frame + (next - flac->frame_start) * sample_bytes,
+               count * sample_bytes);
+        *got += count;
+    }
+    return true;
+}
+
+static bool finish_flac(struct input *input, struct failure *failure) {
+    struct flac *flac = input->state;
+    const uint64_t decoded = flac->frame_end, length = input->report.facts.samples;
+    if (length != FLACUDA_UNKNOWN_LENGTH && decoded < length)
+        return true;
+    if (!decode_to(flac, decoded, failure))
+        return false;
+    if (flac->frame_end > decoded)
+        return true;
+    if (!FLAC__stream_decoder_finish(flac->decoder))
+        return fail(failure, FLACUDA_ERROR_INPUT, "the audio does not match its MD5");
+    if (flac->has_stray_bytes)
+        report_left_behind(&input->report, "unknown bytes after the audio");
+    return input->source.seekable || read_closing_tags(flac, failure);
+}
+
+static void release_flac(void *state) {
+    struct flac *flac = state;
+    if (flac->decoder)
+        FLAC__stream_decoder_delete(flac->decoder);
+    free(flac->frame);
+}
+
+bool flac_open(struct input *input, uint64_t start, struct failure *failure) {
+    static const struct reader reader = {read_flac, finish_flac, release_flac};
+    struct flac *flac = input_attach(input, &reader, sizeof *flac, failure);
+    if (!flac)
+        return false;
+    flac->input = input;
+    flac->offset = start + MAGIC_BYTES;
+    flac->end = SOURCE_UNKNOWN_SIZE;
+    input->report.facts.is_flac = true;
+    if (!read_blocks(flac, failure))
+        return false;
+    if (!input->source.seekable)
+        return true;
+    flac->end = loose_tags_at_end(&input->source, flac->offset);
+    return read_closing_tags(flac, failure);
+}

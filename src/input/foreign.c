@@ -1,0 +1,136 @@
+// Foreign metadata, in the layout that `flac -d --keep-foreign-metadata` reads. That decoder copies
+// back the other chunks, but writes the file's header, its format and the header of its audio anew.
+// So a file comes back byte for byte only if those are just as the decoder would write them.
+#include "input/container.h"
+
+#include <string.h>
+
+#include "base/portable.h"
+#include "format/blocks.h"
+#include "format/bytes.h"
+
+enum { APPLICATION_ID_BYTES = 4 };
+
+bool foreign_keep(struct container *container, struct input *input, uint64_t start, uint64_t end,
+                  struct failure *failure) {
+    if (!container->keeps_foreign)
+        return true;
+    if (end > input->source.size)
+        return fail(failure, FLACUDA_ERROR_INPUT,
+                    "the file is cut short: it ends before its audio");
+    if (end - start > BLOCK_MAX_BYTES - APPLICATION_ID_BYTES)
+        return fail(failure, FLACUDA_ERROR_UNSUPPORTED,
+                    "a chunk of 16 MiB or more is too large to keep as foreign metadata");
+    if (!report_metadata_bytes(&input->report, end - start, failure))
+        return false;
+    struct block *block = block_list_append(&input->report.facts.blocks, BLOCK_APPLICATION,
+                                            APPLICATION_ID_BYTES + (size_t)(end - start), failure);
+    if (!block)
+        return false;
+    const struct dialect *dialect = container->file.dialect;
+    const char *id = dialect_is_aiff(dialect) ? "aiff" : dialect->kind == WAVE64 ? "w64 " : "riff";
+    container->foreign_end = end;
+    return source_read(&input->source, start, mempcpy(block->body, id, APPLICATION_ID_BYTES),
+                       (size_t)(end - start), failure);
+}
+
+// The decoder writes a plain WAV format only where the original had one, and for RF64 and Wave64
+// only if a plain one is unambiguous too.
+static bool rewrites_wave_format(const struct container *container, struct input *input) {
+    const struct audio_format format = input->report.facts.format;
+    const struct description *description = &container->description;
+    const bool is_simple = format.channels <= 2 && (format.bits == 8 || format.bits == 16);
+    const bool is_extensible =
+        description->has_mask || (container->file.dialect->kind != WAV && !is_simple);
+    uint8_t body[DESCRIPTION_BYTES], *out = body;
+    out = store_le(out, is_extensible ? WAVE_FORMAT_EXTENSIBLE : WAVE_FORMAT_PCM, 2);
+    out = store_le(out, format.channels, 2);
+    out = store_le(out, format.sample_rate, 4);
+    out = store_le(out, format.sample_rate * SAMPLE_BYTES(format), 4);
+    out = store_le(out, SAMPLE_BYTES(format), 2);
+    out = store_le(out, ROUND_UP(format.bits, 8), 2);
+    if (is_extensible) {
+        const uint32_t mask = input->options.no_channel_map ? implied_channel_mask(format.channels)
+                                                            : description->channel_mask;
+        out = store_le(out, DESCRIPTION_BYTES - 18, 2);
+        out = store_le(out, format.bits, 2);
+        out = store_le(out, mask, 4);
+        out = mempcpy(out, "\1\0\0\0\0\0\x10\0\x80\0\0\xAA\0\x38\x9B\x71", 16);
+    }
+    const struct chunk *chunk = &container->format_chunk;
+    return chunk->size == (size_t)(out - body) &&
+           source_matches(&input->source, chunk->body, body, (size_t)chunk->size);
+}
+
+static bool rewrites_aiff_format(const struct container *container, struct input *input) {
+    const struct audio_format format = input->report.facts.format;
+    const int leading_zeros = __builtin_clzll(format.sample_rate);
+    uint8_t body[18], *out = body;
+    out = store_be(out, format.channels, 2);
+    out = store_be(out, input->report.facts.samples, 4);
+    out = store_be(out, format.bits, 2);
+    out = store_be(out, 16383 + 63 - leading_zeros, 2);
+    store_be(out, (uint64_t)format.sample_rate << leading_zeros, 8);
+    const struct chunk *chunk = &container->format_chunk;
+    if (!source_matches(&input->source, chunk->body, body, sizeof body))
+        return false;
+    if (container->file.dialect->kind == AIFF)
+        return chunk->size == sizeof body;
+    return source_matches(&input->source, chunk->body + sizeof body, "NONE", 4) ||
+           source_matches(&input->source, chunk->body + sizeof body, "sowt", 4);
+}
+
+static bool is_zero(struct input *input, uint64_t start, uint64_t end) {
+    return view_is_zero(source_view(&input->source, start, (size_t)(end - start)));
+}
+
+static bool rewrites_long_sizes(const struct container *container, struct input *input,
+                                uint64_t audio_bytes) {
+    uint8_t header[48], *out = mempcpy(header, "RF64\xFF\xFF\xFF\xFFWAVEds64\x1C\0\0\0", 20);
+    out = store_le(out, input->source.size - 8, 8);
+    out = store_le(out, audio_bytes, 8);
+    out = store_le(out, input->report.facts.samples, 8);
+    store_le(out, 0, 4);
+    return container->audio_chunk.size == UINT32_MAX &&
+           source_matches(&input->source, 0, header, sizeof header);
+}
+
+static bool rewrites_sizes(const struct container *container, struct input *input) {
+    const struct dialect *dialect = container->file.dialect;
+    const struct extent *extent = &container->audio.extent;
+    const uint64_t audio_bytes = input->report.facts.samples * container->audio.sample_bytes;
+    const uint64_t padded_end = extent->end + chunk_padding(dialect, extent->chunk.size);
+    return extent->was_claimed && container->file.end == input->source.size &&
+           extent->end - extent->start == audio_bytes && extent_successor(extent) == padded_end &&
+           is_zero(input, extent->end, padded_end) &&
+           (dialect->kind != RF64 || rewrites_long_sizes(container, input, audio_bytes));
+}
+
+// Why the decoder would not give back the same file, or NULL.
+static const char *find_obstacle(const struct container *container, struct input *input) {
+    const struct dialect *dialect = container->file.dialect;
+    const struct chunk *audio = &container->audio_chunk;
+    if (dialect->kind == RIFX)
+        return "it does not write RIFX";
+    if (container->file.start || container->foreign_end != input->source.size)
+        return "there are bytes outside the chunks";
+    if (container->format_chunk.start > audio->start || input->report.facts.audio_left_behind)
+        return "it needs the format first, and then one chunk of audio";
+    if (!(dialect_is_aiff(dialect) ? rewrites_aiff_format : rewrites_wave_format)(container, input))
+        return "it would write the format chunk differently";
+    if (!rewrites_sizes(container, input))
+        return "it would write other sizes or padding";
+    if (dialect_is_aiff(dialect) && !is_zero(input, audio->body + 4, container->audio.extent.start))
+        return "it would write the start of the SSND chunk differently";
+    return NULL;
+}
+
+void foreign_check(const struct container *container, struct input *input) {
+    const char *obstacle = find_obstacle(container, input);
+    if (!obstacle)
+        return;
+    input->report.facts.metadata_left_behind = true;
+    report_warning(&input->report,
+                   "the chunks are kept, but flac -d cannot restore this file byte for byte: %s",
+                   obstacle);
+}

@@ -1,0 +1,195 @@
+// Gives the frames that libid3tag reads their FLAC names.
+#include <id3tag.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/portable.h"
+#include "format/image.h"
+#include "input/tags.h"
+
+static const struct {
+    const char *frame, *name;
+} names[] = {
+    {"TIT2", "TITLE"},         {"TPE1", "ARTIST"},
+    {"TALB", "ALBUM"},         {"TRCK", "TRACKNUMBER"},
+    {"TPOS", "DISCNUMBER"},    {"TDRC", "DATE"},
+    {"TCON", "GENRE"},         {"COMM", "COMMENT"},
+    {"USLT", "LYRICS"},        {"TPE2", "ALBUMARTIST"},
+    {"TPE3", "CONDUCTOR"},     {"TPE4", "REMIXER"},
+    {"TCOM", "COMPOSER"},      {"TEXT", "LYRICIST"},
+    {"TIT1", "GROUPING"},      {"TIT3", "SUBTITLE"},
+    {"TSST", "DISCSUBTITLE"},  {"TBPM", "BPM"},
+    {"TKEY", "KEY"},           {"TMOO", "MOOD"},
+    {"TLAN", "LANGUAGE"},      {"TMED", "MEDIA"},
+    {"TPUB", "LABEL"},         {"TSRC", "ISRC"},
+    {"TCOP", "COPYRIGHT"},     {"TENC", "ENCODEDBY"},
+    {"TCMP", "COMPILATION"},   {"TDOR", "ORIGINALDATE"},
+    {"TDRL", "RELEASEDATE"},   {"TOPE", "ORIGINALARTIST"},
+    {"TOAL", "ORIGINALALBUM"}, {"TOFN", "ORIGINALFILENAME"},
+    {"TSOA", "ALBUMSORT"},     {"TSOP", "ARTISTSORT"},
+    {"TSOT", "TITLESORT"},     {"TSO2", "ALBUMARTISTSORT"},
+    {"TSOC", "COMPOSERSORT"},  {"WOAR", "WEBSITE"},
+    {"WCOP", "LICENSE"},       {"TXXX", "COMMENT"},
+    {"WXXX", "URL"},
+};
+
+// These describe the old file and not the recording, or are dates that the library has merged.
+static bool is_spent(const char *frame) {
+    static const char *const spent[] = {"TSSE", "TLEN", "TSIZ", "TFLT", "TYER", "TDAT",
+                                        "TIME", "TYE",  "TDA",  "TIM",  "TSI"};
+    for (size_t i = 0; i < COUNT_OF(spent); i++)
+        if (strcmp(frame, spent[i]) == 0)
+            return true;
+    return false;
+}
+
+static const char *flac_name(const char *frame) {
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (strcmp(frame, names[i].frame) == 0)
+            return names[i].name;
+    return NULL;
+}
+
+static char *to_utf8(const id3_ucs4_t *text) {
+    static const id3_ucs4_t empty[1];
+    return (char *)id3_ucs4_utf8duplicate(text ? text : empty);
+}
+
+struct reading {
+    struct tags *tags;
+    enum tag_origin origin;
+    struct view bytes;
+    struct failure *failure;
+};
+
+static bool offer(const struct reading *reading, const char *name, const id3_ucs4_t *text) {
+    char *value = to_utf8(text);
+    const bool ok = value ? tags_offer(reading->tags, reading->origin, name, value, strlen(value),
+                                       reading->failure)
+                          : fail_out_of_memory(reading->failure);
+    free(value);
+    return ok;
+}
+
+static bool offer_values(const struct reading *reading, const struct id3_frame *frame,
+                         const char *name) {
+    const union id3_field *field = id3_frame_field(frame, frame->nfields - 1);
+    bool ok = true;
+    switch (id3_field_type(field)) {
+    case ID3_FIELD_TYPE_STRINGLIST:
+        for (unsigned i = 0; ok && i < id3_field_getnstrings(field); i++) {
+            const id3_ucs4_t *text = id3_field_getstrings(field, i);
+            const bool is_genre = strcmp(frame->id, ID3_FRAME_GENRE) == 0;
+            ok = offer(reading, name, is_genre ? id3_genre_name(text) : text);
+        }
+        return ok;
+    case ID3_FIELD_TYPE_STRING:
+        return offer(reading, name, id3_field_getstring(field));
+    case ID3_FIELD_TYPE_STRINGFULL:
+        return offer(reading, name, id3_field_getfullstring(field));
+    case ID3_FIELD_TYPE_LATIN1: {
+        id3_ucs4_t *text = id3_latin1_ucs4duplicate(id3_field_getlatin1(field));
+        ok = text ? offer(reading, name, text) : fail_out_of_memory(reading->failure);
+        free(text);
+        return ok;
+    }
+    default:
+        report_left_behind(reading->tags->report, "ID3 %s", frame->id);
+        return true;
+    }
+}
+
+// Comments and user-defined frames have a description before their value, which then names them.
+static bool read_text(const struct reading *reading, const struct id3_frame *frame,
+                      const char *name) {
+    if (frame->nfields < 3 || strcmp(frame->id, "USLT") == 0)
+        return offer_values(reading, frame, name);
+    char *description = to_utf8(id3_field_getstring(id3_frame_field(frame, frame->nfields - 2)));
+    const bool ok = description ? offer_values(reading, frame, *description ? description : name)
+                                : fail_out_of_memory(reading->failure);
+    free(description);
+    return ok;
+}
+
+// libid3tag reads a version 2.2 picture, as iTunes writes, with the later layout. That costs it
+// the image's first few bytes, which are still in the tag, just before the rest.
+static void recover_old_picture(struct view tag, flacuda_picture *picture) {
+    enum { MAX_LOST_BYTES = 16, FRONT_COVER = 3 };
+    const uint8_t *rest = memmem(tag.bytes, tag.count, picture->data, picture->data_bytes);
+    struct image_facts facts;
+    for (size_t lost = 0; rest && lost <= LESSER(MAX_LOST_BYTES, (size_t)(rest - tag.bytes));
+         lost++) {
+        if (image_inspect(rest - lost, picture->data_bytes + lost, &facts)) {
+            *picture = (flacuda_picture){
+                .data = rest - lost, .data_bytes = picture->data_bytes + lost, .type = FRONT_COVER};
+            return;
+        }
+    }
+}
+
+static bool read_picture(const struct reading *reading, const struct id3_frame *frame) {
+    enum { MIME_TYPE = 1, TYPE, DESCRIPTION, DATA };
+    id3_length_t bytes = 0;
+    char *description = to_utf8(id3_field_getstring(id3_frame_field(frame, DESCRIPTION)));
+    if (!description)
+        return fail_out_of_memory(reading->failure);
+    flacuda_picture picture = {
+        .data = id3_field_getbinarydata(id3_frame_field(frame, DATA), &bytes),
+        .description = description,
+        .type = (uint32_t)id3_field_getint(id3_frame_field(frame, TYPE)),
+    };
+    picture.data_bytes = bytes;
+
+    // Taggers often misstate the type, so theirs counts only for an image that does not tell.
+    struct image_facts facts;
+    if (reading->bytes.bytes[3] == 2)
+        recover_old_picture(reading->bytes, &picture);
+    else if (!image_inspect(picture.data, picture.data_bytes, &facts))
+        picture.mime_type = (const char *)id3_field_getlatin1(id3_frame_field(frame, MIME_TYPE));
+    const bool ok = tags_offer_picture(reading->tags, &picture, reading->failure);
+    free(description);
+    return ok;
+}
+
+static bool read_frame(const struct reading *reading, const struct id3_frame *frame) {
+    // The library keeps a frame that version 2.4 dropped under a name of its own.
+    const bool is_obsolete = strcmp(frame->id, ID3_FRAME_OBSOLETE) == 0;
+    const char *id = is_obsolete ? id3_field_getframeid(id3_frame_field(frame, 0)) : frame->id;
+    const char *name = flac_name(frame->id);
+    const bool is_readable = !frame->encoded;
+    if (is_readable && strcmp(frame->id, "APIC") == 0)
+        return read_picture(reading, frame);
+    if (is_readable && name)
+        return read_text(reading, frame, name);
+    if (!is_spent(id)) {
+        char shown[5];
+        printable_name(shown, id);
+        report_left_behind(reading->tags->report, "ID3 %s", shown);
+    }
+    return true;
+}
+
+uint64_t id3v2_size_at(struct source *source, uint64_t offset) {
+    const struct view view = source_view(source, offset, ID3_TAG_QUERYSIZE);
+    // The version tells a tag from a chunk named "ID3 ".
+    if (view.count < ID3_TAG_QUERYSIZE || memcmp(view.bytes, "ID3", 3) != 0 || view.bytes[3] > 4)
+        return 0;
+    return (uint64_t)id3_tag_query(view.bytes, view.count);
+}
+
+bool id3_read(struct tags *tags, struct view bytes, struct failure *failure) {
+    struct id3_tag *tag =
+        bytes.count >= ID3_TAG_QUERYSIZE ? id3_tag_parse(bytes.bytes, bytes.count) : NULL;
+    if (!tag) {
+        report_left_behind(tags->report, "an ID3 tag that cannot be read");
+        return true;
+    }
+    const bool is_v1 = ID3_TAG_VERSION_MAJOR(id3_tag_version(tag)) == 1;
+    const struct reading reading = {tags, is_v1 ? FROM_ID3V1 : FROM_ID3V2, bytes, failure};
+    bool ok = tag->nframes <= MAX_CARRIED_TAGS ||
+              fail(failure, FLACUDA_ERROR_INPUT, "there are more than %d tags", MAX_CARRIED_TAGS);
+    for (unsigned i = 0; ok && i < tag->nframes; i++)
+        ok = read_frame(&reading, tag->frames[i]);
+    id3_tag_delete(tag);
+    return ok;
+}

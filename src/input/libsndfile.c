@@ -1,0 +1,74 @@
+#include "input/libsndfile.h"
+
+#include <pthread.h>
+#include <string.h>
+
+#include "base/portable.h"
+
+const struct sound_string sound_strings[SOUND_STRINGS] = {
+    {SF_STR_TITLE, "TITLE", "INAM"},     {SF_STR_ARTIST, "ARTIST", "IART"},
+    {SF_STR_ALBUM, "ALBUM", "IPRD"},     {SF_STR_TRACKNUMBER, "TRACKNUMBER", "ITRK"},
+    {SF_STR_DATE, "DATE", "ICRD"},       {SF_STR_GENRE, "GENRE", "IGNR"},
+    {SF_STR_COMMENT, "COMMENT", "ICMT"}, {SF_STR_COPYRIGHT, "COPYRIGHT", "ICOP"},
+};
+
+static sf_count_t get_size(void *user) {
+    return ((struct sound_bytes *)user)->size;
+}
+
+static sf_count_t get_position(void *user) {
+    return ((struct sound_bytes *)user)->position;
+}
+
+static sf_count_t seek(sf_count_t offset, int whence, void *user) {
+    struct sound_bytes *bytes = user;
+    const sf_count_t from = whence == SEEK_SET   ? 0
+                            : whence == SEEK_CUR ? bytes->position
+                                                 : bytes->size;
+    sf_count_t position;
+    if (__builtin_add_overflow(from, offset, &position) || position < 0)
+        return -1;
+    return bytes->position = position;
+}
+
+static sf_count_t read_bytes(void *out, sf_count_t count, void *user) {
+    struct sound_bytes *bytes = user;
+    count = LESSER(count, bytes->size - bytes->position);
+    if (count <= 0)
+        return 0;
+    if (bytes->memory)
+        memcpy(out, bytes->memory + bytes->position, (size_t)count);
+    else if (!source_read(bytes->source, bytes->start + (uint64_t)bytes->position, out,
+                          (size_t)count, &bytes->failure))
+        return 0;
+    bytes->position += count;
+    return count;
+}
+
+SNDFILE *sound_open(struct sound_bytes *bytes, SF_INFO *info, struct failure *failure) {
+    // libsndfile keeps the outcome of an open in global variables.
+    static pthread_mutex_t opening = PTHREAD_MUTEX_INITIALIZER;
+    SF_VIRTUAL_IO io = {
+        .get_filelen = get_size, .seek = seek, .read = read_bytes, .tell = get_position};
+    *info = (SF_INFO){0};
+    pthread_mutex_lock(&opening);
+    SNDFILE *file = sf_open_virtual(&io, SFM_READ, info, bytes);
+    if (!file && bytes->failure.status)
+        *failure = bytes->failure;
+    else if (!file && sf_error(NULL) == SF_ERR_UNRECOGNISED_FORMAT)
+        fail(failure, FLACUDA_ERROR_INPUT, "this is not a known kind of audio file");
+    else if (!file)
+        fail(failure, FLACUDA_ERROR_INPUT, "libsndfile cannot read this: %s", sf_strerror(NULL));
+    pthread_mutex_unlock(&opening);
+    return file;
+}
+
+bool sound_offer_strings(SNDFILE *file, struct tags *tags, struct failure *failure) {
+    for (size_t i = 0; i < SOUND_STRINGS; i++) {
+        const char *value = sf_get_string(file, sound_strings[i].type);
+        if (value && !tags_offer(tags, FROM_CONTAINER, sound_strings[i].tag_name, value,
+                                 strlen(value), failure))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,26 @@
+// Turns the values that files store into canonical PCM.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum pcm_coding { PCM_SIGNED, PCM_UNSIGNED, PCM_MU_LAW, PCM_A_LAW };
+
+struct pcm_layout {
+    enum pcm_coding coding;
+    uint32_t width;    // bytes that a stored value takes
+    uint32_t bits;     // the depth of the canonical value
+    uint32_t headroom; // copies of the sign bit above those bits; the rest, below them, are zero
+    bool big_endian;
+};
+
+bool pcm_is_canonical(const struct pcm_layout *layout);
+
+// Converts `count` values. Returns false if one of them used a bit outside the depth.
+bool pcm_convert(const struct pcm_layout *layout, const uint8_t *stored, size_t count,
+                 uint8_t *pcm);
+
+// Interleaves samples that a decoder gave as one array for each channel.
+void pcm_interleave(const int32_t *const *planes, uint32_t channels, uint32_t bits, size_t samples,
+                    uint8_t *pcm);
