@@ -17,7 +17,7 @@ add_compile_options(-Wall -Wextra -Wshadow -ffp-contract=off)
 
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(FLACUDA_DEPS REQUIRED IMPORTED_TARGET flac sndfile libcrypto)
+pkg_check_modules(FLACUDA_DEPS REQUIRED IMPORTED_TARGET flac sndfile id3tag libcrypto)
 
 # Each folder adds its sources to this; tests link it to reach the library's insides.
 add_library(flacuda_objects OBJECT src/base/failure.c)
