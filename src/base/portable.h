@@ -11,7 +11,7 @@
 #define UNROLLED _Pragma("unroll")
 #else
 #define PORTABLE static inline __attribute__((always_inline))
-#define UNROLLED _Pragma("GCC unroll 13")
+#define UNROLLED
 #endif
 
 #define LESSER(a, b) ((a) < (b) ? (a) : (b))

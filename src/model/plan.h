@@ -5,12 +5,35 @@
 #include "base/failure.h"
 #include "format/limits.h"
 
+enum {
+    CHUNK = 256,            // samples that share one weight in a fit
+    MAX_SPLIT_LENGTHS = 32, // block sizes that a variable-block level chooses from
+    MAX_ORDERS_TRIED = 12,
+    MAX_PICKS = 8,
+    MAX_SEARCHED_PARTITION_ORDER = 8,
+};
+
 // Every field is a uint32_t, so that plans can be compared with memcmp.
 struct plan {
     struct audio_format format;
     uint32_t min_block, max_block; // as in STREAMINFO: equal unless the block size varies
     uint32_t span;     // no frame crosses a multiple of this many samples, so segments start there
     uint32_t cpu_cost; // rough CPU time for a byte of PCM, in percent of the default level's
+
+    uint32_t signals;      // the channels, then mid and side where they are tried
+    uint32_t stereo_slack; // in 1/1024: a mode that looks this much larger than the best is dropped
+
+    uint32_t max_order;
+    uint32_t analysis_order; // the first of 4, 8, 12 and 32 that holds max_order
+    uint32_t use_covariance, use_lattice;
+    uint32_t precision;                      // 0: searched
+    uint32_t orders_tried, precisions_tried; // priced from the covariance alone
+    uint32_t picks;                          // the cheapest of those, measured on the samples
+    uint32_t every_fixed_order;              // measure all five, not just one that looks close
+    uint32_t refits;
+
+    uint32_t min_partition_order, max_partition_order;
+    uint32_t exact_sizes; // compare predictors by counted bits rather than by an estimate
 };
 
 // Refuses settings that fit no format.
