@@ -7,8 +7,8 @@ target_sources(flacuda_objects PRIVATE
   file_task.c
   finish.c
   folder.c
+  original.c
   output.c
   range.c
   read_back.c
-  source.c
   wait.c)

@@ -11,12 +11,12 @@ static bool has_no_such_attribute(void) {
     return errno == EPERM || errno == EOPNOTSUPP || errno == ENOSYS;
 }
 
-bool copy_permissions(const struct source *from, int to, struct failure *failure) {
+bool copy_permissions(const struct original *from, int to, struct failure *failure) {
     return fchmod(to, from->status.st_mode & ACCESSPERMS) == 0 || has_no_such_attribute() ||
            fail_errno(failure, "cannot set the output's permissions");
 }
 
-bool copy_times(const struct source *from, int to, struct failure *failure) {
+bool copy_times(const struct original *from, int to, struct failure *failure) {
     const struct timespec times[] = {from->status.st_atim, from->status.st_mtim};
     return futimens(to, times) == 0 || has_no_such_attribute() ||
            fail_errno(failure, "cannot set the output's modification time");
@@ -60,7 +60,7 @@ static bool copy_extended_attributes(int from, int to, struct attribute_buffers 
     return true;
 }
 
-bool copy_ownership(const struct source *from, int to, struct failure *failure) {
+bool copy_ownership(const struct original *from, int to, struct failure *failure) {
     struct attribute_buffers *buffers = malloc(sizeof *buffers);
     if (!buffers)
         return fail_out_of_memory(failure);

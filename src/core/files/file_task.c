@@ -48,10 +48,11 @@ static bool find_output(struct file_task *task, const char *path, struct failure
 }
 
 static bool decide_fate(struct file_task *task, struct failure *failure) {
-    const struct source *source = &task->source;
+    const struct original *original = &task->original;
     const struct output *output = &task->output;
-    const bool is_own_output = output->exists && same_file(&output->status, &source->status) &&
-                               (S_ISREG(source->status.st_mode) || S_ISBLK(source->status.st_mode));
+    const bool is_own_output =
+        output->exists && same_file(&output->status, &original->status) &&
+        (S_ISREG(original->status.st_mode) || S_ISBLK(original->status.st_mode));
     if (is_own_output && output->kind != OUTPUT_FILE)
         return fail(failure, FLACUDA_ERROR_ARGUMENT, "the output is the input itself");
     if (is_own_output) {
@@ -60,7 +61,7 @@ static bool decide_fate(struct file_task *task, struct failure *failure) {
     }
     if (run_has(task->run, FLACUDA_IN_PLACE))
         return fail(failure, FLACUDA_ERROR_ARGUMENT, "only a file can be recompressed in place");
-    if (run_has(task->run, FLACUDA_DELETE_INPUT) && source_is_named_file(source))
+    if (run_has(task->run, FLACUDA_DELETE_INPUT) && original_is_named_file(original))
         task->fate = INPUT_IS_DELETED;
     return true;
 }
@@ -71,13 +72,15 @@ static bool open_input(struct file_task *task, struct failure *failure) {
                                     .ignore_chunk_sizes = run_has(run, FLACUDA_IGNORE_CHUNK_SIZES),
                                     .no_channel_map = run_has(run, FLACUDA_NO_CHANNEL_MAP),
                                     .cancelled = run->cancelled};
+    // The header goes first into a pipe, so it can have a length only if that is known now.
+    options.needs_length = output_is_pipe(&task->output) || range_counts_back(&run->options);
     if (run_has(run, FLACUDA_KEEP_FOREIGN_METADATA))
         options.foreign_metadata = FOREIGN_KEEP;
     else if (run_has(run, FLACUDA_KEEP_FOREIGN_METADATA_IF_PRESENT))
         options.foreign_metadata = FOREIGN_KEEP_IF_PRESENT;
-    if (!source_wait_for_writer(&task->source, run->cancelled, failure))
+    if (!original_wait_for_writer(&task->original, run->cancelled, failure))
         return false;
-    task->input = input_open(task->source.fd, &options, failure);
+    task->input = input_open(task->original.fd, &options, failure);
     return task->input;
 }
 
@@ -170,7 +173,7 @@ static bool open_output(struct file_task *task, struct failure *failure) {
     const struct file_run *run = task->run;
     // Even as a draft, the audio is open to no more people than the input is.
     const mode_t mode =
-        file_task_copies_permissions(task) ? task->source.status.st_mode : DEFFILEMODE;
+        file_task_copies_permissions(task) ? task->original.status.st_mode : DEFFILEMODE;
     const struct draft_options options = {.mode = (mode & DEFFILEMODE) | S_IRUSR | S_IWUSR,
                                           .try_nameless = run->nameless_drafts,
                                           .create_folders = run_has(run, FLACUDA_CREATE_FOLDERS)};
@@ -184,10 +187,10 @@ static bool open_output(struct file_task *task, struct failure *failure) {
 
 static bool prepare(struct file_task *task, flacuda_file file, struct failure *failure) {
     if (!find_output(task, file.output, failure) ||
-        !source_open(&task->source, file.input, failure) || !decide_fate(task, failure))
+        !original_open(&task->original, file.input, failure) || !decide_fate(task, failure))
         return false;
     const bool is_dry = run_has(task->run, FLACUDA_DRY_RUN);
-    if (is_dry && !source_is_named_file(&task->source))
+    if (is_dry && !original_is_named_file(&task->original))
         return true; // to look into a pipe is to use it up
     return open_input(task, failure) &&
            (task->fate != INPUT_IS_REPLACED || check_replaceable(task, failure)) &&
@@ -207,7 +210,7 @@ static bool decode_to_end(struct file_task *task, uint8_t *pcm, struct failure *
 }
 
 static bool test(struct file_task *task, const char *path, struct failure *failure) {
-    if (!source_open(&task->source, path, failure))
+    if (!original_open(&task->original, path, failure))
         return false;
     if (run_has(task->run, FLACUDA_DRY_RUN))
         return true;

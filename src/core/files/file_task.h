@@ -5,9 +5,9 @@
 #pragma once
 
 #include "core/files/file_run.h"
+#include "core/files/original.h"
 #include "core/files/output.h"
 #include "core/files/range.h"
-#include "core/files/source.h"
 
 enum { MAX_TASK_WARNINGS = 4 }; // one for each call of file_task_warn
 
@@ -15,7 +15,7 @@ struct file_task {
     struct track track;
     struct file_run *run;
     size_t index;
-    struct source source;
+    struct original original;
     struct input *input;
     struct range range;
     struct output output;

@@ -24,7 +24,7 @@ static const char *reason_to_spare_input(const struct file_task *task) {
         return "the output would lack some of its metadata";
     if (task->output.kind != OUTPUT_FILE)
         return "the output is not a file that can be read back";
-    if (source_is_linked(&task->source) ||
+    if (original_is_linked(&task->original) ||
         (task->fate == INPUT_IS_REPLACED && task->output.link_target))
         return "it is linked";
     return NULL;
@@ -55,7 +55,8 @@ bool file_task_review(struct file_task *task, struct failure *failure) {
 }
 
 static bool copies_times(const struct file_task *task) {
-    return source_is_named_file(&task->source) && !run_has(task->run, FLACUDA_NO_PRESERVE_MODTIME);
+    return original_is_named_file(&task->original) &&
+           !run_has(task->run, FLACUDA_NO_PRESERVE_MODTIME);
 }
 
 bool file_task_copies_permissions(const struct file_task *task) {
@@ -63,7 +64,7 @@ bool file_task_copies_permissions(const struct file_task *task) {
 }
 
 static bool copy_attributes(const struct file_task *task, struct failure *failure) {
-    const struct source *from = &task->source;
+    const struct original *from = &task->original;
     const int to = task->output.fd;
     return (task->fate != INPUT_IS_REPLACED || copy_ownership(from, to, failure)) &&
            (!file_task_copies_permissions(task) || copy_permissions(from, to, failure)) &&
@@ -81,7 +82,8 @@ static bool publish_over_input(struct file_task *task, struct failure *failure) 
     struct output *output = &task->output;
     if (!sync_and_read_back(output->fd, &task->track, &task->summary, failure) ||
         !draft_stage(&output->draft, failure) || !sync_folder_of(output->path, false, failure) ||
-        !source_check_untouched(&task->source, output->path, failure) || !publish(task, failure))
+        !original_check_untouched(&task->original, output->path, failure) ||
+        !publish(task, failure))
         return false;
     // Should this fail, a power cut would at worst bring the old file back.
     sync_folder_of(output->path, false, &(struct failure){0});
@@ -91,14 +93,14 @@ static bool publish_over_input(struct file_task *task, struct failure *failure) 
 static bool publish_and_delete_input(struct file_task *task, struct failure *failure) {
     const struct output *output = &task->output;
     if (!sync_and_read_back(output->fd, &task->track, &task->summary, failure) ||
-        !source_check_untouched(&task->source, task->source.path, failure) ||
+        !original_check_untouched(&task->original, task->original.path, failure) ||
         !publish(task, failure) ||
         !sync_folder_of(output->path, run_has(task->run, FLACUDA_CREATE_FOLDERS), failure))
         return false;
     if (!path_names(output->path, output->fd))
         return fail(failure, FLACUDA_ERROR_IO, "the input is not deleted: something replaced %s",
                     output->path);
-    task->input_deleted = source_delete(&task->source, failure);
+    task->input_deleted = original_delete(&task->original, failure);
     return task->input_deleted;
 }
 
@@ -106,13 +108,13 @@ static bool finish(struct file_task *task, struct failure *failure) {
     // Ctrl-C also ends the program that feeds a pipe, and that must not pass for the audio's end.
     if (!range_finish(&task->range, task->input, task->summary.samples, failure) ||
         !input_finish(task->input, failure) || !file_run_check_alive(task->run, failure) ||
-        !source_check_unchanged(&task->source, failure) || !file_task_review(task, failure) ||
+        !original_check_unchanged(&task->original, failure) || !file_task_review(task, failure) ||
         !output_flush(&task->output, task->summary.output_bytes, failure))
         return false;
     if (task->output.kind != OUTPUT_FILE)
         return true;
     if (run_has(task->run, FLACUDA_IN_PLACE) &&
-        task->summary.output_bytes >= (uint64_t)task->source.status.st_size)
+        task->summary.output_bytes >= (uint64_t)task->original.status.st_size)
         return fail(failure, FLACUDA_OK, "it would not get smaller");
     if (!copy_attributes(task, failure))
         return false;
@@ -161,8 +163,8 @@ static flacuda_file_result describe(const struct file_task *task, const struct f
         result.pcm_bytes = result.samples * SAMPLE_BYTES(format);
     }
     // Of a pipe, only the audio was counted.
-    result.input_bytes = S_ISREG(task->source.status.st_mode)
-                             ? (uint64_t)task->source.status.st_size
+    result.input_bytes = S_ISREG(task->original.status.st_mode)
+                             ? (uint64_t)task->original.status.st_size
                              : result.pcm_bytes;
     return result;
 }
@@ -185,6 +187,6 @@ void file_task_end(struct file_task *task, const struct failure *failure) {
     report(task, failure);
     if (task->input)
         input_close(task->input);
-    source_close(&task->source);
+    original_close(&task->original);
     free(task);
 }

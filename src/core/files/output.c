@@ -59,6 +59,10 @@ bool output_is_occupied(const struct output *output) {
                                           : output->kind == OUTPUT_FILE && output->exists;
 }
 
+bool output_is_pipe(const struct output *output) {
+    return S_ISFIFO(output->status.st_mode) || S_ISSOCK(output->status.st_mode);
+}
+
 // A blocking open() of a FIFO that has no reader could not be cancelled.
 static bool open_special(struct output *output, struct failure *failure) {
     while ((output->fd = open(output->path, O_WRONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC)) < 0) {

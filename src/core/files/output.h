@@ -35,6 +35,8 @@ bool output_locate(struct output *output, const char *path, struct failure *fail
 // Whether writing would destroy what is there.
 bool output_is_occupied(const struct output *output);
 
+bool output_is_pipe(const struct output *output);
+
 bool output_open(struct output *output, struct draft_options options, const atomic_bool *cancelled,
                  struct failure *failure);
 

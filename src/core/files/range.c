@@ -21,6 +21,12 @@ bool range_check_options(const flacuda_file_options *options, struct failure *fa
     return true;
 }
 
+bool range_counts_back(const flacuda_file_options *options) {
+    const flacuda_position until = options->until;
+    return options->skip.origin == FLACUDA_ORIGIN_END ||
+           (until.origin == FLACUDA_ORIGIN_END && (until.samples || until.seconds > 0));
+}
+
 static uint64_t distance(flacuda_position position, uint32_t sample_rate) {
     if (position.origin == FLACUDA_ORIGIN_NONE)
         return 0;
@@ -34,15 +40,10 @@ static bool fail_past_end(const char *position, struct failure *failure) {
 }
 
 // Turns a distance from the end into one from the start.
-static bool count_back(struct range *range, const struct input_facts *facts, uint64_t *position,
-                       struct failure *failure) {
-    uint64_t total = facts->samples;
-    if (total == FLACUDA_UNKNOWN_LENGTH) {
-        total = range->assumed_total = facts->expected_samples;
-        if (!total)
-            return fail(failure, FLACUDA_ERROR_ARGUMENT,
-                        "cannot count back from the end of audio whose length is unknown");
-    }
+static bool count_back(uint64_t total, uint64_t *position, struct failure *failure) {
+    if (total == FLACUDA_UNKNOWN_LENGTH)
+        return fail(failure, FLACUDA_ERROR_ARGUMENT,
+                    "cannot count back from the end of audio whose length is unknown");
     if (*position > total)
         return fail(failure, FLACUDA_ERROR_ARGUMENT,
                     "cannot count back %" PRIu64 " samples in audio that has %" PRIu64, *position,
@@ -53,9 +54,10 @@ static bool count_back(struct range *range, const struct input_facts *facts, uin
 
 bool range_select(struct range *range, const flacuda_file_options *options,
                   const struct input_facts *facts, struct failure *failure) {
-    *range = (struct range){.first = distance(options->skip, facts->format.sample_rate)};
+    *range = (struct range){.first = distance(options->skip, facts->format.sample_rate),
+                            .counts_back = range_counts_back(options)};
     if (options->skip.origin == FLACUDA_ORIGIN_END &&
-        !count_back(range, facts, &range->first, failure))
+        !count_back(facts->samples, &range->first, failure))
         return false;
     if (range->first && range->first >= facts->samples)
         return fail_past_end("skip", failure);
@@ -65,7 +67,7 @@ bool range_select(struct range *range, const flacuda_file_options *options,
     if (origin == FLACUDA_ORIGIN_NONE || (origin == FLACUDA_ORIGIN_END && !end)) {
         end = facts->samples;
     } else {
-        if (origin == FLACUDA_ORIGIN_END && !count_back(range, facts, &end, failure))
+        if (origin == FLACUDA_ORIGIN_END && !count_back(facts->samples, &end, failure))
             return false;
         if (origin == FLACUDA_ORIGIN_SKIP)
             end += range->first;
@@ -90,25 +92,16 @@ bool range_read(const struct range *range, struct input *input, uint64_t positio
            fail_past_end("until", failure);
 }
 
-// Finds the input's true length only as far as it takes to compare it with the assumed one.
-static bool check_assumed_total(const struct range *range, struct input *input, uint64_t position,
-                                struct failure *failure) {
-    if (range->samples != FLACUDA_UNKNOWN_LENGTH) {
-        uint8_t pcm[2 * FLAC_MAX_CHANNELS * FLAC_MAX_BITS / 8];
-        size_t got;
-        if (!input_read(input, range->assumed_total - 1, 2, pcm, &got, failure))
-            return false;
-        position = range->assumed_total - 1 + got;
-    }
-    return position == range->assumed_total ||
-           fail(failure, FLACUDA_ERROR_INPUT,
-                "cannot count back from the end: the audio is not as long as its header says");
-}
-
 bool range_finish(const struct range *range, struct input *input, uint64_t samples_read,
                   struct failure *failure) {
     if (range->first && !samples_read)
         return fail_past_end("skip", failure);
-    return !range->assumed_total ||
-           check_assumed_total(range, input, range->first + samples_read, failure);
+    const struct input_facts *facts = input_facts(input);
+    if (!range->counts_back || facts->random_access ||
+        range->first + samples_read == facts->samples)
+        return true;
+    // The length was only the header's word. Reading on to the end lets input_finish check it.
+    uint8_t last_sample[FLAC_MAX_CHANNELS * sizeof(int32_t)];
+    size_t got;
+    return input_read(input, facts->samples - 1, 1, last_sample, &got, failure);
 }

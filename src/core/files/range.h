@@ -8,11 +8,14 @@ struct range {
     uint64_t samples;          // or FLACUDA_UNKNOWN_LENGTH
     uint64_t expected_samples; // where the length is unknown, a guess; or 0
     bool is_partial;           // audio may lie outside it
-    uint64_t assumed_total;    // non-zero where it was counted back from a length not yet certain
+    bool counts_back;          // from the end of the input
 };
 
 // Refuses positions that fit no input.
 bool range_check_options(const flacuda_file_options *options, struct failure *failure);
+
+// Whether the range can be selected only in an input of known length.
+bool range_counts_back(const flacuda_file_options *options);
 
 bool range_select(struct range *range, const flacuda_file_options *options,
                   const struct input_facts *facts, struct failure *failure);
@@ -21,6 +24,6 @@ bool range_select(struct range *range, const flacuda_file_options *options,
 bool range_read(const struct range *range, struct input *input, uint64_t position, size_t samples,
                 uint8_t *pcm, size_t *got, struct failure *failure);
 
-// Call after the last read: checks what could not be known of an input of unknown length.
+// Call after the last read: checks what could not be known of a pipe in advance.
 bool range_finish(const struct range *range, struct input *input, uint64_t samples_read,
                   struct failure *failure);
