@@ -85,8 +85,9 @@ static bool visit(struct container *container, struct input *input, const struct
     } else if (chunk->role == CHUNK_AUDIO ||
                strncmp(chunk->name, container->file.dialect->magic, 4) == 0) {
         input->report.facts.audio_left_behind = true;
-        report_warning(&input->report, "more audio follows in a second '%s' chunk, and is left out",
-                       chunk->name);
+        report_add_warning(&input->report,
+                           "more audio follows in a second '%s' chunk, and is left out",
+                           chunk->name);
     } else {
         leave_behind(input, chunk);
     }
@@ -142,10 +143,10 @@ static bool read_remainder(const struct container *container, struct input *inpu
         (is_zero && (!adjoins_audio || offset + rest.count <= container->file.end + 1)))
         return true;
     input->report.facts.audio_left_behind = true;
-    report_warning(&input->report,
-                   "the bytes from offset %" PRIu64 " on belong to no chunk and are left out; "
-                   "--ignore-chunk-sizes would take them as audio",
-                   offset);
+    report_add_warning(&input->report,
+                       "the bytes from offset %" PRIu64 " on belong to no chunk and are left out; "
+                       "--ignore-chunk-sizes would take them as audio",
+                       offset);
     return true;
 }
 
@@ -168,7 +169,7 @@ static bool pass_chunk(struct container *container, struct input *input, const s
     *offset = chunk_successor(&container->file, chunk);
     if (!container->audio_chunk.role && *offset == end &&
         chunk_padding(container->file.dialect, chunk->size))
-        report_warning(&input->report, "the '%s' chunk lacks its padding", chunk->name);
+        report_add_warning(&input->report, "the '%s' chunk lacks its padding", chunk->name);
     return foreign_keep(container, input, chunk->start, *offset, failure);
 }
 
@@ -209,10 +210,10 @@ static void reconcile_aiff_length(struct container *container, struct input *inp
     if (stated <= held && held - stated < block)
         container->audio.max_samples = description->stated_samples;
     else
-        report_warning(&input->report,
-                       "the header counts %" PRIu64 " bytes of audio in one place and %" PRIu64
-                       " in another; all that is there is encoded",
-                       stated, held);
+        report_add_warning(&input->report,
+                           "the header counts %" PRIu64 " bytes of audio in one place and %" PRIu64
+                           " in another; all that is there is encoded",
+                           stated, held);
 }
 
 static bool store_speakers(const struct container *container, struct input *input,

@@ -110,7 +110,7 @@ static uint32_t read_aiff_rate(const uint8_t *bytes, struct report *report) {
     const double exact = fmin(ldexp((double)load_be(bytes + 2, 8), exponent), UINT32_MAX);
     const uint32_t rate = (uint32_t)round(exact);
     if (rate != exact)
-        report_warning(report, "the sample rate of %.9g Hz is stored as %u Hz", exact, rate);
+        report_add_warning(report, "the sample rate of %.9g Hz is stored as %u Hz", exact, rate);
     return rate;
 }
 

@@ -72,10 +72,10 @@ static bool check_claim(struct extent *extent, struct input *input, struct failu
                     "the audio goes on past the %" PRIu64
                     " bytes that the header counts; --ignore-chunk-sizes reads it all",
                     claimed);
-    report_warning(&input->report,
-                   "the header is unfinished: it counts %" PRIu64
-                   " bytes of audio, and more follow; all are encoded",
-                   claimed);
+    report_add_warning(&input->report,
+                       "the header is unfinished: it counts %" PRIu64
+                       " bytes of audio, and more follow; all are encoded",
+                       claimed);
     extent->state = EXTENT_OPEN;
     return true;
 }

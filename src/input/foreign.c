@@ -130,7 +130,7 @@ void foreign_check(const struct container *container, struct input *input) {
     if (!obstacle)
         return;
     input->report.facts.metadata_left_behind = true;
-    report_warning(&input->report,
-                   "the chunks are kept, but flac -d cannot restore this file byte for byte: %s",
-                   obstacle);
+    report_add_warning(
+        &input->report,
+        "the chunks are kept, but flac -d cannot restore this file byte for byte: %s", obstacle);
 }

@@ -115,8 +115,8 @@ static bool read_other(struct input *input, uint64_t position, size_t samples, u
         other->next += count;
         if (in_gap)
             continue;
-        if (!pcm_convert(&words, (const uint8_t *)values, count * format.channels,
-                         pcm + *got * SAMPLE_BYTES(format)))
+        if (!pcm_canonicalize(&words, (const uint8_t *)values, count * format.channels,
+                              pcm + *got * SAMPLE_BYTES(format)))
             return fail(failure, FLACUDA_ERROR_UNSUPPORTED,
                         "the samples use more than the %u bits that the header states",
                         format.bits);

@@ -106,8 +106,8 @@ convert_avx2(const struct pcm_layout *layout, const uint8_t *stored, size_t coun
 }
 #endif
 
-bool pcm_convert(const struct pcm_layout *layout, const uint8_t *stored, size_t count,
-                 uint8_t *pcm) {
+bool pcm_canonicalize(const struct pcm_layout *layout, const uint8_t *stored, size_t count,
+                      uint8_t *pcm) {
 #ifdef __x86_64__
     if (__builtin_cpu_supports("avx2"))
         return convert_avx2(layout, stored, count, pcm);

@@ -18,8 +18,8 @@ struct pcm_layout {
 bool pcm_is_canonical(const struct pcm_layout *layout);
 
 // Converts `count` values. Returns false if one of them used a bit outside the depth.
-bool pcm_convert(const struct pcm_layout *layout, const uint8_t *stored, size_t count,
-                 uint8_t *pcm);
+bool pcm_canonicalize(const struct pcm_layout *layout, const uint8_t *stored, size_t count,
+                      uint8_t *pcm);
 
 // Interleaves samples that a decoder gave as one array for each channel.
 void pcm_interleave(const int32_t *const *planes, uint32_t channels, uint32_t bits, size_t samples,

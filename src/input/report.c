@@ -16,7 +16,7 @@ static char *next_warning(struct report *report) {
     return report->texts[last];
 }
 
-void report_warning(struct report *report, const char *format, ...) {
+void report_add_warning(struct report *report, const char *format, ...) {
     char text[WARNING_BYTES];
     va_list arguments;
     va_start(arguments, format);

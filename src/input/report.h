@@ -19,7 +19,7 @@ struct report {
     char *left_behind; // the one of them that lists what was left behind
 };
 
-void report_warning(struct report *report, const char *format, ...)
+void report_add_warning(struct report *report, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 // Adds an item to the warning about metadata that the FLAC file will lack.
 void report_left_behind(struct report *report, const char *format, ...)

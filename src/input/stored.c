@@ -50,8 +50,8 @@ static bool try_layout(struct stored_audio *audio, struct input *input, bool *fi
             return false;
         const size_t values = view.count / width;
         for (size_t i = 0; *fits && i < values; i += BATCH)
-            *fits = pcm_convert(&audio->layout, view.bytes + i * width, LESSER(values - i, BATCH),
-                                unused);
+            *fits = pcm_canonicalize(&audio->layout, view.bytes + i * width,
+                                     LESSER(values - i, BATCH), unused);
         offset += view.count;
     } while (*fits && view.count && input->source.seekable);
     return true;
@@ -73,15 +73,16 @@ static bool settle_depth(struct stored_audio *audio, struct input *input, bool m
             return false;
     }
     if (fits) {
-        report_warning(&input->report,
-                       "the %u-bit samples lie in the low end of %u bits, and are read from there",
-                       stated, room);
+        report_add_warning(
+            &input->report,
+            "the %u-bit samples lie in the low end of %u bits, and are read from there", stated,
+            room);
     } else {
         layout->headroom = 0;
         layout->bits = input->report.facts.format.bits = room;
-        report_warning(&input->report,
-                       "the header states %u bits but the samples use more; all %u are kept",
-                       stated, room);
+        report_add_warning(&input->report,
+                           "the header states %u bits but the samples use more; all %u are kept",
+                           stated, room);
     }
     return true;
 }
@@ -98,9 +99,9 @@ static void report_partial_sample(const struct stored_audio *audio, struct input
     if (is_padding)
         return;
     input->report.facts.audio_left_behind |= !is_zero;
-    report_warning(&input->report,
-                   "the audio ends with %zu of the %zu bytes of a sample, which are left out",
-                   bytes, audio->sample_bytes);
+    report_add_warning(&input->report,
+                       "the audio ends with %zu of the %zu bytes of a sample, which are left out",
+                       bytes, audio->sample_bytes);
 }
 
 static bool settle_length(struct stored_audio *audio, struct input *input,
@@ -134,8 +135,8 @@ bool stored_open(struct stored_audio *audio, struct input *input,
     if (!report_format(&input->report, format, failure))
         return false;
     if (layout->coding == PCM_MU_LAW || layout->coding == PCM_A_LAW)
-        report_warning(&input->report, "the %s audio is expanded to 16 bits, without loss",
-                       layout->coding == PCM_MU_LAW ? "mu-law" : "A-law");
+        report_add_warning(&input->report, "the %s audio is expanded to 16 bits, without loss",
+                           layout->coding == PCM_MU_LAW ? "mu-law" : "A-law");
     audio->sample_bytes = (size_t)layout->width * format.channels;
     audio->next = audio->extent.start;
     input->report.facts.random_access = input->source.seekable;
@@ -148,7 +149,7 @@ static bool convert(const struct stored_audio *audio, const struct input *input,
     const struct pcm_layout *layout = &audio->layout;
     if (pcm_is_canonical(layout))
         memcpy(pcm, view.bytes, view.count);
-    else if (!pcm_convert(layout, view.bytes, view.count / layout->width, pcm))
+    else if (!pcm_canonicalize(layout, view.bytes, view.count / layout->width, pcm))
         return fail(failure, FLACUDA_ERROR_INPUT,
                     "the samples use more than the %u bits that the header states; %s",
                     layout->bits,
