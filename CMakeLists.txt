@@ -1,8 +1,13 @@
 cmake_minimum_required(VERSION 3.22)
-project(flacuda VERSION 0.1.0 LANGUAGES C)
+
+file(STRINGS include/flacuda.h version_line REGEX "#define FLACUDA_VERSION ")
+string(REGEX MATCH "[0-9.]+" version "${version_line}")
+project(flacuda VERSION ${version} DESCRIPTION "A FLAC encoder for NVIDIA GPUs and CPUs" LANGUAGES C)
 
 option(FLACUDA_CUDA "Build the CUDA back end if nvcc is found" ON)
-option(FLACUDA_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(FLACUDA_TESTS "Build the tests and the examples" ${PROJECT_IS_TOP_LEVEL})
+option(FLACUDA_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
+option(FLACUDA_WERROR "Make warnings errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -13,26 +18,30 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64)
 # A fused multiply-add that the source did not ask for would change the output's bytes.
-add_compile_options(-Wall -Wextra -Wshadow -ffp-contract=off)
+add_compile_options(-Wall -Wextra -Wshadow -ffp-contract=off $<$<BOOL:${FLACUDA_WERROR}>:-Werror>)
+include(GNUInstallDirs)
 
+# The installed flacuda.pc and CMake package repeat this list.
+set(FLACUDA_MODULES flac sndfile id3tag libcrypto)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(FLACUDA_DEPS REQUIRED IMPORTED_TARGET flac sndfile id3tag libcrypto)
+pkg_check_modules(FLACUDA_DEPS REQUIRED IMPORTED_TARGET ${FLACUDA_MODULES})
+set(FLACUDA_LIBRARIES PkgConfig::FLACUDA_DEPS Threads::Threads m ${CMAKE_DL_LIBS})
 
 # Each folder adds its sources to this; tests link it to reach the library's insides.
 add_library(flacuda_objects OBJECT src/base/failure.c)
 target_include_directories(flacuda_objects PUBLIC include src)
-target_link_libraries(flacuda_objects PUBLIC PkgConfig::FLACUDA_DEPS Threads::Threads m ${CMAKE_DL_LIBS})
+target_link_libraries(flacuda_objects PUBLIC ${FLACUDA_LIBRARIES})
 foreach(folder src/format src/model src/cpu cuda src/gpu src/input src/core src/core/files)
   add_subdirectory(${folder})
 endforeach()
-
-add_library(flacuda_static STATIC)
-set_target_properties(flacuda_static PROPERTIES OUTPUT_NAME flacuda)
-target_include_directories(flacuda_static PUBLIC include)
-target_link_libraries(flacuda_static PRIVATE flacuda_objects)
+include(cmake/Libraries.cmake)
 
 add_subdirectory(tools)
+add_subdirectory(python)
+if(FLACUDA_INSTALL)
+  include(cmake/Install.cmake)
+endif()
 if(FLACUDA_TESTS)
   enable_testing()
   add_subdirectory(tests)

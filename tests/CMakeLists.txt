@@ -1,3 +1,6 @@
+# A test's label is its folder's name, so `ctest -L core` runs one folder. Words after a pytest's
+# file add labels; `ctest -LE slow` leaves out those that build the project again or start a cluster.
+
 add_library(test_support STATIC decode.c ${PROJECT_SOURCE_DIR}/testdata/signals.c)
 target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(test_support PUBLIC PkgConfig::FLACUDA_DEPS)
@@ -7,16 +10,26 @@ function(flacuda_add_test name)
   add_executable(test_${name} ${ARGN})
   target_link_libraries(test_${name} PRIVATE flacuda_objects test_support)
   add_test(NAME ${name} COMMAND test_${name})
-  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME folder)
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 LABELS ${folder})
 endfunction()
 
-# flacuda_add_pytest(name file): a Python test of the built command, which $FLACUDA names.
-find_package(Python3 REQUIRED COMPONENTS Interpreter)
+# Building needs no Python. Without it, or without pytest, these tests fail and say why.
+find_package(Python3 QUIET COMPONENTS Interpreter)
+if(NOT Python3_FOUND)
+  set(Python3_EXECUTABLE python3)
+endif()
+
+# flacuda_add_pytest(name file [label...]): a Python test of the build. $FLACUDA names the command.
 function(flacuda_add_pytest name file)
-  add_test(NAME ${name} COMMAND Python3::Interpreter -m pytest -q -p no:cacheprovider
+  add_test(NAME ${name} COMMAND ${Python3_EXECUTABLE} -m pytest -q -p no:cacheprovider
                                 ${CMAKE_CURRENT_SOURCE_DIR}/${file})
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT
-    "FLACUDA=${PROJECT_BINARY_DIR}/flacuda;PYTHONPATH=${PROJECT_SOURCE_DIR}/tests:${PROJECT_SOURCE_DIR}")
+  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME folder)
+  set(modules ${PROJECT_SOURCE_DIR}/tests:${PROJECT_SOURCE_DIR}:${PROJECT_BINARY_DIR}/python)
+  set_tests_properties(${name} PROPERTIES
+    LABELS "${folder};${ARGN}"
+    SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in " # nothing passed or failed
+    ENVIRONMENT "FLACUDA=${PROJECT_BINARY_DIR}/flacuda;PYTHONPATH=${modules}")
 endfunction()
 
 foreach(folder backend input core files command gpu)
