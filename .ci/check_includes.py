@@ -1,0 +1,55 @@
+#!/usr/bin/env python3
+"""Check that each folder includes only the parts of the project that lie below it."""
+
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+COMMON = {"include", "src/base"}
+BACK_END = COMMON | {"src/format", "src/model"}
+# What each folder may include besides itself. Tests and their data may include anything.
+ALLOWED = {
+    "include": set(),
+    "src/base": COMMON,
+    "src/format": COMMON,
+    "src/model": COMMON | {"src/format"},
+    "src/input": COMMON | {"src/format"},
+    "src/cpu": BACK_END,
+    "src/gpu": BACK_END,
+    "cuda": BACK_END,
+    "src/core": BACK_END | {"src/cpu", "src/gpu", "src/input"},
+    "tools": {"include"},
+    "examples": {"include"},
+}
+INCLUDE = re.compile(r'^\s*#\s*include\s*["<](.+?)[">]', re.MULTILINE)
+
+
+def folder_of(path: Path, root: Path) -> str:
+    parts = path.relative_to(root).parts
+    return "/".join(parts[: 2 if parts[0] == "src" else 1])
+
+
+def included_files(source: Path, root: Path) -> Iterator[Path]:
+    for name in INCLUDE.findall(source.read_text()):
+        candidates = (base / name for base in (source.parent, root / "include", root / "src", root))
+        if found := next(filter(Path.is_file, candidates), None):
+            yield found.resolve()
+
+
+def violations(root: Path) -> Iterator[str]:
+    tops = sorted({folder.split("/")[0] for folder in ALLOWED})
+    for source in (path for top in tops for path in sorted((root / top).rglob("*"))):
+        if source.suffix not in (".c", ".h", ".cu", ".cuh"):
+            continue
+        folder, name = folder_of(source, root), source.relative_to(root)
+        if folder not in ALLOWED:
+            yield f"{name}: {folder} is not in the table of folders"
+            continue
+        for header in included_files(source, root):
+            if folder_of(header, root) not in ALLOWED[folder] | {folder}:
+                yield f"{name}: {folder} may not include {header.relative_to(root)}"
+
+
+if __name__ == "__main__":
+    sys.exit("\n".join(violations(Path(__file__).resolve().parents[1])) or 0)

@@ -1,0 +1,44 @@
+# shellcheck shell=bash
+# The set-up that `try`, `test` and CI share. Sourced, it sets $root to the checkout.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+
+# Installs those of the named Debian packages that are missing.
+install_packages() {
+    local package missing=() sudo=()
+    if ! command -v apt-get >/dev/null; then
+        echo "This is not Debian or Ubuntu; assuming that the equivalents of these are here: $*" >&2
+        return
+    fi
+    for package; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
+            missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    echo "Installing ${missing[*]}" >&2
+    ((EUID == 0)) || sudo=(sudo)
+    # One stale third-party source fails the update, and need not stop the install.
+    "${sudo[@]}" apt-get update -qq || true
+    "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -qq -y --no-install-recommends "${missing[@]}"
+}
+
+# Installs what the build needs, and the named packages with it.
+install_build_packages() {
+    install_packages build-essential cmake pkg-config flac \
+        libflac-dev libid3tag0-dev libjansson-dev libsndfile1-dev libssl-dev "$@"
+}
+
+# Installs the Python tools in .venv, and puts them on the PATH.
+enter_venv() {
+    [[ -x $root/.venv/bin/pip ]] || python3 -m venv "$root/.venv"
+    export VIRTUAL_ENV=$root/.venv PATH=$root/.venv/bin:$PATH
+    pip install --quiet --disable-pip-version-check -r "$root/tools/scripts/requirements.txt"
+}
+
+# build PRESET [ARGUMENT...]: configures and builds. The arguments go to `cmake --build`.
+build() (
+    cd "$root" || exit
+    cmake --preset "$1" ${VIRTUAL_ENV:+"-DPython3_EXECUTABLE=$VIRTUAL_ENV/bin/python"}
+    cmake --build --parallel "$(nproc)" --preset "$@"
+)
