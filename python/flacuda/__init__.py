@@ -1,0 +1,19 @@
+"""Encode FLAC on NVIDIA GPUs and CPUs, from arrays or from files."""
+
+from ._arrays import Batch, encode, encode_batch
+from ._context import Options, release
+from ._files import FileResult, encode_files
+from ._native import Error, Status, lib
+
+__all__ = [
+    "Batch",
+    "Error",
+    "FileResult",
+    "Options",
+    "Status",
+    "encode",
+    "encode_batch",
+    "encode_files",
+    "release",
+]
+__version__: str = lib.flacuda_version().decode()

@@ -1,0 +1,84 @@
+"""The options that every call takes, and the contexts that calls share."""
+
+import ctypes
+import functools
+import os
+import weakref
+from collections.abc import Mapping, Sequence
+from typing import Literal, TypedDict
+
+from . import _native
+from ._native import lib
+
+_BACKENDS = ("auto", "cpu", "cuda")
+
+
+class Options(TypedDict, total=False):
+    """The keyword arguments that every call takes."""
+
+    level: int
+    lax: bool
+    verify: bool
+    md5: bool
+    block_size: int
+    tags: Mapping[str, str | Sequence[str]]
+    backend: Literal["auto", "cpu", "cuda"]
+    device: int
+    threads: int
+
+
+def settings(options: Options) -> _native.Settings:
+    if unknown := options.keys() - Options.__optional_keys__:
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+    result = _native.Settings()
+    lib.flacuda_settings_init(result, result.size)
+    result.update(**{name: value for name, value in options.items() if hasattr(result, name)})
+    _native.check(lib.flacuda_settings_check(result))
+    return result
+
+
+def metadata(options: Options) -> _native.Metadata:
+    tags = []
+    for name, values in options.get("tags", {}).items():
+        if "=" in name:
+            raise ValueError(f"a tag's name cannot hold '=': {name!r}")
+        for value in [values] if isinstance(values, str) else values:
+            tags.append(_native.c_string((name + "=" + value).encode()))
+    return _native.Metadata(tags=(ctypes.c_char_p * len(tags))(*tags), tag_count=len(tags))
+
+
+class Context:
+    """A flacuda_context, which lives while the cache or a running call holds it."""
+
+    def __init__(self, backend: str, device: int, threads: int) -> None:
+        if backend not in _BACKENDS:
+            raise ValueError(f"backend must be one of {_BACKENDS}, not {backend!r}")
+        options = _native.ContextOptions(
+            backend=_BACKENDS.index(backend), device=device, threads=threads
+        )
+        self._as_parameter_ = handle = ctypes.c_void_p()
+        _native.check(lib.flacuda_context_create(options, handle))
+        # At exit a daemon thread may still be inside a call, so the system cleans up instead.
+        weakref.finalize(self, _destroy, handle, os.getpid()).atexit = False
+
+
+def _destroy(handle: ctypes.c_void_p, owner: int) -> None:
+    if os.getpid() == owner:  # a forked child lacks the context's threads
+        lib.flacuda_context_destroy(handle)
+
+
+_shared = functools.cache(Context)
+
+
+def context(options: Options) -> Context:
+    return _shared(
+        options.get("backend", "auto"), options.get("device", 0), options.get("threads", 0)
+    )
+
+
+def release() -> None:
+    """Frees the threads and the host and GPU memory that calls keep for reuse."""
+    _shared.cache_clear()
+
+
+os.register_at_fork(after_in_child=release)

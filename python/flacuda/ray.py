@@ -1,0 +1,98 @@
+"""Encode files on every GPU or machine of a Ray cluster. Needs `pip install flacuda[ray]`."""
+
+from __future__ import annotations
+
+import dataclasses
+import os
+from collections import Counter
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+import pyarrow as pa
+import ray
+
+from . import _context, _files, _native
+from ._context import Options
+from ._files import FileResult, PathLike
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+__all__ = ["encode_files"]
+
+_COLUMN_TYPES = {
+    "str": pa.string(),
+    "Outcome": pa.string(),
+    "tuple[str, ...]": pa.list_(pa.string()),
+}
+_RESULTS = pa.schema(
+    (field.name, _COLUMN_TYPES.get(str(field.type), pa.int64()))
+    for field in dataclasses.fields(FileResult)
+)
+
+
+def _row(result: FileResult) -> dict[str, object]:
+    # Arrow's strings are UTF-8, and a file's name need not be.
+    names = {key: _native.text(os.fsencode(getattr(result, key))) for key in ("input", "output")}
+    return dataclasses.asdict(result) | names
+
+
+class _Worker:
+    """Ray keeps one process for each instance, and so one encoder."""
+
+    def __init__(self, options: Options) -> None:
+        self.options = options
+
+    def __call__(self, batch: pa.Table) -> pa.Table:
+        pairs = zip(batch["input"].to_pylist(), batch["output"].to_pylist(), strict=True)
+        # An output appears complete or not at all, so skipping makes a batch safe to run again.
+        results = _files.encode_files(pairs, skip_existing=True, check=False, **self.options)
+        return pa.Table.from_pylist([_row(result) for result in results], _RESULTS)
+
+
+def _blocks(files: Iterable[tuple[PathLike, PathLike]], batch_size: int) -> list[pa.Table]:
+    rows = [
+        {"input": os.path.abspath(os.fsencode(i)), "output": os.path.abspath(os.fsencode(o))}
+        for i, o in files
+    ]
+    # No worker sees the whole list, and each would take the other's output for finished work.
+    for output, count in Counter(row["output"] for row in rows).most_common(1):
+        if count > 1:
+            raise ValueError(f"{count} inputs have the output {os.fsdecode(output)!r}")
+    starts = range(0, len(rows), batch_size)
+    return [pa.Table.from_pylist(rows[start : start + batch_size]) for start in starts]
+
+
+def encode_files(
+    files: Iterable[tuple[PathLike, PathLike]],
+    *,
+    workers: int,
+    cpus_per_worker: int = 4,
+    gpus_per_worker: float = 1,
+    batch_size: int = 256,
+    **options: Unpack[Options],
+) -> ray.data.Dataset:
+    """Encodes each (input, output) pair, and returns a table with a FileResult in each row.
+
+    Every worker must see the paths. Outputs that exist are skipped, so a second call resumes.
+    """
+    if min(workers, cpus_per_worker, batch_size) < 1:
+        raise ValueError("workers, cpus_per_worker and batch_size must each be at least 1")
+    _context.settings(options)  # refuses bad options before any worker starts
+    blocks = _blocks(files, batch_size)
+    if not blocks:
+        return ray.data.from_arrow(_RESULTS.empty_table())
+    options.setdefault("threads", cpus_per_worker)
+    options.setdefault("backend", "auto" if gpus_per_worker else "cpu")
+    results = ray.data.from_arrow(blocks).map_batches(
+        _Worker,
+        fn_constructor_args=(options,),
+        compute=ray.data.ActorPoolStrategy(size=workers),
+        batch_size=None,
+        batch_format="pyarrow",
+        num_cpus=cpus_per_worker,
+        num_gpus=gpus_per_worker,
+        max_restarts=-1,
+        max_task_retries=3,
+    )
+    return results.materialize()
