@@ -228,7 +228,8 @@ typedef struct flacuda_format {
 
 /* In the calls below, NULL `settings` are the defaults and NULL `metadata` is none. */
 
-/* An output size that is always enough, or 0 if an argument is invalid. */
+/* An output size that is always enough. It is 0 if the format, settings or metadata would be
+ * refused, and flacuda_error_message() then says why. */
 FLACUDA_API size_t flacuda_encode_bound(const flacuda_format *format,
                                         const flacuda_settings *settings,
                                         const flacuda_metadata *metadata, uint64_t samples);

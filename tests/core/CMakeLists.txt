@@ -1,0 +1,16 @@
+foreach(name api cancel faults layouts md5 property seek_table streaming tracks verify)
+  flacuda_add_test(core_${name} ${name}.c support.c)
+endforeach()
+
+# These two stand between the engine and what it calls.
+target_link_options(test_core_verify PRIVATE LINKER:--wrap=cpu_encode)
+foreach(function malloc calloc realloc aligned_alloc mmap64 munmap pthread_create)
+  target_link_options(test_core_faults PRIVATE LINKER:--wrap=${function})
+endforeach()
+
+add_test(NAME core_property_cuda COMMAND test_core_property 250 cuda)
+set_tests_properties(core_property_cuda PROPERTIES SKIP_RETURN_CODE 77 LABELS gpu)
+
+add_test(NAME core_bench COMMAND flacuda-bench --backend=cpu --megabytes=2 --clips=3 --runs=1
+                                 --verify --stats)
+set_tests_properties(core_bench PROPERTIES PASS_REGULAR_EXPRESSION "2 MB in 3 clips.*warm.*verify")

@@ -1,0 +1,162 @@
+// Makes each allocation, thread start and callback fail in turn. Every failure must be a status,
+// after which the same context gives the right bytes. Mappings are counted here, and the heap's
+// leaks are for AddressSanitizer to find.
+#include <errno.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <sys/mman.h>
+
+#include "support.h"
+
+static atomic_long calls_until_failure, mapped_bytes;
+static atomic_int injected; // the status that the failure deserves, once it has happened
+
+static bool fails_now(flacuda_status status) {
+    if (atomic_fetch_sub(&calls_until_failure, 1) != 1)
+        return false;
+    injected = status;
+    errno = ENOMEM;
+    return true;
+}
+
+#define WRAP(type, name, parameters)                                                               \
+    type real_##name parameters __asm__("__real_" #name);                                          \
+    type wrapped_##name parameters __asm__("__wrap_" #name);                                       \
+    type wrapped_##name parameters
+
+WRAP(void *, malloc, (size_t bytes)) {
+    return fails_now(FLACUDA_ERROR_RESOURCES) ? NULL : real_malloc(bytes);
+}
+
+WRAP(void *, calloc, (size_t count, size_t bytes)) {
+    return fails_now(FLACUDA_ERROR_RESOURCES) ? NULL : real_calloc(count, bytes);
+}
+
+WRAP(void *, realloc, (void *old, size_t bytes)) {
+    return fails_now(FLACUDA_ERROR_RESOURCES) ? NULL : real_realloc(old, bytes);
+}
+
+WRAP(void *, aligned_alloc, (size_t alignment, size_t bytes)) {
+    return fails_now(FLACUDA_ERROR_RESOURCES) ? NULL : real_aligned_alloc(alignment, bytes);
+}
+
+// With 64-bit file offsets, glibc's header turns mmap into this.
+WRAP(void *, mmap64, (void *address, size_t bytes, int access, int flags, int fd, off_t offset)) {
+    if (fails_now(FLACUDA_ERROR_RESOURCES))
+        return MAP_FAILED;
+    mapped_bytes += (long)bytes;
+    return real_mmap64(address, bytes, access, flags, fd, offset);
+}
+
+WRAP(int, munmap, (void *address, size_t bytes)) {
+    mapped_bytes -= (long)bytes;
+    return real_munmap(address, bytes);
+}
+
+WRAP(int, pthread_create,
+     (pthread_t * thread, const pthread_attr_t *attributes, void *(*run)(void *), void *argument)) {
+    return fails_now(FLACUDA_ERROR_RESOURCES)
+               ? EAGAIN
+               : real_pthread_create(thread, attributes, run, argument);
+}
+
+static struct audio audio;
+static flacuda_settings settings;
+static const char *const tags[] = {"TITLE=One", "ALBUM=Two"};
+static const flacuda_seek_rule rule = {sizeof rule, 3, FLACUDA_SEEK_EVENLY, 0};
+static const flacuda_metadata metadata = {.size = sizeof metadata,
+                                          .tags = tags,
+                                          .tag_count = COUNT_OF(tags),
+                                          .seek_rules = &rule,
+                                          .seek_rule_count = 1};
+static struct output expected, outputs[3];
+
+static flacuda_status encode_a_batch(flacuda_context *context) {
+    flacuda_clip clips[COUNT_OF(outputs)];
+    for (size_t i = 0; i < COUNT_OF(clips); i++)
+        clips[i] = (flacuda_clip){.size = sizeof clips[i],
+                                  .pcm = audio.values,
+                                  .samples = audio.samples,
+                                  .metadata = &metadata,
+                                  .output = outputs[i].data,
+                                  .output_capacity = outputs[i].capacity};
+    const flacuda_status status =
+        flacuda_encode_batch(context, &audio.format, &settings, clips, COUNT_OF(clips));
+    for (size_t i = 0; i < COUNT_OF(clips); i++) {
+        outputs[i].bytes = clips[i].output_bytes;
+        CHECK(clips[i].status == FLACUDA_OK ? same_bytes(outputs[i], expected)
+                                            : clips[i].status == status);
+    }
+    return status;
+}
+
+static int append(void *user, const void *bytes, size_t count) {
+    return fails_now(FLACUDA_ERROR_CALLBACK) || output_sink(user).write(user, bytes, count);
+}
+
+static int rewrite(void *user, uint64_t offset, const void *bytes, size_t count) {
+    return fails_now(FLACUDA_ERROR_CALLBACK) ||
+           output_sink(user).rewrite(user, offset, bytes, count);
+}
+
+static flacuda_status encode_a_stream(flacuda_context *context) {
+    const flacuda_sink sink = {sizeof sink, &outputs[0], append, rewrite};
+    outputs[0].bytes = 0;
+    flacuda_encoder *encoder;
+    flacuda_status status = flacuda_encoder_open(context, &audio.format, &settings, &metadata,
+                                                 audio.samples, &sink, &encoder);
+    if (status == FLACUDA_OK)
+        status = flacuda_encoder_write(encoder, audio.values, audio.samples);
+    if (status == FLACUDA_OK)
+        status = flacuda_encoder_finish(encoder);
+    flacuda_encoder_close(encoder);
+    CHECK(status != FLACUDA_OK || same_bytes(outputs[0], expected));
+    return status;
+}
+
+// Returns how many different calls failed.
+static long fail_each_call(flacuda_status (*scenario)(flacuda_context *), uint32_t threads) {
+    const flacuda_context_options options = {
+        .size = sizeof options, .backend = FLACUDA_BACKEND_CPU, .threads = threads};
+    for (long call = 1;; call++) {
+        injected = FLACUDA_OK;
+        calls_until_failure = call;
+        flacuda_context *context;
+        flacuda_status status = flacuda_context_create(&options, &context);
+        if (status == FLACUDA_OK)
+            status = scenario(context);
+        calls_until_failure = 0;
+        CHECK_THAT((int)status == injected, "call %ld gave %d, not %d: %s", call, status, injected,
+                   flacuda_error_message());
+        if (context) {
+            CHECK_OK(scenario(context));
+            CHECK(mapped_bytes > 0);
+        }
+        flacuda_context_destroy(context);
+        CHECK(mapped_bytes == 0);
+        if (status == FLACUDA_OK)
+            return call - 1;
+    }
+}
+
+int main(void) {
+    audio = make_audio(SIGNAL_NEAR_SILENCE, CD, 40000, 1);
+    settings = settings_at(3);
+    settings.verify = 1;
+    flacuda_context *context = make_context(FLACUDA_BACKEND_CPU, 1);
+    expected = encode(context, &audio, &settings, &metadata);
+    flacuda_context_destroy(context);
+    for (size_t i = 0; i < COUNT_OF(outputs); i++)
+        outputs[i] = output_for(&audio, &settings, &metadata);
+
+    for (uint32_t threads = 1; threads <= 3; threads += 2) {
+        CHECK(fail_each_call(encode_a_batch, threads) > 20);
+        CHECK(fail_each_call(encode_a_stream, threads) > 10);
+    }
+
+    for (size_t i = 0; i < COUNT_OF(outputs); i++)
+        free(outputs[i].data);
+    free(expected.data);
+    free(audio.values);
+    return 0;
+}
