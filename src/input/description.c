@@ -14,8 +14,8 @@ static bool refuse_short_chunk(struct failure *failure) {
     return fail(failure, FLACUDA_ERROR_INPUT, "the header is damaged: its format is incomplete");
 }
 
-static struct pcm_layout companded(enum pcm_coding coding) {
-    return (struct pcm_layout){.coding = coding, .width = 1, .bits = 16};
+static struct stored_layout companded(enum pcm_coding coding) {
+    return (struct stored_layout){.coding = coding, .width = 1, .bits = 16};
 }
 
 // The block size shows values that are stored wider than their depth, but writers get it wrong.
@@ -59,10 +59,11 @@ bool describe_wave(struct description *description, const struct dialect *dialec
     if (tag == WAVE_FORMAT_FLOAT)
         return refuse_float(failure);
     if (tag == WAVE_FORMAT_PCM) {
-        description->layout = (struct pcm_layout){.coding = width == 1 ? PCM_UNSIGNED : PCM_SIGNED,
-                                                  .width = width,
-                                                  .bits = bits,
-                                                  .big_endian = dialect->big_endian};
+        description->layout =
+            (struct stored_layout){.coding = width == 1 ? PCM_UNSIGNED : PCM_SIGNED,
+                                   .width = width,
+                                   .bits = bits,
+                                   .big_endian = dialect->big_endian};
     } else if (tag == WAVE_FORMAT_A_LAW || tag == WAVE_FORMAT_MU_LAW) {
         description->layout = companded(tag == WAVE_FORMAT_A_LAW ? PCM_A_LAW : PCM_MU_LAW);
     } else {
@@ -73,11 +74,11 @@ bool describe_wave(struct description *description, const struct dialect *dialec
     return true;
 }
 
-static bool apply_aifc_codec(struct pcm_layout *layout, const uint8_t *name,
+static bool apply_aifc_codec(struct stored_layout *layout, const uint8_t *name,
                              struct failure *failure) {
     static const struct {
         const char *name;
-        struct pcm_layout layout; // a width or depth of 0 is as the format chunk gives it
+        struct stored_layout layout; // a width or depth of 0 is as the format chunk gives it
     } codecs[] = {
         {"NONE", {.big_endian = true}},
         {"twos", {.big_endian = true}},
@@ -123,7 +124,7 @@ bool describe_aiff(struct description *description, const struct dialect *dialec
     description->stated_samples = load_be(body.bytes + 2, 4);
     description->sample_rate = read_aiff_rate(body.bytes + 8, report);
     description->layout =
-        (struct pcm_layout){.width = DIVIDE_UP(bits, 8), .bits = bits, .big_endian = true};
+        (struct stored_layout){.width = DIVIDE_UP(bits, 8), .bits = bits, .big_endian = true};
     return dialect->kind != AIFC || body.count < 22 ||
            apply_aifc_codec(&description->layout, body.bytes + 18, failure);
 }

@@ -2,12 +2,12 @@
 #pragma once
 
 #include "input/chunks.h"
-#include "input/pcm.h"
+#include "input/layout.h"
 #include "input/report.h"
 
 struct description {
     uint32_t sample_rate, channels;
-    struct pcm_layout layout;
+    struct stored_layout layout;
     bool may_be_low_justified; // the header does not say which of a value's bytes are unused
     bool has_mask;
     uint32_t channel_mask;

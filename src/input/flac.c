@@ -6,7 +6,7 @@
 
 #include "base/portable.h"
 #include "format/bytes.h"
-#include "input/pcm.h"
+#include "input/layout.h"
 #include "input/reader.h"
 
 enum { MAGIC_BYTES = 4, BLOCK_HEADER_BYTES = 4, STREAMINFO_BYTES = 34 };
@@ -147,7 +147,7 @@ static bool keep_frame(struct flac *flac, const FLAC__FrameHeader *header,
         if (!flac->frame)
             return fail_out_of_memory(&flac->failure);
     }
-    pcm_interleave(planes, format.channels, format.bits, header->blocksize, flac->frame);
+    interleave_planes(planes, format.channels, format.bits, header->blocksize, flac->frame);
     flac->frame_start = flac->frame_end;
     flac->frame_end += header->blocksize;
     return true;

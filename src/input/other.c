@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "base/portable.h"
+#include "input/layout.h"
 #include "input/libsndfile.h"
-#include "input/pcm.h"
 #include "input/reader.h"
 
 struct other {
@@ -97,9 +97,9 @@ static bool read_other(struct input *input, uint64_t position, size_t samples, u
                        size_t *got, struct failure *failure) {
     struct other *other = input->state;
     const struct audio_format format = input->report.facts.format;
-    const struct pcm_layout words = {.width = sizeof(int),
-                                     .bits = format.bits,
-                                     .big_endian = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__};
+    const struct stored_layout words = {.width = sizeof(int),
+                                        .bits = format.bits,
+                                        .big_endian = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__};
     int values[8192];
     // Not every coding can seek, so a gap is read like the rest.
     while (*got < samples) {
@@ -115,8 +115,8 @@ static bool read_other(struct input *input, uint64_t position, size_t samples, u
         other->next += count;
         if (in_gap)
             continue;
-        if (!pcm_canonicalize(&words, (const uint8_t *)values, count * format.channels,
-                              pcm + *got * SAMPLE_BYTES(format)))
+        if (!layout_convert(&words, (const uint8_t *)values, count * format.channels,
+                            pcm + *got * SAMPLE_BYTES(format)))
             return fail(failure, FLACUDA_ERROR_UNSUPPORTED,
                         "the samples use more than the %u bits that the header states",
                         format.bits);

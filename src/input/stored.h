@@ -9,7 +9,7 @@ enum { MAX_SLACK_BYTES = 8192 };
 
 struct stored_audio {
     struct extent extent;
-    struct pcm_layout layout;
+    struct stored_layout layout;
     size_t sample_bytes;  // as stored
     uint64_t max_samples; // the rest of the extent is padding, if it is as the header claimed
     uint64_t next;        // a pipe's first byte that has not been read

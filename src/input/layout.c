@@ -1,5 +1,5 @@
 // Values go through a small array of 32-bit words, so that each step is a loop that vectorizes.
-#include "input/pcm.h"
+#include "input/layout.h"
 
 #include "base/portable.h"
 
@@ -63,7 +63,7 @@ PORTABLE int32_t expand_a_law(uint32_t code) {
 }
 
 // Moves each value to the bottom of its word, and returns the bits that this lost.
-PORTABLE uint32_t justify(const struct pcm_layout *layout, uint32_t *words, size_t count) {
+PORTABLE uint32_t justify(const struct stored_layout *layout, uint32_t *words, size_t count) {
     const uint32_t sign = layout->coding == PCM_UNSIGNED ? UINT32_C(1) << 31 : 0;
     const uint32_t up = layout->headroom, down = 32 - layout->bits;
     uint32_t lost = 0;
@@ -75,7 +75,7 @@ PORTABLE uint32_t justify(const struct pcm_layout *layout, uint32_t *words, size
     return lost;
 }
 
-PORTABLE bool convert(const struct pcm_layout *layout, const uint8_t *stored, size_t count,
+PORTABLE bool convert(const struct stored_layout *layout, const uint8_t *stored, size_t count,
                       uint8_t *pcm) {
     uint32_t words[BATCH], lost = 0;
     for (size_t done = 0; done < count; done += BATCH, stored += (size_t)BATCH * layout->width) {
@@ -100,14 +100,15 @@ PORTABLE bool convert(const struct pcm_layout *layout, const uint8_t *stored, si
 
 #ifdef __x86_64__
 // Three-byte values need a byte shuffle, which x86-64's baseline lacks.
-__attribute__((target("avx2"))) static bool
-convert_avx2(const struct pcm_layout *layout, const uint8_t *stored, size_t count, uint8_t *pcm) {
+__attribute__((target("avx2"))) static bool convert_avx2(const struct stored_layout *layout,
+                                                         const uint8_t *stored, size_t count,
+                                                         uint8_t *pcm) {
     return convert(layout, stored, count, pcm);
 }
 #endif
 
-bool pcm_canonicalize(const struct pcm_layout *layout, const uint8_t *stored, size_t count,
-                      uint8_t *pcm) {
+bool layout_convert(const struct stored_layout *layout, const uint8_t *stored, size_t count,
+                    uint8_t *pcm) {
 #ifdef __x86_64__
     if (__builtin_cpu_supports("avx2"))
         return convert_avx2(layout, stored, count, pcm);
@@ -115,13 +116,13 @@ bool pcm_canonicalize(const struct pcm_layout *layout, const uint8_t *stored, si
     return convert(layout, stored, count, pcm);
 }
 
-bool pcm_is_canonical(const struct pcm_layout *layout) {
+bool layout_is_canonical(const struct stored_layout *layout) {
     return layout->coding == PCM_SIGNED && layout->bits == 8 * layout->width &&
            (!layout->big_endian || layout->width == 1);
 }
 
-void pcm_interleave(const int32_t *const *planes, uint32_t channels, uint32_t bits, size_t samples,
-                    uint8_t *pcm) {
+void interleave_planes(const int32_t *const *planes, uint32_t channels, uint32_t bits,
+                       size_t samples, uint8_t *pcm) {
     uint32_t words[BATCH];
     for (size_t done = 0; done < samples;) {
         const size_t batch = LESSER(samples - done, BATCH / channels);

@@ -7,7 +7,7 @@
 
 enum pcm_coding { PCM_SIGNED, PCM_UNSIGNED, PCM_MU_LAW, PCM_A_LAW };
 
-struct pcm_layout {
+struct stored_layout {
     enum pcm_coding coding;
     uint32_t width;    // bytes that a stored value takes
     uint32_t bits;     // the depth of the canonical value
@@ -15,12 +15,12 @@ struct pcm_layout {
     bool big_endian;
 };
 
-bool pcm_is_canonical(const struct pcm_layout *layout);
+bool layout_is_canonical(const struct stored_layout *layout);
 
 // Converts `count` values. Returns false if one of them used a bit outside the depth.
-bool pcm_canonicalize(const struct pcm_layout *layout, const uint8_t *stored, size_t count,
-                      uint8_t *pcm);
+bool layout_convert(const struct stored_layout *layout, const uint8_t *stored, size_t count,
+                    uint8_t *pcm);
 
 // Interleaves samples that a decoder gave as one array for each channel.
-void pcm_interleave(const int32_t *const *planes, uint32_t channels, uint32_t bits, size_t samples,
-                    uint8_t *pcm);
+void interleave_planes(const int32_t *const *planes, uint32_t channels, uint32_t bits,
+                       size_t samples, uint8_t *pcm);
