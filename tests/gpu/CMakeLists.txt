@@ -1,0 +1,30 @@
+add_subdirectory(stand_in)
+
+# flacuda_use_stand_in(test): makes a test load the stand-in for libcuda, and never skip. Its name
+# should end in _on_stand_in.
+function(flacuda_use_stand_in test)
+  set_tests_properties(${test} PROPERTIES LABELS stand_in ENVIRONMENT_MODIFICATION
+    "LD_LIBRARY_PATH=path_list_prepend:${PROJECT_BINARY_DIR}/stand_in;FLACUDA_STAND_IN=set:none")
+  set_property(TEST ${test} PROPERTY SKIP_RETURN_CODE)
+endfunction()
+
+# flacuda_add_stand_in_test(name source...): a C test, run as name_on_stand_in.
+function(flacuda_add_stand_in_test name)
+  add_executable(test_${name} ${ARGN})
+  target_link_libraries(test_${name} PRIVATE flacuda_objects test_support)
+  add_dependencies(test_${name} stand_in)
+  get_property(has_kernels GLOBAL PROPERTY FLACUDA_HAS_KERNELS)
+  if(NOT has_kernels)
+    target_sources(test_${name} PRIVATE ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/stand_in/image.c)
+  endif()
+  add_test(NAME ${name}_on_stand_in COMMAND test_${name})
+  flacuda_use_stand_in(${name}_on_stand_in)
+endfunction()
+
+# flacuda_add_gpu_test(name source...): the same, and also run on a real GPU as name_on_gpu, with
+# the label `gpu`. It exits with 77 if there is none.
+function(flacuda_add_gpu_test name)
+  flacuda_add_stand_in_test(${name} ${ARGN})
+  add_test(NAME ${name}_on_gpu COMMAND test_${name})
+  set_tests_properties(${name}_on_gpu PROPERTIES LABELS gpu SKIP_RETURN_CODE 77)
+endfunction()

@@ -1,0 +1,57 @@
+// Cooperative threads. On x86-64 a switch is a dozen instructions; swapcontext makes a system call.
+#pragma once
+
+#include <cstddef>
+
+#ifdef __x86_64__
+
+extern "C" void switch_stacks(void **from, void *to);
+asm(".pushsection .text\n"
+    "switch_stacks:\n"
+    "push %rbp; push %rbx; push %r12; push %r13; push %r14; push %r15\n"
+    "mov %rsp, (%rdi); mov %rsi, %rsp\n"
+    "pop %r15; pop %r14; pop %r13; pop %r12; pop %rbx; pop %rbp\n"
+    "ret\n"
+    ".popsection");
+
+class Fiber {
+  public:
+    // `entry` must not return.
+    void prepare(char *stack, size_t bytes, void (*entry)()) {
+        void **top = reinterpret_cast<void **>(stack + bytes);
+        top[-1] = nullptr; // the return address of `entry`, which ends a backtrace
+        top[-2] = reinterpret_cast<void *>(entry);
+        stack_pointer = top - 2 - SAVED_REGISTERS;
+    }
+
+    void switch_to(Fiber &next) {
+        switch_stacks(&stack_pointer, next.stack_pointer);
+    }
+
+  private:
+    static constexpr int SAVED_REGISTERS = 6;
+    void *stack_pointer;
+};
+
+#else
+
+#include <ucontext.h>
+
+class Fiber {
+  public:
+    void prepare(char *stack, size_t bytes, void (*entry)()) {
+        getcontext(&context);
+        context.uc_stack.ss_sp = stack;
+        context.uc_stack.ss_size = bytes;
+        makecontext(&context, entry, 0);
+    }
+
+    void switch_to(Fiber &next) {
+        swapcontext(&context, &next.context);
+    }
+
+  private:
+    ucontext_t context;
+};
+
+#endif
