@@ -14,8 +14,11 @@ static struct view view_body(struct input *input, const struct chunk *chunk, siz
 
 static bool read_format(struct container *container, struct input *input, const struct chunk *chunk,
                         struct failure *failure) {
-    if (container->format_chunk.role)
+    if (container->format_chunk.role) {
+        container->repeats_format = true;
+        report_left_behind(&input->report, "a second format chunk");
         return true;
+    }
     container->format_chunk = *chunk;
     const struct dialect *dialect = container->file.dialect;
     const struct view body = view_body(input, chunk, DESCRIPTION_BYTES);
@@ -119,8 +122,9 @@ static bool accept_cut_chunk(const struct container *container, struct input *in
                              const struct chunk *chunk, struct failure *failure) {
     if (chunk->body + chunk->size > container->file.end)
         return fail(failure, FLACUDA_ERROR_INPUT,
-                    "the '%s' chunk claims %" PRIu64 " bytes, more than the file has", chunk->name,
-                    chunk->size);
+                    "the file is cut short or damaged: its '%s' chunk claims %" PRIu64
+                    " bytes, more than the file has",
+                    chunk->name, chunk->size);
     if (chunk->role != CHUNK_FILLER)
         report_left_behind(&input->report, "an incomplete '%s' chunk", chunk->name);
     return true;
@@ -227,8 +231,8 @@ static bool store_speakers(const struct container *container, struct input *inpu
     if (!description->has_mask)
         return true;
     // A mask of 0 says that the channels are separate tracks. On mono and stereo it is only a
-    // writer's omission, which matters to nothing but restoring the file.
-    if (!description->channel_mask && (description->channels > 2 || container->keeps_foreign))
+    // writer's omission.
+    if (!description->channel_mask && description->channels > 2)
         return block_list_add_channel_mask(blocks, 0, failure);
     return block_list_set_channel_mask(blocks, description->channels, description->channel_mask,
                                        failure);

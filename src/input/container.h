@@ -11,7 +11,7 @@ struct container {
     uint64_t long_audio_size;               // from RF64's ds64 chunk
     uint32_t audio_block_bytes;             // AIFF may pad its audio to a multiple of this
     size_t chunk_count;
-    bool has_odd_speakers;
+    bool repeats_format, has_odd_speakers;
 
     bool keeps_foreign;
     uint64_t foreign_end; // the kept chunks and the audio make up the file as far as this

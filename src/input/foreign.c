@@ -34,14 +34,27 @@ bool foreign_keep(struct container *container, struct input *input, uint64_t sta
                        (size_t)(end - start), failure);
 }
 
-// The decoder writes a plain WAV format only where the original had one, and for RF64 and Wave64
-// only if a plain one is unambiguous too.
+// The decoder follows a WAV in its choice of a plain or an extensible format. It may upgrade an
+// RF64's plain one, and for Wave64 it goes by the audio alone.
+static bool writes_extensible(const struct container *container, struct audio_format format,
+                              uint32_t mask) {
+    const bool is_simple = format.channels <= 2 && (format.bits == 8 || format.bits == 16);
+    switch (container->file.dialect->kind) {
+    case WAV:
+        return container->description.has_mask;
+    case RF64:
+        return container->description.has_mask || !is_simple;
+    default:
+        return !is_simple || (mask && mask != implied_channel_mask(format.channels));
+    }
+}
+
 static bool rewrites_wave_format(const struct container *container, struct input *input) {
     const struct audio_format format = input->report.facts.format;
-    const struct description *description = &container->description;
-    const bool is_simple = format.channels <= 2 && (format.bits == 8 || format.bits == 16);
-    const bool is_extensible =
-        description->has_mask || (container->file.dialect->kind != WAV && !is_simple);
+    uint32_t mask = container->description.channel_mask;
+    if (mask && input->options.no_channel_map)
+        mask = implied_channel_mask(format.channels);
+    const bool is_extensible = writes_extensible(container, format, mask);
     uint8_t body[DESCRIPTION_BYTES], *out = body;
     out = store_le(out, is_extensible ? WAVE_FORMAT_EXTENSIBLE : WAVE_FORMAT_PCM, 2);
     out = store_le(out, format.channels, 2);
@@ -50,8 +63,7 @@ static bool rewrites_wave_format(const struct container *container, struct input
     out = store_le(out, SAMPLE_BYTES(format), 2);
     out = store_le(out, ROUND_UP(format.bits, 8), 2);
     if (is_extensible) {
-        const uint32_t mask = input->options.no_channel_map ? implied_channel_mask(format.channels)
-                                                            : description->channel_mask;
+
         out = store_le(out, DESCRIPTION_BYTES - 18, 2);
         out = store_le(out, format.bits, 2);
         out = store_le(out, mask, 4);
@@ -114,23 +126,29 @@ static const char *find_obstacle(const struct container *container, struct input
         return "it does not write RIFX";
     if (container->file.start || container->foreign_end != input->source.size)
         return "there are bytes outside the chunks";
-    if (container->format_chunk.start > audio->start || input->report.facts.audio_left_behind)
-        return "it needs the format first, and then one chunk of audio";
+    if (container->format_chunk.start > audio->start || container->repeats_format ||
+        input->report.facts.audio_left_behind)
+        return "it needs one format chunk, and after it one chunk of audio";
     if (!(dialect_is_aiff(dialect) ? rewrites_aiff_format : rewrites_wave_format)(container, input))
         return "it would write the format chunk differently";
-    if (!rewrites_sizes(container, input))
+    if (!input->report.facts.samples || !rewrites_sizes(container, input))
         return "it would write other sizes or padding";
-    if (dialect_is_aiff(dialect) && !is_zero(input, audio->body + 4, container->audio.extent.start))
-        return "it would write the start of the SSND chunk differently";
+    if (dialect_is_aiff(dialect) && !is_zero(input, audio->body, audio->body + 8))
+        return "it cannot write an SSND chunk with an offset or a block size";
     return NULL;
 }
 
 void foreign_check(const struct container *container, struct input *input) {
     const char *obstacle = find_obstacle(container, input);
-    if (!obstacle)
-        return;
-    input->report.facts.metadata_left_behind = true;
-    report_add_warning(
-        &input->report,
-        "the chunks are kept, but flac -d cannot restore this file byte for byte: %s", obstacle);
+    if (obstacle) {
+        input->report.facts.metadata_left_behind = true;
+        report_add_warning(
+            &input->report,
+            "the chunks are kept, but flac -d cannot restore this file byte for byte: %s",
+            obstacle);
+    } else if (container->description.has_mask && !container->description.channel_mask &&
+               !dialect_is_aiff(container->file.dialect)) {
+        report_add_warning(&input->report, "to restore this file byte for byte, give flac -d the "
+                                           "option --channel-map=none as well");
+    }
 }

@@ -45,6 +45,18 @@ static sf_count_t read_bytes(void *out, sf_count_t count, void *user) {
     return count;
 }
 
+static void explain_refusal(const struct sound_bytes *bytes, struct failure *failure) {
+    if (bytes->failure.status)
+        *failure = bytes->failure;
+    else if (sf_error(NULL) == SF_ERR_UNRECOGNISED_FORMAT)
+        fail(failure, FLACUDA_ERROR_INPUT, "this is not a known kind of audio file");
+    else if (sf_error(NULL) == SF_ERR_UNSUPPORTED_ENCODING)
+        refuse_container(failure, "this coding");
+    else
+        fail(failure, FLACUDA_ERROR_INPUT, "the file is cut short or damaged; libsndfile says: %s",
+             sf_strerror(NULL));
+}
+
 SNDFILE *sound_open(struct sound_bytes *bytes, SF_INFO *info, struct failure *failure) {
     // libsndfile keeps the outcome of an open in global variables.
     static pthread_mutex_t opening = PTHREAD_MUTEX_INITIALIZER;
@@ -53,12 +65,8 @@ SNDFILE *sound_open(struct sound_bytes *bytes, SF_INFO *info, struct failure *fa
     *info = (SF_INFO){0};
     pthread_mutex_lock(&opening);
     SNDFILE *file = sf_open_virtual(&io, SFM_READ, info, bytes);
-    if (!file && bytes->failure.status)
-        *failure = bytes->failure;
-    else if (!file && sf_error(NULL) == SF_ERR_UNRECOGNISED_FORMAT)
-        fail(failure, FLACUDA_ERROR_INPUT, "this is not a known kind of audio file");
-    else if (!file)
-        fail(failure, FLACUDA_ERROR_INPUT, "libsndfile cannot read this: %s", sf_strerror(NULL));
+    if (!file)
+        explain_refusal(bytes, failure);
     pthread_mutex_unlock(&opening);
     return file;
 }

@@ -1,4 +1,5 @@
 // The other lossless containers, such as CAF, AU and NIST SPHERE, through libsndfile.
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/portable.h"
@@ -46,11 +47,24 @@ static bool refuse_coding(int coding, struct failure *failure) {
     return refuse_lossy(failure, about.name ? about.name : "compressed");
 }
 
-// libsndfile reads what there is of a file whose sizes are wrong, and says so only in its log.
-static bool check_sizes(SNDFILE *file, struct failure *failure) {
+// The length in a NIST SPHERE header, which is text; or 0.
+static long long sphere_length(struct source *source, uint64_t start) {
+    static const char field[] = "\nsample_count -i ";
+    char header[1024] = {0};
+    const struct view view = source_view(source, start, sizeof header - 1);
+    const char *found = strstr(memcpy(header, view.bytes, view.count), field);
+    return found ? strtoll(found + strlen(field), NULL, 10) : 0;
+}
+
+// libsndfile reads what there is of a file that was cut short. It says so only in its log, and of
+// NIST SPHERE not at all.
+static bool check_sizes(const struct other *other, struct input *input, const SF_INFO *info,
+                        struct failure *failure) {
     char log[4096];
-    sf_command(file, SFC_GET_LOG_INFO, log, sizeof log);
-    return (!strstr(log, "(should be") && !strstr(log, "truncated")) ||
+    sf_command(other->file, SFC_GET_LOG_INFO, log, sizeof log);
+    const bool is_short_sphere = (info->format & SF_FORMAT_TYPEMASK) == SF_FORMAT_NIST &&
+                                 sphere_length(&input->source, other->bytes.start) > info->frames;
+    return (!is_short_sphere && !strstr(log, "(should be") && !strstr(log, "truncated")) ||
            fail(failure, FLACUDA_ERROR_INPUT, "the file is cut short, or its header is damaged");
 }
 
@@ -153,7 +167,8 @@ bool other_open(struct input *input, uint64_t start, struct failure *failure) {
         return refuse_coding(coding, failure);
     // libsndfile does not tell what it passed over, so the file can never be called fully read.
     input->report.facts.metadata_left_behind = true;
-    return check_sizes(other->file, failure) && report_format(&input->report, format, failure) &&
+    return check_sizes(other, input, &info, failure) &&
+           report_format(&input->report, format, failure) &&
            report_length(&input->report, (uint64_t)info.frames, failure) &&
            store_speakers(other->file, input, failure) &&
            sound_offer_strings(other->file, &input->tags, failure);

@@ -1,0 +1,138 @@
+"""With --keep-foreign-metadata, `flac -d` restores the original, or a warning says otherwise."""
+
+import subprocess
+
+import pytest
+
+from builders import (
+    PLACEHOLDER,
+    aifc,
+    aiff,
+    aiff_chunk,
+    aiff_format,
+    aiff_sound,
+    form,
+    id3v1,
+    id3v2,
+    info,
+    rf64,
+    riff,
+    rifx,
+    stored,
+    tool,
+    wav,
+    wave64,
+    wave64_chunk,
+    wave_format,
+)
+from support import Block, chunk, music
+
+KEEP = "--keep-foreign-metadata"
+FLAC_VERSION = tuple(map(int, tool("flac", "--version").split()[1].split(b".")))
+
+CD, ODD, SURROUND = music(1001), music(1001, 1, 24), music(1001, 6)
+DATA, ODD_DATA = stored(CD), stored(ODD, 24)
+BEXT = chunk(b"bext", b"Take 1".ljust(603, b"\0"))
+AFTER = info(INAM=b"Caf\xe9") + chunk(b"iXML", b"<BWFXML/>")
+MARKS = aiff_chunk(b"MARK", b"\0\1marker!")
+
+
+def aiff_with(sound, rate=44100):
+    return form(aiff_format(len(CD), rate=rate), sound)
+
+
+RESTORED = {
+    "bare.wav": wav(DATA),
+    "chunks.wav": riff(BEXT, chunk(b"fmt ", wave_format()), BEXT, chunk(b"data", DATA), AFTER),
+    "8-bit.wav": wav(bytes(range(255)), wave_format(1, 8), after=AFTER),
+    "odd.wav": wav(ODD_DATA, wave_format(1, 24, mask=4), after=AFTER),
+    "20-bit.wav": wav(stored(CD, 16, 3), wave_format(2, 20, mask=3)),
+    "surround.wav": wav(stored(SURROUND), wave_format(6, mask=0x3F)),
+    "cd.rf64": rf64(DATA, after=AFTER),
+    "odd.rf64": rf64(ODD_DATA, wave_format(1, 24, mask=4), after=AFTER),
+    "cd.w64": wave64(DATA, after=wave64_chunk(b"bext", b"Take 1")),
+    "cd.aiff": aiff(CD, before=MARKS, after=aiff_chunk(b"ID3 ", id3v2((b"TIT2", b"\0A")))),
+    "odd.aiff": aiff(ODD, 24, after=MARKS),
+}
+
+RESTORED_FROM_1_4_3 = {
+    "broadcast.wav": wav(ODD_DATA, wave_format(1, 24), before=BEXT),
+    "plain-surround.wav": wav(stored(SURROUND), wave_format(6)),
+    "extensible-cd.wav": wav(DATA, wave_format(mask=3)),
+    "extensible-cd.rf64": rf64(DATA, wave_format(mask=3)),
+    "left.w64": wave64(DATA, wave_format(1, mask=1)),
+    "12-bit.aiff": aiff(CD >> 4, 12),
+    "none.aifc": aifc(CD, b"NONE", stored(CD, order=">")),
+    "sowt.aifc": aifc(CD, b"sowt", DATA),
+}
+
+NOT_RESTORED = {
+    "offset.aiff": aiff_with(aiff_sound(stored(CD, order=">"), offset=10)),
+    "extensible-cd.w64": wave64(DATA, wave_format(mask=3)),
+    "empty.wav": wav(b"", after=AFTER),
+    "two-formats.wav": wav(DATA, after=chunk(b"fmt ", wave_format())),
+    "format-18.wav": wav(DATA, wave_format() + bytes(2), before=BEXT),
+    "format-40.wav": wav(DATA, wave_format() + bytes(24), before=BEXT),
+    "12-bit.wav": wav(stored(CD >> 4, 12), wave_format(2, 12)),
+    "wide.wav": wav(stored(CD, 16, 4), wave_format(2, 16, width=4, mask=3)),
+    "mu-law.wav": wav(bytes(range(256)), wave_format(1, 8, tag=7)),
+    "streamed.wav": wav(DATA, size=PLACEHOLDER),
+    "stale.wav": wav(DATA, size=400),
+    "partial.wav": wav(DATA + bytes(2)),
+    "pad-byte.wav": wav(ODD_DATA, wave_format(1, 24, mask=4))[:-1] + b"\1",
+    "id3-before.wav": id3v2((b"TIT2", b"\0A")) + wav(DATA),
+    "id3-after.wav": wav(DATA) + id3v1(b"A"),
+    "format-last.wav": riff(chunk(b"data", DATA), chunk(b"fmt ", wave_format())),
+    "rifx.wav": rifx(stored(CD, order=">"), wave_format(order=">")),
+    "broadcast.rf64": rf64(ODD_DATA, wave_format(1, 24)),
+    "plain-24.w64": wave64(ODD_DATA, wave_format(1, 24)),
+    "bw64.rf64": b"BW64" + rf64(DATA)[4:],
+    "blocks.aiff": aiff_with(aiff_sound(stored(CD, order=">"), block=4)),
+    "fraction.aiff": aiff_with(aiff_sound(stored(CD, order=">")), rate=22254.5),
+    "twos.aifc": aifc(CD, b"twos", stored(CD, order=">")),
+}
+
+
+def is_restored(encoder, name, *options):
+    restored = encoder.folder / name
+    subprocess.run(["flac", "-ds", KEEP, *options, encoder.output, "-o", restored], check=False)
+    return subprocess.run(["cmp", encoder.input, restored], check=False).returncode == 0
+
+
+@pytest.mark.parametrize("name", RESTORED | RESTORED_FROM_1_4_3)
+def test_restored(by_path, name):
+    assert not by_path.attempt((RESTORED | RESTORED_FROM_1_4_3)[name], KEEP, status=0).stderr
+    if name in RESTORED_FROM_1_4_3 and FLAC_VERSION < (1, 4, 3):
+        pytest.skip("this flac cannot write the file's format")
+    assert is_restored(by_path, name)
+
+
+@pytest.mark.parametrize("channels", [3, 6])
+def test_restored_with_the_option_that_is_named(by_path, channels):
+    audio = music(1001, channels)
+    data = wav(stored(audio), wave_format(channels, mask=0))
+    by_path.accepts(data, audio, KEEP, warning="--channel-map=none")
+    assert is_restored(by_path, "tracks.wav", "--channel-map=none")
+
+
+@pytest.mark.parametrize("name", NOT_RESTORED)
+def test_not_restored_and_says_so(by_path, name):
+    said = by_path.attempt(NOT_RESTORED[name], KEEP, "--delete-input-file").stderr
+    assert "cannot restore this file byte for byte" in said
+    assert by_path.input.exists()
+    assert not is_restored(by_path, name)
+
+
+def test_tags_carry_over_as_well(by_path):
+    flac = by_path.accepts(wav(DATA, after=info(INAM=b"Both")), CD, KEEP)
+    assert flac.tags == ["TITLE=Both"]
+    assert flac.bodies(Block.APPLICATION)[-1] == b"riff" + info(INAM=b"Both")
+
+
+def test_a_pipe_has_none_to_keep(by_pipe):
+    by_pipe.refuses(wav(DATA), "pipe", KEEP)
+    by_pipe.accepts(wav(DATA, before=BEXT), CD, KEEP + "-if-present", warning="left behind")
+
+
+def test_a_chunk_too_large_for_a_block(by_path):
+    by_path.refuses(wav(DATA, after=chunk(b"JUNK", bytes(2**24))), "too large", KEEP)

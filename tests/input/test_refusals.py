@@ -1,0 +1,150 @@
+"""What is refused says why, and any command that it suggests works."""
+
+import struct
+import subprocess
+
+import pytest
+
+from builders import (
+    aifc,
+    aiff,
+    id3v2,
+    info,
+    rf64,
+    seven_bit,
+    sized,
+    stored,
+    tool,
+    wav,
+    wave64,
+    wave_format,
+)
+from support import chunk, music, pcm_md5, read_flac, run, wav_bytes
+
+AUDIO = music(20000)
+FLOATS = (AUDIO / 32768).astype("<f4")
+
+
+def follow_advice(encoder, said):
+    command = said.strip().rpartition(": ")[2].replace("INPUT", encoder.input.name)
+    subprocess.run(["sh", "-ec", command], cwd=encoder.folder, check=True, stdin=subprocess.DEVNULL)
+
+
+def converted(encoder, codec, container):
+    options = ["-v", "error", "-i", "-", "-c:a", codec, "-f", container]
+    tool("ffmpeg", *options, encoder.input, input=wav_bytes(AUDIO))
+    return encoder.input.read_bytes()
+
+
+def md5_of(path):
+    run("--backend=cpu", path, "-o", path.with_suffix(".out"))
+    return read_flac(path.with_suffix(".out")).md5
+
+
+FLOAT_FILES = {
+    "wav": wav(FLOATS.tobytes(), wave_format(2, 32, tag=3)),
+    "extensible": wave64(FLOATS.tobytes(), wave_format(2, 32, tag=3, mask=3)),
+    "aifc": aifc(AUDIO, b"fl32", FLOATS.astype(">f4").tobytes(), 32),
+    "au": b".snd"
+    + struct.pack(">5I", 24, FLOATS.nbytes, 6, 44100, 2)
+    + FLOATS.astype(">f4").tobytes(),
+}
+
+
+@pytest.mark.parametrize("kind", FLOAT_FILES)
+def test_float(by_path, kind):
+    follow_advice(by_path, by_path.refuses(FLOAT_FILES[kind], "floating-point"))
+    assert md5_of(by_path.folder / "OUTPUT.wav") == pcm_md5(AUDIO << 8, 24)
+
+
+def test_float_that_calls_itself_pcm(encoder):
+    encoder.refuses(wav(FLOATS.tobytes(), wave_format(2, 32) + b"\2\0\1\0"), "floating-point")
+
+
+@pytest.mark.parametrize(
+    ("codec", "container"), [("adpcm_ms", "wav"), ("adpcm_ima_qt", "aiff"), ("mp2", "mp2")]
+)
+def test_lossy(by_path, codec, container):
+    follow_advice(by_path, by_path.refuses(converted(by_path, codec, container), "not PCM"))
+    run("--backend=cpu", by_path.folder / "OUTPUT.wav")
+
+
+@pytest.mark.parametrize(
+    ("codec", "container"), [("flac", "ogg"), ("alac", "ipod"), ("alac", "caf")]
+)
+def test_containers_that_are_not_read(by_path, codec, container):
+    follow_advice(by_path, by_path.refuses(converted(by_path, codec, container), "ffmpeg"))
+    assert md5_of(by_path.folder / "OUTPUT.flac") == pcm_md5(AUDIO)
+
+
+@pytest.mark.parametrize("bits", [8, 32])
+def test_nine_channels_split_without_loss(by_path, bits):
+    audio = music(2000, 9, bits)
+    follow_advice(by_path, by_path.refuses(wav_bytes(audio, bits), "9 channels"))
+    for channel in range(9):
+        assert md5_of(by_path.folder / f"channel{channel}.wav") == pcm_md5(audio[:, channel], bits)
+
+
+@pytest.mark.parametrize(
+    ("fmt", "cause"),
+    [
+        (wave_format(rate=2**20), "1048576 Hz"),
+        (wave_format(rate=0), "damaged"),
+        (wave_format(channels=0), "damaged"),
+        (wave_format(bits=0), "damaged"),
+        (wave_format(bits=64), "64 bits"),
+        (wave_format()[:14], "incomplete"),
+        (wave_format(mask=3)[:24], "incomplete"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_impossible_formats(encoder, fmt, cause):
+    encoder.refuses(wav(stored(AUDIO), fmt), cause)
+
+
+def test_what_is_not_audio(by_path, by_pipe):
+    by_path.refuses(b"", "empty")
+    by_pipe.refuses(b"", "empty")
+    by_path.refuses(b"<html>Gone</html>\n" * 30, "not a known kind of audio")
+    by_pipe.refuses(b"<html>Gone</html>\n" * 30, "not WAV")
+
+
+@pytest.mark.parametrize(
+    "data", [wav(stored(AUDIO)), rf64(stored(AUDIO)), aiff(AUDIO)], ids=["wav", "rf64", "aiff"]
+)
+def test_a_header_cut_anywhere(encoder, data):
+    for length in range(12, 84, 5):
+        encoder.refuses(data[:length], "cut short")
+
+
+def with_chunks(before=b"", after=b""):
+    return wav(stored(AUDIO), before=before, after=after)
+
+
+def many_frames(count):
+    return id3v2(*((b"TXXX", b"\0N%d\0v" % number) for number in range(count)))
+
+
+PAST_A_LIMIT = {
+    "chunks": (lambda: with_chunks(chunk(b"JUNK", b"") * 10_000), "more than 10000 chunks"),
+    "tags": (lambda: many_frames(4097) + with_chunks(), "more than 4096 tags"),
+    "metadata": (lambda: with_chunks(chunk(b"id3 ", b"\1" * (2**26 + 1))), "limit of 64 MiB"),
+    "id3-size": (lambda: b"ID3\3\0\0" + seven_bit(2**25) + with_chunks(), "past the end"),
+    "size-before": (lambda: with_chunks(sized(b"bext", b"x", 0xFFFFFFF0)), "more than the file"),
+    "size-after": (lambda: with_chunks(after=sized(b"LIST", b"INFO", 2**25)), "more than the file"),
+    "info-size": (
+        lambda: with_chunks(chunk(b"LIST", b"INFO" + sized(b"INAM", b"x", 2**31))),
+        "more bytes than its list",
+    ),
+}
+
+
+@pytest.mark.parametrize("case", PAST_A_LIMIT)
+def test_past_a_limit(encoder, case):
+    build, cause = PAST_A_LIMIT[case]
+    encoder.refuses(build(), cause)
+
+
+def test_just_within_the_limits(by_path):
+    data = many_frames(4095) + with_chunks(chunk(b"JUNK", b"") * 9997, info(INAM=b"Last"))
+    assert len(by_path.accepts(data, AUDIO).tags) == 4096

@@ -1,0 +1,191 @@
+"""Tags and cover art carry over, and what does not is named."""
+
+import struct
+
+import pytest
+
+from builders import LONG, aiff, aiff_chunk, id3v1, id3v2, info, png, sized, stored, tool, wav
+from support import Block, chunk, music, run
+
+AUDIO = music(1000)
+DATA = stored(AUDIO)
+TITLE = "Hoppípolla ♪"
+
+
+def with_id3(*frames, version=3, before=b""):
+    return wav(DATA, before=before + chunk(b"id3 ", id3v2(*frames, version=version)))
+
+
+def picture_block(image, kind, description=b""):
+    text = struct.pack(">II9sI", kind, 9, b"image/png", len(description)) + description
+    return text + struct.pack(">5I", 3, 2, 24, 0, len(image)) + image
+
+
+def test_info(encoder):
+    entries = info(INAM=TITLE.encode(), IART=b"Odd", IPRD=b"", IPRT=b"7", ISFT=b"An editor")
+    flac = encoder.accepts(wav(DATA, before=entries), AUDIO)
+    assert flac.tags == [f"TITLE={TITLE}", "ARTIST=Odd", "TRACKNUMBER=7"]
+
+
+@pytest.mark.parametrize("padding", [b"", b"\0", b"\1"])
+def test_info_with_any_padding(by_path, padding):
+    entries = b"INFO" + sized(b"INAM", b"Ab\0", 3) + padding + chunk(b"IART", b"C\0")
+    flac = by_path.accepts(wav(DATA, after=chunk(b"LIST", entries)), AUDIO)
+    assert flac.tags == ["TITLE=Ab", "ARTIST=C"]
+
+
+@pytest.mark.parametrize(
+    ("entry", "warning"),
+    [
+        ({"INAM": "Café".encode("latin-1")}, "not UTF-8 in TITLE"),
+        ({"IENG": b"An engineer"}, "INFO IENG"),
+        ({"ICMT": b"x" * 3000}, "INFO ICMT"),
+    ],
+)
+def test_an_info_entry_that_is_left_behind_spares_the_rest(by_path, entry, warning):
+    data = wav(DATA, after=info(**entry, IART=b"Kept"))
+    assert by_path.accepts(data, AUDIO, warning=warning).tags == ["ARTIST=Kept"]
+
+
+def test_the_longest_info_entry(by_path):
+    data = wav(DATA, after=info(ICMT=b"x" * 2045))
+    assert by_path.accepts(data, AUDIO).tags == ["COMMENT=" + "x" * 2045]
+
+
+def test_aiff_text(encoder):
+    text = aiff_chunk(b"NAME", TITLE.encode()) + aiff_chunk(b"(c) ", "© Ann".encode())
+    flac = encoder.accepts(aiff(AUDIO, before=text), AUDIO)
+    assert flac.tags == [f"TITLE={TITLE}", "COPYRIGHT=© Ann"]
+
+
+@pytest.mark.parametrize(
+    ("version", "frame", "title"),
+    [
+        (2, (b"TT2", b"\0Caf\xe9"), "Café"),
+        (3, (b"TIT2", b"\0Caf\xe9"), "Café"),
+        (3, (b"TIT2", b"\1" + "𝄞 Café".encode("utf-16")), "𝄞 Café"),
+        (4, (b"TIT2", b"\3" + TITLE.encode()), TITLE),
+    ],
+)
+def test_id3_versions_and_encodings(encoder, version, frame, title):
+    assert encoder.accepts(with_id3(frame, version=version), AUDIO).tags == [f"TITLE={title}"]
+
+
+def test_id3_frames(by_path):
+    data = with_id3(
+        (b"TPE1", b"\0Ann\0Bo"),
+        (b"TCON", b"\0(8)"),
+        (b"TYER", b"\x001999"),
+        (b"COMM", b"\0eng\0Two\nlines"),
+        (b"USLT", b"\0engVerse\0La la"),
+        (b"TXXX", b"\0REPLAYGAIN_TRACK_GAIN\0-3.1 dB"),
+        (b"WOAR", b"https://example.org/"),
+        (b"TSSE", b"\0An encoder"),
+    )
+    assert sorted(by_path.accepts(data, AUDIO).tags) == [
+        "ARTIST=Ann",
+        "ARTIST=Bo",
+        "COMMENT=Two\nlines",
+        "DATE=1999",
+        "GENRE=Jazz",
+        "LYRICS=La la",
+        "REPLAYGAIN_TRACK_GAIN=-3.1 dB",
+        "WEBSITE=https://example.org/",
+    ]
+
+
+def test_id3_in_each_place(by_path):
+    tag = id3v2((b"TIT2", b"\0Here"))
+    for data in (
+        tag + wav(DATA),
+        tag + bytes(100) + wav(DATA),
+        wav(DATA) + tag,
+        wav(DATA) + id3v1(b"Here"),
+        wav(DATA, after=chunk(b"ID3 ", tag)),
+        aiff(AUDIO, after=aiff_chunk(b"ID3 ", tag)),
+    ):
+        assert by_path.accepts(data, AUDIO).tags == ["TITLE=Here"]
+
+
+def test_cover_art(encoder):
+    data = with_id3((b"APIC", b"\0image/jpg\0\4R\xfcck\0" + png()))
+    pictures = encoder.accepts(data, AUDIO).bodies(Block.PICTURE)
+    assert pictures == [picture_block(png(), 4, "Rück".encode())]
+
+
+@pytest.mark.parametrize("kind", [b"\0", b"\3"])
+def test_cover_art_as_itunes_writes_it(by_path, kind):
+    data = with_id3((b"PIC", b"\0PNG" + kind + b"\0" + png()), version=2)
+    assert by_path.accepts(data, AUDIO).bodies(Block.PICTURE) == [picture_block(png(), 3)]
+
+
+@pytest.mark.parametrize(
+    ("frame", "warning"),
+    [
+        ((b"PRIV", b"owner\0data"), "ID3 PRIV"),
+        ((b"TXXX", b"\0a=b\0c"), "name FLAC does not allow"),
+        ((b"APIC", b"\0image/png\0\3\0" + png() + bytes(2**24)), "picture"),
+    ],
+    ids=["private", "name", "picture"],
+)
+def test_an_id3_frame_that_is_left_behind_spares_the_rest(by_path, frame, warning):
+    flac = by_path.accepts(with_id3(frame, (b"TIT2", b"\0Kept")), AUDIO, warning=warning)
+    assert flac.tags == ["TITLE=Kept"]
+
+
+def test_a_damaged_id3_tag(by_path):
+    by_path.accepts(wav(DATA, after=chunk(b"id3 ", b"ID3\3 not a tag")), AUDIO, warning="ID3 tag")
+
+
+def test_one_title_in_three_places(by_path):
+    title = b"A title that is too long for the oldest kind of tag"
+    data = with_id3((b"TIT2", b"\0" + title), before=info(INAM=title)) + id3v1(title)
+    assert by_path.accepts(data, AUDIO).tags == ["TITLE=" + title.decode()]
+
+
+def test_id3_wins_a_disagreement(by_path):
+    data = with_id3((b"TIT2", b"\0New"), before=info(INAM=b"Old"))
+    assert by_path.accepts(data, AUDIO, warning="second version of TITLE").tags == ["TITLE=New"]
+
+
+def test_tags_after_the_audio_in_a_pipe_come_too_late(by_pipe):
+    audio = music(LONG)
+    by_pipe.accepts(wav(stored(audio), after=info(INAM=b"Late")), audio, warning="left behind")
+
+
+def test_other_chunks_are_named_and_protect_the_input(by_path):
+    data = wav(
+        DATA, before=chunk(b"bext", b"Take 1"), after=chunk(b"LIST", b"adtl" + chunk(b"labl", b"x"))
+    )
+    by_path.accepts(data, AUDIO, warning="left behind: 'bext' chunk, 'adtl' chunk")
+    run("-f", "--delete-input-file", by_path.input, "-o", by_path.output, status=None)
+    assert by_path.input.exists()
+
+
+def test_filler_is_not_missed(by_path):
+    filler = chunk(b"JUNK", b"old bytes") + chunk(b"fact", b"\1\2\3\4") + chunk(b"cue ", bytes(4))
+    by_path.accepts(wav(DATA, before=filler), AUDIO, "--delete-input-file")
+    assert not by_path.input.exists()
+
+
+@pytest.mark.parametrize("options", [["-f", "wav"], ["-f", "aiff", "-write_id3v2", "1"]], ids=str)
+def test_tags_from_ffmpeg(by_path, options):
+    fields = {
+        "title": TITLE,
+        "artist": "A",
+        "album": "B",
+        "track": "3",
+        "date": "2001",
+        "genre": "Folk",
+    }
+    metadata = [word for pair in fields.items() for word in ("-metadata", "=".join(pair))]
+    tool("ffmpeg", "-v", "error", "-i", "-", *metadata, *options, by_path.input, input=wav(DATA))
+    tags = by_path.accepts(by_path.input.read_bytes(), AUDIO).tags
+    assert sorted(tags) == [
+        "ALBUM=B",
+        "ARTIST=A",
+        "DATE=2001",
+        "GENRE=Folk",
+        f"TITLE={TITLE}",
+        "TRACKNUMBER=3",
+    ]
