@@ -37,7 +37,7 @@ struct cpu_routines {
     // The model's functions of the same names, for BATCH columns.
     void (*weigh_chunks)(const struct plan *plan, struct columns chunk);
     void (*price_blocks)(const struct plan *plan, uint32_t signal, struct columns chunk,
-                         size_t chunk_step, const double *samples_left, struct columns prices);
+                         size_t place_step, const double *samples_left, struct columns prices);
     void (*fit_blocks)(const struct plan *plan, struct subframe *subframes, struct columns fit,
                        struct columns chunk, size_t chunk_step, uint32_t chunks);
     void (*refit)(const struct plan *plan, struct subframe *subframes, struct columns fit,

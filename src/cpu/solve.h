@@ -28,11 +28,11 @@ static void weigh_chunks(const struct plan *plan, struct columns chunk) {
 }
 
 static void price_batch(const struct plan *plan, uint32_t signal, struct columns chunk,
-                        size_t chunk_step, const double *samples_left, struct columns prices) {
-    real steps[MATRIX_SIZE(FLAC_MAX_LPC_ORDER)], matrix[MATRIX_SIZE(FLAC_MAX_LPC_ORDER)];
-    FOR_EACH_VECTOR(plan, price_blocks(plan, signal, from_lane(chunk, lane), chunk_step,
+                        size_t place_step, const double *samples_left, struct columns prices) {
+    const struct chunk_steps next = {.place = place_step, .granule = 1};
+    FOR_EACH_VECTOR(plan, price_blocks(plan, signal, from_lane(chunk, lane), next,
                                        real_load(samples_left + lane), from_lane(prices, lane),
-                                       steps, matrix, order))
+                                       LESSER(order, QUICK_ORDER)))
 }
 
 static void fit_blocks(const struct plan *plan, struct subframe *subframes, struct columns fit,

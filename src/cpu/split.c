@@ -6,7 +6,7 @@
 // A signal's chunks lie in one table for each place in a granule (the plan's min_block), with a
 // column for each granule. So neighbouring lanes price blocks from neighbouring boundaries.
 static struct columns span_chunk(const struct workspace *workspace, size_t signal, size_t chunk) {
-    const struct plan *plan = &workspace->plan;
+    const struct plan *plan = &workspace->pricing;
     const size_t per_granule = plan->min_block / CHUNK;
     const size_t table = CHUNK_ROWS(plan->analysis_order) * workspace->span_columns;
     return (struct columns){workspace->span_chunks +
@@ -16,7 +16,7 @@ static struct columns span_chunk(const struct workspace *workspace, size_t signa
 }
 
 static void summarize_span(struct workspace *workspace, const uint8_t *pcm, uint32_t samples) {
-    const struct plan *plan = &workspace->plan;
+    const struct plan *plan = &workspace->pricing;
     const uint32_t order = plan->analysis_order, per_granule = plan->min_block / CHUNK;
     const size_t columns = ROUND_UP(DIVIDE_UP(samples, plan->min_block), BATCH) + BATCH;
     for (size_t start = 0; start < columns * plan->min_block; start += CHUNK) {
@@ -44,7 +44,7 @@ static void summarize_span(struct workspace *workspace, const uint8_t *pcm, uint
 }
 
 void split_span(struct workspace *workspace, const uint8_t *pcm, uint32_t samples) {
-    const struct plan *plan = &workspace->plan;
+    const struct plan *plan = &workspace->pricing;
     const uint32_t granule = plan->min_block, granules = DIVIDE_UP(samples, granule);
     const size_t stride = workspace->span_columns, signal_step = split_lengths(plan) * stride;
     summarize_span(workspace, pcm, samples);

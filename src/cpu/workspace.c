@@ -31,8 +31,8 @@ static uintptr_t lay_out(struct workspace *workspace, uintptr_t next) {
     const size_t columns = ROUND_UP(plan->span / plan->min_block, BATCH);
     workspace->span_columns = columns + BATCH; // lanes read on past the last granule
     workspace->span_chunks = take(&next,
-                                  plan->signals * CHUNK_ROWS(order) * (plan->min_block / CHUNK) *
-                                      workspace->span_columns,
+                                  plan->signals * CHUNK_ROWS(QUICK_ORDER) *
+                                      (plan->min_block / CHUNK) * workspace->span_columns,
                                   sizeof(double));
     workspace->prices =
         take(&next, workspace->span_columns * plan->signals * split_lengths(plan), sizeof(double));
@@ -45,6 +45,7 @@ bool workspace_prepare(struct workspace *workspace, const struct plan *plan) {
         return true;
     workspace_release(workspace);
     workspace->plan = *plan;
+    workspace->pricing = pricing_plan(plan);
     workspace->memory = calloc(lay_out(workspace, 0) + 64, 1);
     lay_out(workspace, ROUND_UP((uintptr_t)workspace->memory, 64));
     return workspace->memory;

@@ -4,7 +4,7 @@
 #include "cpu/routines.h"
 
 struct workspace {
-    struct plan plan;
+    struct plan plan, pricing;
     const struct cpu_routines *routines;
     void *memory; // holds all that the pointers below point to
 

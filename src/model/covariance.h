@@ -13,6 +13,10 @@
 #define AT(row, col) ((row) * ((row) + 1) / 2 + (col))
 #define MATRIX_SIZE(order) AT((order) + 1, 0)
 
+// Chunks are weighed, and blocks priced, at no higher order than this: its matrix fits a GPU
+// thread's registers.
+enum { QUICK_ORDER = 12 };
+
 // The rows of a chunk's summary. Head and tail run backwards from the sample before the first
 // predicted one, and from the last.
 enum { CHUNK_TARGETS, CHUNK_WEIGHT, CHUNK_LOG_SCALE, CHUNK_LAGS };
@@ -115,9 +119,8 @@ PORTABLE double variance_floor(struct bit_census census) {
 // Rice coding pays for the logarithm of the error, so a fit must not favour the loud chunks: each
 // is weighted by the inverse of its own error. CHUNK_WEIGHT comes in holding the variance_floor.
 PORTABLE void weigh_chunk(struct column chunk, const int stored_order) {
-    enum { MAX_WEIGHING_ORDER = 12 };
-    const int order = LESSER(stored_order, MAX_WEIGHING_ORDER);
-    real matrix[MATRIX_SIZE(MAX_WEIGHING_ORDER)];
+    const int order = LESSER(stored_order, (int)QUICK_ORDER);
+    real matrix[MATRIX_SIZE(QUICK_ORDER)];
     clear_matrix(matrix, order);
     add_chunk_steps(matrix, chunk, real_of(1), order, stored_order);
     matrix_from_steps(matrix, matrix, order);

@@ -106,12 +106,13 @@ struct subframe_shape {
 };
 
 PORTABLE struct subframe_shape shape_of(const struct subframe *subframes) {
-    struct subframe_shape shape = {real_of(0), real_of(0), real_of(0)};
+    double samples[LANES], bits[LANES], wasted[LANES];
     for (int lane = 0; lane < LANES; lane++) {
-        LANE(shape.samples, lane) = subframes[lane].samples;
-        LANE(shape.bits, lane) = subframes[lane].bits;
-        LANE(shape.wasted, lane) = subframes[lane].wasted;
+        samples[lane] = subframes[lane].samples;
+        bits[lane] = subframes[lane].bits;
+        wasted[lane] = subframes[lane].wasted;
     }
+    const struct subframe_shape shape = {real_load(samples), real_load(bits), real_load(wasted)};
     return shape;
 }
 

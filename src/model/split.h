@@ -8,13 +8,25 @@ PORTABLE uint32_t split_lengths(const struct plan *plan) {
     return plan->max_block / plan->min_block;
 }
 
-// Prices the blocks of each length that start at each lane's granule (min_block samples), with
-// `samples_left` in its span. A granule's chunks lie `chunk_step` doubles apart, and the next
-// granule's start one column on; past the span's end they are empty. The price of length l + 1
-// goes in row l. `steps` and `matrix` are room for MATRIX_SIZE(order) reals each.
+// The plan that blocks are priced by.
+PORTABLE struct plan pricing_plan(const struct plan *plan) {
+    struct plan pricing = *plan;
+    pricing.analysis_order = LESSER(plan->analysis_order, (uint32_t)QUICK_ORDER);
+    return pricing;
+}
+
+// Where the chunks after a given one lie, in doubles: the next in its granule (min_block samples),
+// and the first of the next granule.
+struct chunk_steps {
+    size_t place, granule;
+};
+
+// Prices the blocks of each length that start at each lane's granule, with `samples_left` in its
+// span. Chunks past the span's end are empty. The price of length l + 1 goes in row l.
 PORTABLE void price_blocks(const struct plan *plan, uint32_t signal, struct column chunk,
-                           size_t chunk_step, real samples_left, struct column prices, real *steps,
-                           real *matrix, const int order) {
+                           struct chunk_steps next, real samples_left, struct column prices,
+                           const int order) {
+    real steps[MATRIX_SIZE(QUICK_ORDER)], matrix[MATRIX_SIZE(QUICK_ORDER)];
     const real bits = real_of(signal_bits(plan, signal));
     struct block_totals totals = no_totals();
     clear_matrix(steps, order);
@@ -22,7 +34,8 @@ PORTABLE void price_blocks(const struct plan *plan, uint32_t signal, struct colu
          row < split_lengths(plan) && any_lane(samples_left > (double)(row * plan->min_block));
          row++) {
         for (uint32_t place = 0; place < plan->min_block / CHUNK; place++)
-            add_chunk(steps, &totals, column_moved(chunk, row + place * chunk_step), order);
+            add_chunk(steps, &totals, column_moved(chunk, row * next.granule + place * next.place),
+                      order);
         matrix_from_steps(matrix, steps, order);
         factor_matrix(matrix, order);
         const real samples = real_min(samples_left, real_of((row + 1) * plan->min_block));
