@@ -32,6 +32,6 @@ function(flacuda_add_pytest name file)
     ENVIRONMENT "FLACUDA=${PROJECT_BINARY_DIR}/flacuda;PYTHONPATH=${modules}")
 endfunction()
 
-foreach(folder backend input core files command gpu)
+foreach(folder gpu backend input core files command)
   add_subdirectory(${folder})
 endforeach()
