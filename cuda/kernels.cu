@@ -1,2 +1,12 @@
 // Every kernel, as one translation unit: the library embeds and loads a single module.
-#include "base/portable.h"
+#include "autocorrelation.cu"
+#include "crc.cu"
+#include "deliver.cu"
+#include "lpc.cu"
+#include "measure.cu"
+#include "quantize.cu"
+#include "refit.cu"
+#include "select.cu"
+#include "split.cu"
+#include "unpack.cu"
+#include "writer.cu"

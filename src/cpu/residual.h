@@ -9,18 +9,25 @@ enum { RUN = 32 }; // residuals that are computed and summed together
 
 typedef uint32_t folded_vector __attribute__((vector_size(4 * LANES)));
 
-// Folds one run of residuals into `folded`, and returns them summed lane by lane. Only samples from
-// `first` up to `end` count. A value that no residual may have leaves high bits in `overflow`.
-PORTABLE real_bits fold_run(const double *signal, const double *taps, uint32_t order,
-                            uint32_t *folded, real_bits *overflow, const bool masked, int first,
-                            int end) {
-    // The prediction is rounded down, so the residual is rounded up: sums are multiples of 2^-15.
+// A predictor, scaled so that the nearest integer to sample + bias + the taps' products is the
+// residual. Those sums are multiples of half the predictor's step, and below 2^53 such halves.
+struct filter {
+    double taps[FLAC_MAX_LPC_ORDER];
+    double bias; // the prediction is rounded down, so the residual is rounded up
+    size_t order;
+};
+
+// Folds one run of residuals into `folded`, and returns them summed lane by lane. If `masked`, only
+// samples from `first` up to `end` count. A value that no residual may have leaves high bits in
+// `overflow`.
+PORTABLE real_bits fold_run(const double *signal, const struct filter *filter, uint32_t *folded,
+                            real_bits *overflow, const bool masked, int first, int end) {
     real sums[RUN / LANES];
 #pragma GCC unroll 16
     for (size_t v = 0; v < RUN / LANES; v++)
-        sums[v] = real_load(signal + v * LANES) + (0.5 - 0x1p-16);
-    for (size_t k = 0; k < order; k++) {
-        const real tap = real_of(taps[k]);
+        sums[v] = real_load(signal + v * LANES) + filter->bias;
+    for (size_t k = 0; k < filter->order; k++) {
+        const real tap = real_of(filter->taps[k]);
 #pragma GCC unroll 16
         for (size_t v = 0; v < RUN / LANES; v++)
             sums[v] = exact_multiply_add(tap, real_load(signal + v * LANES - k - 1), sums[v]);
@@ -45,16 +52,16 @@ PORTABLE real_bits fold_run(const double *signal, const double *taps, uint32_t o
 static bool fold_residual(const struct predictor *predictor, const double *signal, uint32_t samples,
                           uint32_t *folded, uint64_t *totals) {
     const uint32_t order = predictor->order;
-    double taps[FLAC_MAX_LPC_ORDER];
-    const double unit = -1.0 / (1 << predictor->shift);
+    const double step = 1.0 / (1 << predictor->shift);
+    struct filter filter = {.bias = 0.5 - 0.5 * step, .order = order};
     for (uint32_t k = 0; k < order; k++)
-        taps[k] = predictor->coefficients[k] * unit;
+        filter.taps[k] = -step * predictor->coefficients[k];
     real_bits overflow = {0};
     uint64_t total = *totals++ = 0;
     for (uint32_t t = 0; t < samples; t += RUN) {
         real_bits sums = t > 0 && t + RUN <= samples
-                             ? fold_run(signal + t, taps, order, folded + t, &overflow, false, 0, 0)
-                             : fold_run(signal + t, taps, order, folded + t, &overflow, true,
+                             ? fold_run(signal + t, &filter, folded + t, &overflow, false, 0, 0)
+                             : fold_run(signal + t, &filter, folded + t, &overflow, true,
                                         (int)(order - t), (int)(samples - t));
         *totals++ = total += FOLD_LANES(sums, +);
     }

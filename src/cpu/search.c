@@ -51,7 +51,6 @@ static void measure_candidates(struct workspace *workspace, size_t index) {
         workspace->trial_residual = workspace->residuals[index];
         workspace->residuals[index] = residual;
     }
-    subframe->candidate_count = 0;
 }
 
 static void find_slopes(struct workspace *workspace, size_t index) {

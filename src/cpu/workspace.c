@@ -2,42 +2,37 @@
 
 #include <stdlib.h>
 
+#include "base/arena.h"
 #include "model/split.h"
 
-// Hands out aligned pieces from `*next`.
-static void *take(uintptr_t *next, size_t count, size_t size) {
-    void *piece = (void *)*next; // NOLINT(performance-no-int-to-ptr)
-    *next += ROUND_UP(count * size, 64);
-    return piece;
-}
-
-// Returns the address after the last piece; from a start of 0, that is the size.
-static uintptr_t lay_out(struct workspace *workspace, uintptr_t next) {
+// Returns the size of the tables.
+static size_t lay_out(struct workspace *workspace, uintptr_t base) {
+    struct arena arena = {.base = base};
     const struct plan *plan = &workspace->plan;
     const size_t order = plan->analysis_order, chunks = DIVIDE_UP(plan->max_block, CHUNK);
     workspace->pitch = chunks * CHUNK + MARGIN;
-    workspace->subframes = take(&next, BATCH, sizeof(struct subframe));
-    take(&next, MARGIN, sizeof(double));
-    workspace->signals = take(&next, BATCH * workspace->pitch, sizeof(double));
+    workspace->subframes = arena_take(&arena, BATCH, sizeof(struct subframe));
+    arena_take(&arena, MARGIN, sizeof(double));
+    workspace->signals = arena_take(&arena, BATCH * workspace->pitch, sizeof(double));
     for (int i = 0; i < BATCH; i++)
-        workspace->residuals[i] = take(&next, workspace->pitch, sizeof(uint32_t));
-    workspace->trial_residual = take(&next, workspace->pitch, sizeof(uint32_t));
-    workspace->chunks = take(&next, chunks * CHUNK_ROWS(order) * BATCH, sizeof(double));
-    workspace->fit = take(&next, FIT_ROWS(order) * BATCH, sizeof(double));
-    workspace->slopes = take(&next, order * BATCH, sizeof(double));
+        workspace->residuals[i] = arena_take(&arena, workspace->pitch, sizeof(uint32_t));
+    workspace->trial_residual = arena_take(&arena, workspace->pitch, sizeof(uint32_t));
+    workspace->chunks = arena_take(&arena, chunks * CHUNK_ROWS(order) * BATCH, sizeof(double));
+    workspace->fit = arena_take(&arena, FIT_ROWS(order) * BATCH, sizeof(double));
+    workspace->slopes = arena_take(&arena, order * BATCH, sizeof(double));
     if (fixed_block_size(plan))
-        return next;
+        return arena.used;
 
     const size_t columns = ROUND_UP(plan->span / plan->min_block, BATCH);
     workspace->span_columns = columns + BATCH; // lanes read on past the last granule
-    workspace->span_chunks = take(&next,
-                                  plan->signals * CHUNK_ROWS(QUICK_ORDER) *
-                                      (plan->min_block / CHUNK) * workspace->span_columns,
-                                  sizeof(double));
-    workspace->prices =
-        take(&next, workspace->span_columns * plan->signals * split_lengths(plan), sizeof(double));
-    workspace->paths = take(&next, columns + 1, sizeof(uint64_t));
-    return next;
+    workspace->span_chunks = arena_take(&arena,
+                                        plan->signals * CHUNK_ROWS(QUICK_ORDER) *
+                                            (plan->min_block / CHUNK) * workspace->span_columns,
+                                        sizeof(double));
+    workspace->prices = arena_take(
+        &arena, workspace->span_columns * plan->signals * split_lengths(plan), sizeof(double));
+    workspace->paths = arena_take(&arena, columns + 1, sizeof(uint64_t));
+    return arena.used;
 }
 
 bool workspace_prepare(struct workspace *workspace, const struct plan *plan) {
@@ -46,8 +41,8 @@ bool workspace_prepare(struct workspace *workspace, const struct plan *plan) {
     workspace_release(workspace);
     workspace->plan = *plan;
     workspace->pricing = pricing_plan(plan);
-    workspace->memory = calloc(lay_out(workspace, 0) + 64, 1);
-    lay_out(workspace, ROUND_UP((uintptr_t)workspace->memory, 64));
+    workspace->memory = calloc(lay_out(workspace, 0) + ARENA_ALIGNMENT, 1);
+    lay_out(workspace, ROUND_UP((uintptr_t)workspace->memory, ARENA_ALIGNMENT));
     return workspace->memory;
 }
 

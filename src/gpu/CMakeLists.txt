@@ -2,4 +2,8 @@ target_sources(flacuda_objects PRIVATE
   device.c
   driver.c
   image.c
+  lane.c
+  launch.c
+  scratch.c
+  stopwatch.c
 )

@@ -122,6 +122,8 @@ enum candidate_source { FROM_COVARIANCE, FROM_FLOORED_COVARIANCE, FROM_LATTICE, 
 PORTABLE void propose(const struct plan *plan, struct subframe *subframes, struct column fit,
                       bool refitted, const int order) {
     const struct subframe_shape shape = shape_of(subframes);
+    for (int lane = 0; lane < LANES; lane++)
+        subframes[lane].candidate_count = 0;
     real rival_bits = real_of(1e18);
     for (int source = 0; source < (refitted ? 1 : SOURCE_COUNT); source++) {
         if (!(source == FROM_LATTICE ? plan->use_lattice : plan->use_covariance))

@@ -125,6 +125,7 @@ static void plan_blocks(struct plan *plan, const struct level *level,
     }
     // Each span forces one boundary; at this length that costs under 0.01%.
     enum { LEAST_SPAN = 72 * 1024 };
+    static_assert(LEAST_SPAN / CHUNK + MAX_SPLIT_LENGTHS <= MAX_SPAN_GRANULES, "spans fit");
     plan->min_block = granule;
     plan->max_block = lengths * granule;
     plan->span = LESSER(ROUND_UP(LEAST_SPAN, plan->max_block), delay / granule * granule);

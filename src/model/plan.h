@@ -6,8 +6,9 @@
 #include "format/limits.h"
 
 enum {
-    CHUNK = 256,            // samples that share one weight in a fit
-    MAX_SPLIT_LENGTHS = 32, // block sizes that a variable-block level chooses from
+    CHUNK = 256,             // samples that share one weight in a fit
+    MAX_SPLIT_LENGTHS = 32,  // block sizes that a variable-block level chooses from
+    MAX_SPAN_GRANULES = 320, // of min_block samples, at those levels
     MAX_ORDERS_TRIED = 12,
     MAX_PICKS = 8,
     MAX_SEARCHED_PARTITION_ORDER = 8,

@@ -36,7 +36,7 @@ struct subframe {
     struct predictor predictor;
     struct rice_coding rice;
 
-    uint32_t candidate_count; // that wait to be measured
+    uint32_t candidate_count; // in this round of the search
     struct predictor candidates[MAX_CANDIDATES];
 };
 
@@ -92,7 +92,6 @@ PORTABLE void subframe_begin(struct subframe *subframe, uint32_t samples, uint32
     subframe->size =
         SUBFRAME_HEADER_BITS + subframe->wasted + (constant ? 1 : samples) * subframe->bits;
     subframe->guess = subframe->size;
-    subframe->candidate_count = 0;
 }
 
 // The header's first byte; the count of wasted bits follows it in unary.

@@ -1,0 +1,63 @@
+// Ends each draft with its CRC-16. A warp takes one frame.
+//
+// The CRC's polynomial is (x + 1)(x^15 + x + 1). The remainder by the first factor is a parity, and
+// the second is so sparse that a remainder by it takes a few shifts; together they give the CRC.
+#include "draft.cuh"
+
+// Folds the bits from x^15 up, since x^15 = x + 1. Each call removes 14 bits.
+static __host__ __device__ constexpr uint32_t fold_bits(uint32_t polynomial) {
+    return (polynomial & 0x7FFF) ^ polynomial >> 15 ^ polynomial >> 15 << 1;
+}
+
+static __host__ __device__ constexpr uint32_t power_of_x(int exponent) {
+    uint32_t power = 1;
+    while (exponent--)
+        power = fold_bits(power << 1);
+    return power;
+}
+
+// Times x^EXPONENT, for a polynomial of up to 18 bits; the result has no more.
+template <int EXPONENT> PORTABLE uint32_t shifted(uint32_t polynomial) {
+    constexpr uint32_t FACTOR = power_of_x(EXPONENT);
+    uint32_t product = 0;
+    UNROLLED
+    for (int bit = 0; bit < 15; bit++)
+        if (FACTOR >> bit & 1)
+            product ^= polynomial << bit;
+    return fold_bits(product);
+}
+
+// Joins the remainders of each 2 * DISTANCE neighbouring lanes, in the last of them.
+template <int DISTANCE> PORTABLE uint32_t join_lanes(uint32_t remainder) {
+    if constexpr (DISTANCE > 1)
+        remainder = join_lanes<DISTANCE / 2>(remainder);
+    return remainder ^ shifted<128 * DISTANCE>(__shfl_up_sync(WHOLE_WARP, remainder, DISTANCE));
+}
+
+KERNEL __launch_bounds__(GROUP) crc(const pass pass) {
+    const uint32_t index = warp_index();
+    if (index >= pass.block_count || !pass.blocks[index].samples)
+        return;
+    uint32_t *words = draft_of(pass, pass.blocks[index]);
+    const uint32_t bytes = pass.blocks[index].bytes - FRAME_CRC_BYTES, pieces = bytes / 16;
+
+    // Lanes take turns at 16-byte pieces, so that the last piece falls to the last lane.
+    uint32_t remainder = 0, parity = 0;
+    for (uint32_t piece = (pieces + lane_index()) % WARP; piece < pieces; piece += WARP) {
+        const uint4 got = ((const uint4 *)words)[piece];
+        remainder = shifted<128 * (WARP - 1) + 32>(remainder) ^ fold_bits(got.x);
+        remainder = shifted<32>(remainder) ^ fold_bits(got.y);
+        remainder = shifted<32>(remainder) ^ fold_bits(got.z);
+        remainder = shifted<32>(remainder) ^ fold_bits(got.w);
+        parity ^= got.x ^ got.y ^ got.z ^ got.w;
+    }
+    remainder = fold_bits(shifted<16>(join_lanes<WARP / 2>(remainder)));
+    parity = __popc(__ballot_sync(WHOLE_WARP, __popc(parity) % 2));
+    if (lane_index() != WARP - 1)
+        return;
+
+    uint32_t sum = (parity + __popc(remainder)) % 2 ? remainder ^ 0x8003 : remainder;
+    for (uint32_t i = pieces * 16; i < bytes; i++)
+        sum = frame_crc16_add(sum, draft_byte(words, i));
+    put_field(words, 8 * (bytes + FRAME_CRC_BYTES), sum, 8 * FRAME_CRC_BYTES);
+}

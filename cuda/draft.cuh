@@ -1,0 +1,20 @@
+// A frame's draft: its bits in 32-bit words, most significant first, zero until they are put.
+#pragma once
+
+#include "warp.cuh"
+
+PORTABLE uint32_t *draft_of(const pass &pass, const pass_block &block) {
+    return pass.drafts + (size_t)block.first_chunk * pass.draft_words;
+}
+
+// Puts the low `width` bits of `value`, at most 33, so that they end before bit `end`.
+PORTABLE void put_field(uint32_t *words, uint32_t end, int64_t value, uint32_t width) {
+    const uint64_t placed = ((uint64_t)value & ((UINT64_C(1) << width) - 1)) << (-end % 32);
+    if (placed >> 32)
+        atomicOr(words + (end - 1) / 32 - 1, (uint32_t)(placed >> 32));
+    atomicOr(words + (end - 1) / 32, (uint32_t)placed);
+}
+
+PORTABLE uint32_t draft_byte(const uint32_t *words, uint32_t index) {
+    return words[index / 4] >> (24 - index % 4 * 8) & 0xFF;
+}

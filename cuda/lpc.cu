@@ -1,0 +1,34 @@
+// Finds each subframe's wasted bits, and fits it to its chunks. A thread takes one subframe.
+#include "tables.cuh"
+
+PORTABLE void lpc(const pass &pass, real *matrix, const int order) {
+    const uint32_t signals = pass.plan.signals, index = thread_index(), signal = index % signals;
+    if (index >= subframe_count(pass))
+        return;
+    const pass_block block = pass.blocks[index / signals];
+    subframe *subframe = &pass.subframes[index];
+    if (!block.samples) {
+        subframe->open = false;
+        return;
+    }
+    const uint32_t first = block.first_chunk * signals + signal;
+    const uint32_t chunks = DIVIDE_UP(block.samples, CHUNK);
+    bit_census census = pass.censuses[first];
+    for (uint32_t chunk = 1; chunk < chunks; chunk++)
+        census = census_joined(census, pass.censuses[first + chunk * signals]);
+    subframe_begin(subframe, block.samples, signal_bits(&pass.plan, signal), census);
+    if (subframe->open)
+        fit_block(&pass.plan, subframe, fit_column(pass, index), chunk_column(pass, first), signals,
+                  chunks, matrix, order);
+}
+
+KERNEL __launch_bounds__(GROUP) lpc_12(const pass pass) {
+    real matrix[MATRIX_SIZE(QUICK_ORDER)];
+    lpc(pass, matrix, QUICK_ORDER);
+}
+
+// On the stack, a matrix of order 32 would make the driver set a gigabyte aside.
+KERNEL __launch_bounds__(GROUP) lpc_any(const pass pass) {
+    const int order = (int)pass.plan.analysis_order;
+    lpc(pass, pass.matrices + (size_t)thread_index() * MATRIX_SIZE(order), order);
+}

@@ -1,0 +1,69 @@
+// Measures each candidate's residual, finds its Rice partitions, and keeps the smallest. A warp
+// takes one subframe.
+#include "rice.cuh"
+#include "tables.cuh"
+
+template <typename Sample> struct measure_memory {
+    tile_memory<Sample> tile;
+    uint64_t totals[MAX_PARTITIONS + 1];
+    uint8_t parameters[2 * MAX_PARTITIONS]; // those of order n start at 2^n
+};
+
+template <typename Sample, typename Sum>
+PORTABLE void measure_candidate(const plan *plan, measure_memory<Sample> &memory,
+                                residual_tiles<Sample, Sum> &tiles, subframe *subframe,
+                                const predictor &candidate) {
+    tiles.use(candidate);
+    const uint32_t finest = finest_partition_order(plan, tiles.samples, tiles.order);
+    sum_partitions(tiles, partitioning(tiles.samples, finest), memory.totals);
+    if (__any_sync(WHOLE_WARP, tiles.overflowed))
+        return;
+
+    uint32_t best_bits = UINT32_MAX, best_order = 0, best_field = 0;
+    for (uint32_t order = LESSER(plan->min_partition_order, finest); order <= finest; order++) {
+        uint32_t field;
+        const uint32_t bits =
+            estimate_partitions(plan, memory.totals, finest, order, tiles.samples, tiles.order,
+                                memory.parameters + (1 << order), field);
+        if (bits < best_bits) {
+            best_bits = bits;
+            best_order = order;
+            best_field = field;
+        }
+    }
+    __syncwarp();
+    const uint8_t *parameters = memory.parameters + (1 << best_order);
+    const uint32_t overhead = subframe_overhead(subframe, &candidate);
+    if (worth_counting(plan, subframe, overhead + best_bits))
+        best_bits = count_partitions(tiles, best_order, parameters, best_field);
+    // The vote also keeps any lane from writing the size before all have read it.
+    if (!__any_sync(WHOLE_WARP, overhead + best_bits < subframe->size))
+        return;
+
+    for (uint32_t i = lane_index(); i < 1u << best_order; i += WARP)
+        subframe->rice.parameters[i] = parameters[i];
+    subframe->predictor.coefficients[lane_index()] = candidate.coefficients[lane_index()];
+    if (lane_index() == 0) {
+        subframe->size = overhead + best_bits;
+        subframe->kind = SUBFRAME_PREDICTED;
+        subframe->predictor.order = candidate.order;
+        subframe->predictor.precision = candidate.precision;
+        subframe->predictor.shift = candidate.shift;
+        subframe->rice.partition_order = (uint16_t)best_order;
+        subframe->rice.field_bits = (uint16_t)best_field;
+    }
+}
+
+template <typename Sample, typename Sum> PORTABLE void measure(const pass &pass) {
+    __shared__ measure_memory<Sample> group_memory[WARPS_PER_GROUP];
+    measure_memory<Sample> &memory = group_memory[warp_in_group()];
+    const uint32_t index = warp_index();
+    if (index >= subframe_count(pass) || !pass.subframes[index].open)
+        return;
+    subframe *subframe = &pass.subframes[index];
+    residual_tiles<Sample, Sum> tiles(memory.tile, pass, index);
+    for (uint32_t i = 0; i < subframe->candidate_count; i++)
+        measure_candidate(&pass.plan, memory, tiles, subframe, subframe->candidates[i]);
+}
+
+KERNELS_BY_DEPTH(measure)

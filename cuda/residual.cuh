@@ -1,0 +1,144 @@
+// A subframe's residual, computed by a warp one tile at a time. It is cheaper to compute again in
+// each kernel that needs it than to store.
+#pragma once
+
+#include "stereo.cuh"
+
+constexpr int RUN = 16; // consecutive samples that one lane takes
+constexpr int TILE = RUN * WARP;
+
+// Defines `name`_16, _31 and _32, for audio of up to so many bits, from a function
+// `name`<Sample, Sum>(pass). Up to 16 bits, the quantizer keeps a prediction within 32.
+#define KERNELS_BY_DEPTH(name)                                                                     \
+    KERNEL __launch_bounds__(GROUP) name##_16(const pass pass) {                                   \
+        name<int32_t, int32_t>(pass);                                                              \
+    }                                                                                              \
+    KERNEL __launch_bounds__(GROUP) name##_31(const pass pass) {                                   \
+        name<int32_t, int64_t>(pass);                                                              \
+    }                                                                                              \
+    KERNEL __launch_bounds__(GROUP) name##_32(const pass pass) {                                   \
+        name<int64_t, int64_t>(pass);                                                              \
+    }
+
+template <typename T> struct __align__(16) four {
+    T at[4];
+};
+
+// A warp's shared memory. Each lane's run is padded, so that lanes read from different banks.
+template <typename Sample> struct tile_memory {
+    static constexpr int HISTORY_RUNS = FLAC_MAX_LPC_ORDER / RUN;
+    four<Sample> runs[HISTORY_RUNS + WARP][RUN / 4 + 1];
+    four<int32_t> taps[FLAC_MAX_LPC_ORDER / 4];
+};
+
+template <typename Sample, typename Sum> struct residual_tiles {
+    tile_memory<Sample> &memory;
+    const signal_source<Sample> source;
+    const int samples;
+    int order = 0;
+    uint32_t shift = 0;
+    bool overflowed = false; // in this lane: a residual was too large for FLAC
+
+    __device__ __forceinline__ residual_tiles(tile_memory<Sample> &warp_memory, const pass &pass,
+                                              uint32_t subframe)
+        : memory(warp_memory),
+          source(pass, pass.blocks[subframe / pass.plan.signals].first_chunk,
+                 subframe % pass.plan.signals, pass.subframes[subframe].wasted),
+          samples((int)pass.subframes[subframe].samples) {
+    }
+
+    __device__ __forceinline__ void use(const predictor &predictor) {
+        order = predictor.order;
+        shift = predictor.shift;
+        overflowed = false;
+        __syncwarp();
+        memory.taps[lane_index() / 4].at[lane_index() % 4] = predictor.coefficients[lane_index()];
+    }
+
+    // Four samples, from `offset` (a multiple of 4) past the start of this lane's run.
+    __device__ __forceinline__ void read(int offset, Sample *into) const {
+        const int place = offset + FLAC_MAX_LPC_ORDER;
+        const four<Sample> got = memory.runs[lane_index() + place / RUN][place % RUN / 4];
+        UNROLLED
+        for (int i = 0; i < 4; i++)
+            into[i] = got.at[i];
+    }
+
+    __device__ __forceinline__ void stage(int start) {
+        constexpr int QUADS = (FLAC_MAX_LPC_ORDER + TILE) / 4, TURNS = DIVIDE_UP(QUADS, WARP);
+        four<Sample> loaded[TURNS] = {};
+        UNROLLED
+        for (int turn = 0; turn < TURNS; turn++) {
+            const int quad = turn * WARP + (int)lane_index();
+            const int t = start - FLAC_MAX_LPC_ORDER + 4 * quad;
+            if (quad < QUADS && (uint32_t)t < (uint32_t)samples)
+                source.load_four(t, loaded[turn].at);
+        }
+        __syncwarp();
+        UNROLLED
+        for (int turn = 0; turn < TURNS; turn++) {
+            const uint32_t quad = turn * WARP + lane_index();
+            if (quad < QUADS)
+                memory.runs[quad / (RUN / 4)][quad % (RUN / 4)] = loaded[turn];
+        }
+        __syncwarp();
+    }
+
+    // Calls `visit(first_lag, history)` for the lags from 1 to `lags`, four at a time. The sample
+    // `first_lag + k` before this lane's sample i is history[i + 3 - k].
+    template <typename Visit> __device__ __forceinline__ void slide(int lags, Visit visit) const {
+        Sample window[FLAC_MAX_LPC_ORDER + RUN];
+        UNROLLED
+        for (int i = 0; i < RUN; i += 4)
+            read(i, window + FLAC_MAX_LPC_ORDER + i);
+        UNROLLED
+        for (int done = 0; done < FLAC_MAX_LPC_ORDER; done += 4) {
+            if (done >= lags)
+                break;
+            Sample *history = window + FLAC_MAX_LPC_ORDER - done - 4;
+            read(-done - 4, history);
+            visit(done + 1, history);
+        }
+    }
+
+    // This lane's residuals in the tile at `start`, folded to unsigned. The warm-up, and places
+    // past the end, get 0.
+    __device__ __forceinline__ void fold(int start, uint32_t *folded) {
+        stage(start);
+        Sum predictions[RUN] = {};
+        slide(order, [&](int first_lag, const Sample *history) {
+            const four<int32_t> taps = memory.taps[first_lag / 4];
+            UNROLLED
+            for (int k = 0; k < 4; k++) {
+                UNROLLED
+                for (int i = 0; i < RUN; i++)
+                    predictions[i] += (Sum)taps.at[k] * history[i + 3 - k];
+            }
+        });
+        Sample run[RUN];
+        Sum residuals[RUN];
+        UNROLLED
+        for (int i = 0; i < RUN; i += 4)
+            read(i, run + i);
+        UNROLLED
+        for (int i = 0; i < RUN; i++)
+            residuals[i] = run[i] - (predictions[i] >> shift);
+        if (start == 0 || start + TILE > samples) {
+            UNROLLED
+            for (int i = 0; i < RUN; i++)
+                if (!has_residual(start + (int)lane_index() * RUN + i))
+                    residuals[i] = 0;
+        }
+        UNROLLED
+        for (int i = 0; i < RUN; i++) {
+            const int32_t residual = (int32_t)residuals[i];
+            folded[i] = (uint32_t)residual << 1 ^ (uint32_t)(residual >> 31);
+            if (sizeof(Sum) == 8)
+                overflowed |= (uint64_t)(residuals[i] + INT32_MAX) >= UINT32_MAX;
+        }
+    }
+
+    __device__ __forceinline__ bool has_residual(int t) const {
+        return t >= order && t < samples;
+    }
+};

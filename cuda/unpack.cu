@@ -1,0 +1,62 @@
+// From canonical PCM to a plane for each channel, with each span laid out as a single block.
+#include "warp.cuh"
+
+template <int WIDTH> PORTABLE int32_t load_value(const uint8_t *bytes) {
+    if (WIDTH == 4)
+        return *(const int32_t *)bytes;
+    if (WIDTH == 3)
+        return (int8_t)bytes[2] * 65536 + (bytes[1] << 8 | bytes[0]);
+    return WIDTH == 2 ? *(const int16_t *)bytes : (int8_t)bytes[0];
+}
+
+template <int WIDTH>
+PORTABLE void unpack_run(const pass &pass, const pass_span &span, int32_t *__restrict__ plane,
+                         uint32_t start) {
+    const uint32_t channels = pass.plan.format.channels;
+    const uint32_t end = LESSER(start + UNPACKED_PER_GROUP, ROUND_UP(span.samples, CHUNK));
+    const uint8_t *__restrict__ pcm = pass.pcm + span.pcm_offset;
+    for (uint32_t channel = 0; channel < channels; channel++) {
+        // Several loads are in flight before the first store.
+        constexpr int BURST = 8;
+        for (uint32_t first = start + threadIdx.x; first < end; first += BURST * GROUP) {
+            int32_t values[BURST];
+            UNROLLED
+            for (uint32_t i = 0, t = first; i < BURST; i++, t += GROUP)
+                values[i] = t < span.samples
+                                ? load_value<WIDTH>(pcm + (t * channels + channel) * WIDTH)
+                                : 0;
+            UNROLLED
+            for (uint32_t i = 0, t = first; i < BURST; i++, t += GROUP)
+                if (t < end)
+                    plane[t] = values[i];
+        }
+        plane += (size_t)pass.chunk_count * CHUNK;
+    }
+}
+
+// A group for each UNPACKED_PER_GROUP samples of each span.
+KERNEL __launch_bounds__(GROUP) unpack(const pass pass) {
+    const uint32_t groups_per_span = DIVIDE_UP(pass.plan.span, UNPACKED_PER_GROUP);
+    const uint32_t index = blockIdx.x / groups_per_span;
+    const uint32_t start = blockIdx.x % groups_per_span * UNPACKED_PER_GROUP;
+    const pass_span span = pass.spans[index];
+    const uint32_t first_chunk = index * pass.chunks_per_span;
+    if (start == 0) {
+        for (uint32_t chunk = threadIdx.x; chunk < pass.chunks_per_span; chunk += GROUP)
+            pass.starts_block[first_chunk + chunk] = chunk == 0;
+        if (threadIdx.x == 0)
+            pass.blocks[index * pass.blocks_per_span] = {first_chunk, span.samples, 0, 0};
+    }
+
+    int32_t *plane = pass.planes + (size_t)first_chunk * CHUNK;
+    switch (VALUE_BYTES(pass.plan.format)) {
+    case 1:
+        return unpack_run<1>(pass, span, plane, start);
+    case 2:
+        return unpack_run<2>(pass, span, plane, start);
+    case 3:
+        return unpack_run<3>(pass, span, plane, start);
+    default:
+        return unpack_run<4>(pass, span, plane, start);
+    }
+}

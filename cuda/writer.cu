@@ -1,0 +1,137 @@
+// Selects each block's stereo mode and drafts its frame, all but the CRC-16. A warp takes one
+// block. Lanes OR their bits into zeroed words, so the zeros of a Rice code cost nothing.
+#include "draft.cuh"
+#include "rice.cuh"
+
+// Gathers one lane's consecutive codes into whole words.
+struct code_writer {
+    uint32_t *words;
+    uint32_t last_bit;    // of the latest code
+    uint32_t pending = 0; // for the word that holds it
+
+    __device__ __forceinline__ void flush() {
+        if (pending)
+            atomicOr(words + last_bit / 32, pending);
+    }
+
+    // Only the low 31 bits of the `width` may be set.
+    __device__ __forceinline__ void put(uint32_t code, uint32_t width) {
+        const uint32_t last = last_bit + width, words_on = last / 32 - last_bit / 32;
+        const uint32_t low = code << (~last % 32), high = __funnelshift_l(code, 0, ~last);
+        if (words_on > 1) {
+            flush();
+            atomicOr(words + last / 32 - 1, high);
+        } else if (words_on) {
+            atomicOr(words + last_bit / 32, pending | high);
+        }
+        pending = words_on ? low : pending | low;
+        last_bit = last;
+    }
+};
+
+template <typename Tiles>
+PORTABLE void put_residual(uint32_t *words, uint32_t &position, Tiles &tiles,
+                           const rice_coding &rice) {
+    const partitioning partitions(tiles.samples, rice.partition_order);
+    const uint32_t field_bits = rice.field_bits;
+    position += RESIDUAL_HEADER_BITS + field_bits;
+    if (lane_index() == 0)
+        put_field(words, position, residual_header(&rice) << field_bits | rice.parameters[0],
+                  RESIDUAL_HEADER_BITS + field_bits);
+    for (int start = 0; start < tiles.samples; start += TILE) {
+        uint32_t folded[RUN];
+        tiles.fold(start, folded);
+        const run_parameters parameters(partitions, rice.parameters, start);
+        const uint32_t bits = run_bits(tiles, start, folded, parameters, field_bits);
+        code_writer writer = {words, warp_allot(position, bits) - 1};
+        UNROLLED
+        for (int i = 0; i < RUN; i++) {
+            if (i == parameters.boundary)
+                writer.put(parameters.after, field_bits);
+            const uint32_t parameter = parameters.at(i), stop = 1u << parameter;
+            if (tiles.has_residual(start + (int)lane_index() * RUN + i))
+                writer.put(stop | (folded[i] & (stop - 1)),
+                           (folded[i] >> parameter) + parameter + 1);
+        }
+        writer.flush();
+    }
+}
+
+template <typename Tiles>
+PORTABLE void put_subframe(uint32_t *words, uint32_t &position, Tiles &tiles,
+                           const subframe *subframe) {
+    const uint32_t lane = lane_index(), plain = subframe_plain_samples(subframe);
+    position += SUBFRAME_HEADER_BITS;
+    if (lane == 0) {
+        put_field(words, position, subframe_header(subframe), SUBFRAME_HEADER_BITS);
+        if (subframe->wasted)
+            put_field(words, position + subframe->wasted, 1, 1);
+    }
+    position += subframe->wasted;
+    for (uint32_t t = lane, bits = subframe->bits; t < plain; t += WARP)
+        put_field(words, position + (t + 1) * bits, tiles.source.at((int)t), bits);
+    position += plain * subframe->bits;
+    if (subframe->kind != SUBFRAME_PREDICTED)
+        return;
+
+    const predictor &predictor = subframe->predictor;
+    if (const uint32_t precision = predictor.precision) {
+        position += LPC_PRECISION_BITS + LPC_SHIFT_BITS;
+        if (lane == 0)
+            put_field(words, position, (precision - 1) << LPC_SHIFT_BITS | predictor.shift,
+                      LPC_PRECISION_BITS + LPC_SHIFT_BITS);
+        if (lane < predictor.order)
+            put_field(words, position + (lane + 1) * precision, predictor.coefficients[lane],
+                      precision);
+        position += predictor.order * precision;
+    }
+    tiles.use(predictor);
+    put_residual(words, position, tiles, subframe->rice);
+}
+
+// Zeroes as much as the frame may take, to the end of a 16-byte piece.
+PORTABLE void clear_draft(const plan *plan, uint32_t *words, const subframe *block, uint32_t mode) {
+    uint32_t bits = 8 * (FRAME_MAX_HEADER_BYTES + FRAME_CRC_BYTES);
+    for (uint32_t channel = 0; channel < plan->format.channels; channel++)
+        bits += block[stored_signal(mode, channel)].size + block->samples; // see rice_estimate
+    for (uint32_t piece = lane_index(); piece < DIVIDE_UP(bits, 128); piece += WARP)
+        ((uint4 *)words)[piece] = {};
+    __syncwarp();
+}
+
+template <typename Sample, typename Sum> PORTABLE void writer(const pass &pass) {
+    __shared__ tile_memory<Sample> group_memory[WARPS_PER_GROUP];
+    __shared__ uint8_t group_headers[WARPS_PER_GROUP][FRAME_MAX_HEADER_BYTES];
+    const uint32_t index = warp_index();
+    if (index >= pass.block_count || !pass.blocks[index].samples)
+        return;
+    const plan *plan = &pass.plan;
+    const pass_block block = pass.blocks[index];
+    const subframe *subframes = pass.subframes + (size_t)index * plan->signals;
+    const stereo_mode mode = select_stereo_mode(plan, subframes);
+    uint32_t *words = draft_of(pass, block);
+
+    uint8_t *header = group_headers[warp_in_group()];
+    uint32_t position = 0;
+    if (lane_index() == 0) {
+        const uint64_t first_sample = pass.spans[index / pass.blocks_per_span].position +
+                                      (uint64_t)(block.first_chunk % pass.chunks_per_span) * CHUNK;
+        position = 8 * frame_write_header(header, plan->format, fixed_block_size(plan),
+                                          first_sample, block.samples, mode);
+    }
+    position = __shfl_sync(WHOLE_WARP, position, 0);
+    clear_draft(plan, words, subframes, mode);
+    if (8 * lane_index() < position)
+        put_field(words, 8 * lane_index() + 8, header[lane_index()], 8);
+
+    for (uint32_t channel = 0; channel < plan->format.channels; channel++) {
+        const uint32_t signal = stored_signal(mode, channel);
+        residual_tiles<Sample, Sum> tiles(group_memory[warp_in_group()], pass,
+                                          index * plan->signals + signal);
+        put_subframe(words, position, tiles, &subframes[signal]);
+    }
+    if (lane_index() == 0)
+        pass.blocks[index].bytes = DIVIDE_UP(position, 8) + FRAME_CRC_BYTES;
+}
+
+KERNELS_BY_DEPTH(writer)

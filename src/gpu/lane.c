@@ -1,0 +1,252 @@
+#include "gpu/lane.h"
+
+#include <stdlib.h>
+
+#include "gpu/launch.h"
+#include "gpu/scratch.h"
+
+struct gpu_lane {
+    struct gpu *gpu;
+    const struct cuda_driver *cuda;
+    CUstream stream;
+    CUevent done;
+    struct stopwatch stopwatch;
+    CUdeviceptr scratch;
+    size_t scratch_bytes;
+
+    struct job *job;
+    // Pinned: the job's spans, then an entry for each place for a block.
+    struct pass_span *spans;
+    struct frame_entry *frames;
+    size_t table_bytes;
+};
+
+// Takes half as much, and half again, while the device is short of memory.
+static bool allocate_scratch(struct gpu_lane *lane, size_t wanted, struct failure *failure) {
+    for (;; wanted /= 2) {
+        lane->scratch_bytes = GREATER(wanted, LEAST_SCRATCH_BYTES);
+        const CUresult result = lane->cuda->cuMemAlloc(&lane->scratch, lane->scratch_bytes);
+        if (result != CUDA_ERROR_OUT_OF_MEMORY || wanted <= LEAST_SCRATCH_BYTES)
+            return gpu_check(lane->gpu, result, "allocate GPU memory", failure);
+    }
+}
+
+static bool start_lane(struct gpu_lane *lane, size_t pcm_bytes, bool time_stages,
+                       struct failure *failure) {
+    const char *action = "set up the GPU";
+    return gpu_check(lane->gpu, lane->cuda->cuStreamCreate(&lane->stream, CU_STREAM_NON_BLOCKING),
+                     action, failure) &&
+           gpu_check(lane->gpu,
+                     lane->cuda->cuEventCreate(&lane->done,
+                                               CU_EVENT_BLOCKING_SYNC | CU_EVENT_DISABLE_TIMING),
+                     action, failure) &&
+           (!time_stages || stopwatch_start(&lane->stopwatch, lane->gpu, lane->stream, failure)) &&
+           allocate_scratch(lane, GPU_LANE_BYTES_PER_PCM_BYTE * pcm_bytes, failure);
+}
+
+struct gpu_lane *gpu_lane_create(struct gpu *gpu, size_t pcm_bytes, bool time_stages,
+                                 struct failure *failure) {
+    struct gpu_lane *lane = calloc(1, sizeof *lane);
+    if (!lane) {
+        fail_out_of_memory(failure);
+        return NULL;
+    }
+    lane->gpu = gpu;
+    lane->cuda = gpu_driver(gpu);
+    bool started = false;
+    if (gpu_enter(gpu, failure)) {
+        started = start_lane(lane, pcm_bytes, time_stages, failure);
+        gpu_leave(gpu);
+    }
+    if (started)
+        return lane;
+    gpu_lane_destroy(lane);
+    return NULL;
+}
+
+void gpu_lane_destroy(struct gpu_lane *lane) {
+    struct failure ignored;
+    if (lane && gpu_enter(lane->gpu, &ignored)) {
+        stopwatch_release(&lane->stopwatch);
+        if (lane->spans)
+            lane->cuda->cuMemFreeHost(lane->spans);
+        if (lane->scratch)
+            lane->cuda->cuMemFree(lane->scratch);
+        if (lane->done)
+            lane->cuda->cuEventDestroy(lane->done);
+        if (lane->stream)
+            lane->cuda->cuStreamDestroy(lane->stream);
+        gpu_leave(lane->gpu);
+    }
+    free(lane);
+}
+
+static size_t span_count(const struct plan *plan, const struct segment *segment) {
+    return DIVIDE_UP((size_t)segment->samples, plan->span);
+}
+
+static bool reserve_tables(struct gpu_lane *lane, size_t spans, struct failure *failure) {
+    enum {
+        LEAST_TABLE_BYTES = 1 << 20
+    }; // pinning is slow, so a usual job should never regrow them
+    const struct plan *plan = &lane->job->plan;
+    const size_t bytes =
+        spans * (sizeof *lane->spans + plan->span / plan->min_block * sizeof *lane->frames);
+    if (bytes > lane->table_bytes) {
+        if (lane->spans)
+            lane->cuda->cuMemFreeHost(lane->spans);
+        lane->spans = NULL;
+        lane->table_bytes = 0;
+        const size_t grown = ROUND_UP(bytes, LEAST_TABLE_BYTES);
+        void *tables;
+        if (!gpu_check(lane->gpu,
+                       lane->cuda->cuMemHostAlloc(&tables, grown, CU_MEMHOSTALLOC_DEVICEMAP),
+                       "pin memory for the GPU", failure))
+            return false;
+        lane->spans = tables;
+        lane->table_bytes = grown;
+    }
+    lane->frames = (struct frame_entry *)(lane->spans + spans);
+    return true;
+}
+
+static bool list_spans(struct gpu_lane *lane, size_t *count, struct failure *failure) {
+    const struct job *job = lane->job;
+    const struct segment *end = job->segments + job->segment_count;
+    *count = 0;
+    for (const struct segment *segment = job->segments; segment < end; segment++)
+        *count += span_count(&job->plan, segment);
+    if (!reserve_tables(lane, *count, failure))
+        return false;
+    struct pass_span *span = lane->spans;
+    for (const struct segment *segment = job->segments; segment < end; segment++)
+        for (size_t start = 0; start < segment->samples; start += job->plan.span)
+            *span++ = (struct pass_span){
+                .position = segment->position + start,
+                .pcm_offset = segment->pcm_offset + start * SAMPLE_BYTES(job->plan.format),
+                .samples = (uint32_t)LESSER(job->plan.span, segment->samples - start)};
+    return true;
+}
+
+// How many of these spans lie close enough together to be copied at once, and their bytes.
+// Their offsets become relative to the first one's.
+static uint32_t gather_spans(const struct plan *plan, struct pass_span *spans, uint32_t most,
+                             size_t *bytes) {
+    const uint64_t base = spans->pcm_offset;
+    uint32_t count = 0;
+    for (*bytes = 0; count < most && spans[count].pcm_offset >= base + *bytes; count++) {
+        const size_t end =
+            spans[count].pcm_offset - base + spans[count].samples * SAMPLE_BYTES(plan->format);
+        if (end > scratch_pcm_bytes(plan, most))
+            break;
+        spans[count].pcm_offset -= base;
+        *bytes = end;
+    }
+    return count;
+}
+
+static bool copy_in(struct gpu_lane *lane, const void *to, const void *from, size_t bytes,
+                    struct failure *failure) {
+    return gpu_check(lane->gpu,
+                     lane->cuda->cuMemcpyHtoDAsync((CUdeviceptr)to, from, bytes, lane->stream),
+                     "copy to the GPU", failure);
+}
+
+static bool map_for_kernels(struct gpu_lane *lane, void *pinned, void **mapped,
+                            struct failure *failure) {
+    CUdeviceptr address = 0;
+    const CUresult result = lane->cuda->cuMemHostGetDevicePointer(&address, pinned, 0);
+    *mapped = (void *)(uintptr_t)address; // NOLINT(performance-no-int-to-ptr)
+    return gpu_check(lane->gpu, result, "map memory for the GPU", failure);
+}
+
+static bool queue_passes(struct gpu_lane *lane, struct failure *failure) {
+    const struct job *job = lane->job;
+    size_t total;
+    void *output = job->output, *frames;
+    if (!list_spans(lane, &total, failure) ||
+        !map_for_kernels(lane, lane->frames, &frames, failure) ||
+        (!job->output_on_device && !map_for_kernels(lane, job->output, &output, failure)))
+        return false;
+    const size_t capacity =
+        scratch_span_capacity(&job->plan, !job->pcm_on_device, lane->scratch_bytes);
+    // Passes of equal size, since a short one leaves most of the GPU idle.
+    const size_t even = DIVIDE_UP(total, DIVIDE_UP(total, capacity));
+    for (size_t first = 0; first < total;) {
+        struct pass_span *spans = lane->spans + first;
+        const uint8_t *pcm = job->pcm + spans->pcm_offset;
+        size_t pcm_bytes = 0;
+        uint32_t count = (uint32_t)LESSER(even, total - first);
+        if (!job->pcm_on_device)
+            count = gather_spans(&job->plan, spans, count, &pcm_bytes);
+
+        struct pass pass = scratch_lay_out(&job->plan, count, pcm_bytes, lane->scratch);
+        pass.starts_job = first == 0;
+        pass.output = output;
+        pass.frames = (struct frame_entry *)frames + first * pass.blocks_per_span;
+        if (job->pcm_on_device)
+            pass.pcm = job->pcm;
+        if (!stopwatch_mark(&lane->stopwatch, STAGE_NONE, failure) ||
+            !copy_in(lane, pass.spans, spans, count * sizeof *spans, failure) ||
+            (pcm_bytes && !copy_in(lane, pass.pcm, pcm, pcm_bytes, failure)) ||
+            !stopwatch_mark(&lane->stopwatch, STAGE_COPY_IN, failure) ||
+            !launch_pass(lane->gpu, lane->stream, &lane->stopwatch, &pass, failure))
+            return false;
+        first += count;
+    }
+    return gpu_check(lane->gpu, lane->cuda->cuEventRecord(lane->done, lane->stream),
+                     "queue work on the GPU", failure);
+}
+
+bool gpu_lane_submit(struct gpu_lane *lane, struct job *job, struct failure *failure) {
+    lane->job = job;
+    if (!job->segment_count)
+        return true;
+    if (!gpu_enter(lane->gpu, failure))
+        return false;
+    const bool queued = queue_passes(lane, failure);
+    if (!queued)
+        lane->cuda->cuStreamSynchronize(lane->stream);
+    gpu_leave(lane->gpu);
+    return queued;
+}
+
+// Leaves the empty places out of the table of frames, and finds each segment's share.
+static void collect_frames(const struct gpu_lane *lane) {
+    struct job *job = lane->job;
+    const struct frame_entry *place = lane->frames;
+    uint32_t frames = 0;
+    size_t bytes = 0;
+    for (uint32_t i = 0; i < job->segment_count; i++) {
+        struct segment *segment = &job->segments[i];
+        segment->first_frame = frames;
+        segment->output_offset = bytes;
+        const struct frame_entry *end =
+            place + span_count(&job->plan, segment) * (job->plan.span / job->plan.min_block);
+        for (; place < end; place++)
+            if (place->samples) {
+                job->frames[frames++] = *place;
+                bytes += place->bytes;
+            }
+        segment->frame_count = frames - segment->first_frame;
+        segment->output_bytes = bytes - segment->output_offset;
+    }
+}
+
+bool gpu_lane_wait(struct gpu_lane *lane, struct failure *failure) {
+    if (!gpu_enter(lane->gpu, failure))
+        return false;
+    const bool done = gpu_check(lane->gpu, lane->cuda->cuEventSynchronize(lane->done),
+                                "encode on the GPU", failure) &&
+                      stopwatch_read(&lane->stopwatch, failure);
+    if (done)
+        collect_frames(lane);
+    else
+        lane->cuda->cuStreamSynchronize(lane->stream);
+    gpu_leave(lane->gpu);
+    return done;
+}
+
+double gpu_lane_stage_seconds(const struct gpu_lane *lane, int stage) {
+    return lane->stopwatch.seconds[stage];
+}

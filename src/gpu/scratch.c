@@ -1,0 +1,63 @@
+#include "gpu/scratch.h"
+
+#include "base/arena.h"
+#include "model/split.h"
+
+static struct pass lay_out(const struct plan *plan, uint32_t spans, size_t pcm_bytes,
+                           struct arena *arena) {
+    struct pass pass = {
+        .plan = *plan,
+        .span_count = spans,
+        .chunks_per_span = DIVIDE_UP(plan->span, CHUNK),
+        .blocks_per_span = plan->span / plan->min_block,
+        .draft_words = 4 * (uint32_t)(plan_max_bytes(plan, CHUNK) / 16 + 2),
+    };
+    pass.chunk_count = spans * pass.chunks_per_span;
+    pass.block_count = spans * pass.blocks_per_span;
+    const size_t chunks = pass.chunk_count, order = plan->analysis_order;
+    const size_t subframes = (size_t)pass.block_count * plan->signals;
+
+    // First, so that it stays put from one pass to the next.
+    pass.output_bytes = arena_take(arena, 1, sizeof(uint64_t));
+    pass.pcm = arena_take(arena, pcm_bytes, sizeof(uint8_t));
+    pass.spans = arena_take(arena, spans, sizeof(struct pass_span));
+    pass.planes = arena_take(arena, chunks * CHUNK * plan->format.channels, sizeof(int32_t));
+    pass.starts_block = arena_take(arena, chunks, sizeof(uint8_t));
+    pass.blocks = arena_take(arena, pass.block_count, sizeof(struct pass_block));
+    pass.chunks = arena_take(arena, chunks * plan->signals * CHUNK_ROWS(order), sizeof(double));
+    pass.censuses = arena_take(arena, chunks * plan->signals, sizeof(struct bit_census));
+    pass.subframes = arena_take(arena, subframes, sizeof(struct subframe));
+    pass.prices = arena_take(arena, subframes * split_lengths(plan), sizeof(double));
+    pass.fits = arena_take(arena, subframes * FIT_ROWS(order), sizeof(double));
+    pass.slopes = arena_take(arena, subframes * order, sizeof(double));
+    pass.matrices = arena_take(arena, order == QUICK_ORDER ? 0 : subframes * MATRIX_SIZE(order),
+                               sizeof(double));
+    pass.drafts = arena_take(arena, chunks * pass.draft_words, sizeof(uint32_t));
+    return pass;
+}
+
+size_t scratch_pcm_bytes(const struct plan *plan, uint32_t spans) {
+    return spans * (plan->span * SAMPLE_BYTES(plan->format) + SEGMENT_ALIGNMENT);
+}
+
+static size_t bytes_for(const struct plan *plan, bool with_pcm, uint32_t spans) {
+    struct arena arena = {0};
+    lay_out(plan, spans, with_pcm ? scratch_pcm_bytes(plan, spans) : 0, &arena);
+    return arena.used;
+}
+
+uint32_t scratch_span_capacity(const struct plan *plan, bool with_pcm, size_t scratch_bytes) {
+    // Few enough that a pass's threads can be counted in 32 bits.
+    const uint32_t most = (1 << 22) / DIVIDE_UP(plan->span, CHUNK);
+    uint32_t spans = 0;
+    for (uint32_t step = 1 << 21; step; step /= 2)
+        if (spans + step <= most && bytes_for(plan, with_pcm, spans + step) <= scratch_bytes)
+            spans += step;
+    return spans;
+}
+
+struct pass scratch_lay_out(const struct plan *plan, uint32_t spans, size_t pcm_bytes,
+                            CUdeviceptr scratch) {
+    struct arena arena = {.base = scratch};
+    return lay_out(plan, spans, pcm_bytes, &arena);
+}

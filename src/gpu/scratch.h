@@ -1,0 +1,18 @@
+// Fits a pass into a lane's device memory.
+#pragma once
+
+#include "gpu/driver.h"
+#include "model/pass.h"
+
+// Enough for one span of any plan.
+enum { LEAST_SCRATCH_BYTES = 48 << 20 };
+
+// The most spans that a pass may have. `with_pcm` sets room aside for a copy of their PCM.
+uint32_t scratch_span_capacity(const struct plan *plan, bool with_pcm, size_t scratch_bytes);
+
+// The room for the PCM of so many spans, gaps between their segments included.
+size_t scratch_pcm_bytes(const struct plan *plan, uint32_t spans);
+
+// A pass whose tables lie in `scratch`. Its output and frames are for the caller to set.
+struct pass scratch_lay_out(const struct plan *plan, uint32_t spans, size_t pcm_bytes,
+                            CUdeviceptr scratch);

@@ -1,0 +1,43 @@
+// Times the stages on one stream by CUDA events. The GPU's context is current in every call.
+#pragma once
+
+#include "gpu/device.h"
+#include "gpu/lane.h"
+
+enum gpu_stage {
+    STAGE_NONE = -1, // the stream was idle
+    STAGE_COPY_IN,
+    STAGE_UNPACK,
+    STAGE_AUTOCORRELATION,
+    STAGE_WEIGH,
+    STAGE_SPLIT,
+    STAGE_LPC,
+    STAGE_QUANTIZE,
+    STAGE_MEASURE,
+    STAGE_REFIT,
+    STAGE_WRITER,
+    STAGE_CRC,
+    STAGE_DELIVER,
+};
+
+enum { STOPWATCH_MARKS = 64 };
+
+// One that is all zero is off, and its calls do nothing.
+struct stopwatch {
+    struct gpu *gpu;
+    CUstream stream;
+    CUevent events[STOPWATCH_MARKS];
+    enum gpu_stage stages[STOPWATCH_MARKS];
+    int marks;
+    double seconds[GPU_STAGE_COUNT];
+};
+
+bool stopwatch_start(struct stopwatch *stopwatch, struct gpu *gpu, CUstream stream,
+                     struct failure *failure);
+void stopwatch_release(struct stopwatch *stopwatch);
+
+// Charges the work that was queued since the last mark to `stage`.
+bool stopwatch_mark(struct stopwatch *stopwatch, enum gpu_stage stage, struct failure *failure);
+
+// Waits for the last mark, and adds the times up to it to `seconds`.
+bool stopwatch_read(struct stopwatch *stopwatch, struct failure *failure);

@@ -1,0 +1,2 @@
+#define ON_GPU
+#include "golden.c" // NOLINT(bugprone-suspicious-include): the same test, with the GPU beside it
