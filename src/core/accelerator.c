@@ -77,7 +77,7 @@ static double host_seconds(const struct workload *work, unsigned threads) {
 
 static double seconds_with_gpu(const struct workload *work, unsigned threads) {
     const double busiest = GREATER(host_seconds(work, threads), work->weighted_bytes / GPU_RATE);
-    return GREATER(busiest, work->longest_hashed / MD5_STREAM_RATE);
+    return GREATER(busiest, work->longest_hashed / MD5_STREAM_RATE) + GPU_LATENCY_SECONDS;
 }
 
 static double seconds_without_gpu(const struct workload *work, unsigned threads) {
@@ -87,7 +87,8 @@ static double seconds_without_gpu(const struct workload *work, unsigned threads)
 }
 
 double accelerator_saving(const struct workload *work, unsigned threads) {
-    return seconds_without_gpu(work, threads) - seconds_with_gpu(work, threads);
+    const double saving = seconds_without_gpu(work, threads) - seconds_with_gpu(work, threads);
+    return GREATER(saving, 0);
 }
 
 bool accelerator_pays(const struct accelerator *accelerator, const struct workload *work,

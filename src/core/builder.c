@@ -20,13 +20,24 @@ static bool reads_in_order(const struct feed *feed) {
     return !feed->stream->track->random_access || feed->end == FLACUDA_UNKNOWN_LENGTH;
 }
 
+// When the last few tracks are being read, each gets a share in proportion to what it has left, so
+// that they end together. Otherwise the longest would end alone, at the speed of one hash.
+static double share_of_the_rest(const struct run *run, const struct feed *feed) {
+    if (run->next_index < run->list->count || run->unread_feeds > LAST_TRACKS ||
+        run->has_unknown_length)
+        return 1;
+    return (double)feed_unclaimed_bytes(feed) * run->unread_feeds / (double)run->unclaimed_bytes;
+}
+
 // Hashed tracks share a job, to fill the MD5 lanes. One that is read in order does not: its reader
 // may be a slow decoder, and the other tracks would wait behind it.
 static size_t piece_bytes(const struct run *run, const struct feed *feed, size_t job) {
     if (!feed->stream->hashed || reads_in_order(feed))
         return job;
     const unsigned sharers = LESSER(run->unread_feeds, md5_lane_count(run->context->isa));
-    return GREATER(job / sharers, MIN_SEGMENT_BYTES);
+    const size_t equal = GREATER(job / sharers, MIN_SEGMENT_BYTES);
+    const size_t bytes = (size_t)((double)equal * share_of_the_rest(run, feed));
+    return LESSER(GREATER(bytes, MIN_SEGMENT_BYTES / 4), job);
 }
 
 // Whole spans, or all that is left.
@@ -36,12 +47,14 @@ static uint32_t piece_samples(const struct feed *feed, size_t bytes) {
     return (uint32_t)LESSER(GREATER(spans, 1) * plan->span, feed->end - feed->claimed);
 }
 
-static void claim(struct slot *slot, struct feed *feed, uint32_t samples) {
+static void claim(struct run *run, struct slot *slot, struct feed *feed, uint32_t samples) {
     slot->tracks[slot->piece_count] = feed->stream->track;
     struct piece *piece = &slot->pieces[slot->piece_count++];
     *piece =
         (struct piece){.feed = feed, .slot = slot, .position = feed->claimed, .samples = samples};
+    run->unclaimed_bytes -= feed_unclaimed_bytes(feed);
     feed->claimed += samples;
+    run->unclaimed_bytes += feed_unclaimed_bytes(feed);
     feed->is_reading = reads_in_order(feed);
     STAILQ_INSERT_TAIL(&feed->unwritten, piece, write_link);
     if (feed->stream->hashed) {
@@ -69,7 +82,7 @@ void build_job(struct run *run, struct slot *slot) {
         filled += samples * SAMPLE_BYTES(plan->format);
         if (filled > job && slot->piece_count > 0)
             break;
-        claim(slot, feed, samples);
+        claim(run, slot, feed, samples);
     }
 
     // Those that have more to give go to the back of the queue.

@@ -2,6 +2,12 @@
 // and for the output.
 #include "core/run.h"
 
+uint64_t feed_unclaimed_bytes(const struct feed *feed) {
+    if (feed->end == FLACUDA_UNKNOWN_LENGTH || feed->claimed >= feed->end)
+        return 0;
+    return (feed->end - feed->claimed) * SAMPLE_BYTES(feed->stream->track->plan.format);
+}
+
 void feed_start(struct run *run, struct feed *feed, uint64_t end) {
     STAILQ_INIT(&feed->unhashed);
     STAILQ_INIT(&feed->unwritten);
@@ -9,6 +15,7 @@ void feed_start(struct run *run, struct feed *feed, uint64_t end) {
     feed->end = end;
     run->open_feeds++;
     run->unread_feeds++;
+    run->unclaimed_bytes += feed_unclaimed_bytes(feed);
     run->open_header_bytes += feed->stream->header_bytes;
     if (end == FLACUDA_UNKNOWN_LENGTH)
         run->has_unknown_length = true;
@@ -33,6 +40,7 @@ static void offer_to_read(struct run *run, struct feed *feed) {
     if (!feed->is_exhausted && (feed->claimed >= feed->end || feed_is_doomed(run, feed))) {
         feed->is_exhausted = true;
         run->unread_feeds--;
+        run->unclaimed_bytes -= feed_unclaimed_bytes(feed);
     }
     const bool readable =
         !feed->is_exhausted && !feed->is_reading && feed->unhashed_count < HASH_READ_AHEAD;

@@ -47,7 +47,8 @@ struct run {
     size_t next_index;    // the next track to open
     size_t tracks_opened; // those whose `open` has returned
     unsigned open_feeds;
-    unsigned unread_feeds; // those not exhausted
+    unsigned unread_feeds;    // those not exhausted
+    uint64_t unclaimed_bytes; // of those
     size_t open_header_bytes;
 
     TAILQ_HEAD(, feed) readable; // taken in turn
@@ -101,6 +102,8 @@ void task_retake_lock(struct run *run, enum stage stage);
 // ---- feed.c: keeping each track in order ----
 
 void feed_start(struct run *run, struct feed *feed, uint64_t end);
+// 0 where the length is unknown.
+uint64_t feed_unclaimed_bytes(const struct feed *feed);
 // Puts the feed and its pieces in whichever queues they have become ready for.
 void feed_advance(struct run *run, struct feed *feed);
 // Ends a piece's hash or its write.

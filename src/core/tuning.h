@@ -38,6 +38,8 @@ enum {
     TRACKS_PER_THREAD = 6,
     MIN_TRACKS = 32,
     MAX_TRACKS = 256,
+    // With no more than these left, ending together matters more than full lanes.
+    LAST_TRACKS = 48,
     // Segments of one track that may wait for its hash: enough that the hash never waits for them.
     HASH_READ_AHEAD = 4,
 };
@@ -54,8 +56,9 @@ enum {
 #define VERIFY_THREAD_RATE 200e6
 #define MD5_STREAM_RATE 450e6
 
-#define GPU_START_SECONDS 0.3 // the CPU works meanwhile
-#define GPU_COST_SECONDS 0.15 // pinning, and tearing down at exit
+#define GPU_LATENCY_SECONDS 0.5e-3 // of one job
+#define GPU_START_SECONDS 0.3      // the CPU works meanwhile
+#define GPU_COST_SECONDS 0.15      // pinning, and tearing down at exit
 // Many short runs, or one of unknown length, start it once it would have saved this much.
 #define GPU_PATIENCE_SECONDS 1.0
 

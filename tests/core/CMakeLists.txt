@@ -1,11 +1,14 @@
-foreach(name api cancel faults layouts md5 property seek_table streaming tracks verify)
+foreach(name api cancel faults lanes layouts md5 property seek_table streaming tracks verify)
   flacuda_add_test(core_${name} ${name}.c support.c)
 endforeach()
 
-# These two stand between the engine and what it calls.
+# These stand between the engine and what it calls.
 target_link_options(test_core_verify PRIVATE LINKER:--wrap=cpu_encode)
 foreach(function malloc calloc realloc aligned_alloc mmap64 munmap pthread_create)
   target_link_options(test_core_faults PRIVATE LINKER:--wrap=${function})
+endforeach()
+foreach(function open close name pin unpin lane_create lane_destroy lane_submit lane_wait)
+  target_link_options(test_core_lanes PRIVATE LINKER:--wrap=gpu_${function})
 endforeach()
 
 add_test(NAME core_property_cuda COMMAND test_core_property 250 cuda)

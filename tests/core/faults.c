@@ -19,11 +19,6 @@ static bool fails_now(flacuda_status status) {
     return true;
 }
 
-#define WRAP(type, name, parameters)                                                               \
-    type real_##name parameters __asm__("__real_" #name);                                          \
-    type wrapped_##name parameters __asm__("__wrap_" #name);                                       \
-    type wrapped_##name parameters
-
 WRAP(void *, malloc, (size_t bytes)) {
     return fails_now(FLACUDA_ERROR_RESOURCES) ? NULL : real_malloc(bytes);
 }

@@ -25,6 +25,12 @@
                    flacuda_error_message());                                                       \
     } while (0)
 
+// Defines what the linker's --wrap=name calls in place of a function, which is then real_name.
+#define WRAP(type, name, parameters)                                                               \
+    type real_##name parameters __asm__("__real_" #name);                                          \
+    type wrapped_##name parameters __asm__("__wrap_" #name);                                       \
+    type wrapped_##name parameters
+
 static const struct audio_format CD = {44100, 2, 16};
 
 flacuda_context *make_context(flacuda_backend backend, uint32_t threads);

@@ -157,7 +157,7 @@ static bool keep_header(struct track *track, uint64_t offset, const void *bytes,
 // The stream pretends to have come a long way, and libFLAC checks each frame's position from there.
 static void test_long_stream(flacuda_context *context, int level, uint64_t boundary,
                              flacuda_status expected) {
-    struct failure failure = {FLACUDA_OK};
+    struct failure failure = {0};
     struct test_track self = {.track = {.samples = FLACUDA_UNKNOWN_LENGTH,
                                         .verify = true,
                                         .random_access = true,

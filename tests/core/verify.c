@@ -13,23 +13,18 @@ static enum sabotage {
     DROP_A_FRAME,
 } sabotage;
 
-bool real_encode(struct cpu_encoder *encoder, struct job *job,
-                 struct failure *failure) __asm__("__real_cpu_encode");
-bool sabotaged_encode(struct cpu_encoder *encoder, struct job *job,
-                      struct failure *failure) __asm__("__wrap_cpu_encode");
-
 // Without an MD5 a job is one segment, and no other thread reads its PCM.
-bool sabotaged_encode(struct cpu_encoder *encoder, struct job *job, struct failure *failure) {
+WRAP(bool, cpu_encode, (struct cpu_encoder * encoder, struct job *job, struct failure *failure)) {
     struct segment *segment = &job->segments[0];
     const uint64_t sample = VICTIM - segment->position;
     if (sample >= segment->samples)
-        return real_encode(encoder, job, failure);
+        return real_cpu_encode(encoder, job, failure);
 
     uint8_t *right = (uint8_t *)job->pcm + segment->pcm_offset + sample * SAMPLE_BYTES(CD) + 2;
     const uint64_t shift = sabotage == WRONG_POSITION ? BLOCK : 0;
     *right ^= sabotage == CHANGE_A_SAMPLE;
     segment->position += shift;
-    CHECK(real_encode(encoder, job, failure));
+    CHECK(real_cpu_encode(encoder, job, failure));
     *right ^= sabotage == CHANGE_A_SAMPLE;
     segment->position -= shift;
 
