@@ -89,7 +89,8 @@ int report_result(void *user, const flacuda_file_result *result) {
 
     if (result->outcome == FLACUDA_FILE_FAILED) {
         report->failed++;
-        say(VERBOSITY_PROBLEMS, "%s: %s", input_name(file), result->message);
+        say(VERBOSITY_PROBLEMS, "%s: %s%s", input_name(file), result->message,
+            result->status == FLACUDA_ERROR_EXISTS ? " (-f replaces it)" : "");
     } else if (result->outcome == FLACUDA_FILE_SKIPPED) {
         report->skipped++;
         say(VERBOSITY_ALL, "%s: skipped: %s", input_name(file), result->message);

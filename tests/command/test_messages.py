@@ -1,0 +1,125 @@
+"""What the command prints, for people and for programs."""
+
+import json
+import os
+import pty
+import re
+import select
+import subprocess
+from pathlib import Path
+
+import pytest
+from support import FLACUDA, assert_holds, files_under, music, run, wav_bytes, write_wav
+
+pytestmark = pytest.mark.usefixtures("audio")
+
+
+def json_lines(*arguments, **options):
+    lines = run("--json", *arguments, **options).stdout.splitlines()
+    return sorted(map(json.loads, lines), key=lambda line: line["input"])
+
+
+def test_summary():
+    result = run("--backend=cpu", "in.wav")
+    size, input_size = Path("in.flac").stat().st_size, Path("in.wav").stat().st_size
+    sizes = f"40 kB -> {size / 1000:.3g} kB, ratio {size / input_size:.3f}"
+    assert re.fullmatch(rf"flacuda: 1 file, {sizes}, [\d.]+ s, [\d.]+ .?B/s on cpu\n", result.stderr)
+    assert result.stdout == b""
+
+
+def test_bad_input_gets_one_line_and_no_output():
+    Path("bad.wav").write_text("not audio")
+    (line,) = run("bad.wav", status=1).stderr.splitlines()
+    assert line.startswith("flacuda: bad.wav: ")
+    assert files_under(".") == ["bad.wav", "in.wav"]
+
+
+def test_one_bad_file_does_not_stop_the_rest(audio):
+    lines = run("-s", "missing.wav", "in.wav", "absent.wav", status=1).stderr.splitlines()
+    assert len(lines) == 3
+    assert lines[-1] == "flacuda: 2 of 3 files failed"
+    assert_holds("in.flac", audio)
+
+
+def test_silence_and_warnings():
+    assert "in.wav: warning: " in run("-s", "-c", "in.wav").stderr
+    assert "ratio" in run("-s", "--no-silent", "in.wav").stderr
+    assert run("--totally-silent", "-w", "-c", "in.wav", status=1).stderr == ""
+    assert run("--totally-silent", "-w", "--no-warnings-as-errors", "-c", "in.wav").stderr == ""
+
+
+def test_names_cannot_drive_the_terminal():
+    name = os.fsdecode("Rós\x1b[2J\n\x9b".encode() + b"\xff.wav")
+    shown = r"Rós\x1b[2J\x0a\xc2\x9b\xff"
+    assert shown in run(name, status=1, env=os.environ | {"LC_ALL": "C"}).stderr
+    write_wav(name)
+    assert run("--dry-run", name).stdout.decode() == f"encode {shown}.wav -> {shown}.flac\n"
+
+
+def test_json_for_each_outcome():
+    done, failed = json_lines("in.wav", "missing.wav", status=1)
+    assert done == {
+        "input": "in.wav",
+        "output": "in.flac",
+        "outcome": "encoded",
+        "error": None,
+        "message": "",
+        "warnings": [],
+        "input_deleted": False,
+        "sample_rate": 44100,
+        "channels": 2,
+        "bits_per_sample": 16,
+        "samples": 10000,
+        "pcm_bytes": 40000,
+        "input_bytes": 40044,
+        "output_bytes": Path("in.flac").stat().st_size,
+    }
+    assert (failed["outcome"], failed["error"]) == ("failed", "io")
+    assert "No such file" in failed["message"]
+    assert json_lines("in.wav", status=1)[0]["error"] == "exists"
+    assert json_lines("--skip-existing", "in.wav")[0]["outcome"] == "skipped"
+    assert json_lines("--dry-run", "-f", "in.wav")[0]["outcome"] == "planned"
+    assert json_lines("-t", "in.flac")[0]["outcome"] == "tested"
+    assert json_lines("-f", "--delete-input-file", "--skip=1", "in.wav")[0]["warnings"]
+    assert json_lines("-f", "--delete-input-file", "in.wav")[0]["input_deleted"] is True
+
+
+def test_json_keeps_any_name():
+    names = ['a "b"\\\n🎵.wav', os.fsdecode(b"caf\xe9.wav")]
+    for name in names:
+        write_wav(name)
+    quoted, latin = json_lines(*names)
+    assert quoted["input"] == names[0]
+    assert "input_hex" not in quoted
+    assert bytes.fromhex(latin["input_hex"]) == b"caf\xe9.wav"
+    assert bytes.fromhex(latin["output_hex"]) == b"caf\xe9.flac"
+
+
+@pytest.mark.parametrize("line", ["--json in.wav", "--dry-run in.wav", "--version", "--help"])
+def test_a_failed_write_to_standard_output_is_an_error(line):
+    with Path("/dev/full").open("wb") as full:
+        assert "standard output: No space" in run(*line.split(), stdout=full, status=1).stderr
+
+
+def test_stats():
+    table = run("-s", "--stats", "--backend=cpu", "in.wav").stderr
+    assert sum(map(float, re.findall(r" host +([\d.]+)\n", table))) > 0
+    assert "Waited on most: " in table
+
+
+def test_a_terminal_gets_a_progress_line_and_then_the_summary_in_its_place():
+    controller, terminal = pty.openpty()
+    line = [FLACUDA, "-0", "--ignore-chunk-sizes", "-", "-o", "/dev/null"]
+    with subprocess.Popen(line, stdin=subprocess.PIPE, stderr=terminal) as process:
+        process.stdin.write(wav_bytes(music()))
+        shown = b""
+        for _ in range(1000):
+            process.stdin.write(bytes(2**20))
+            if select.select([controller], [], [], 0.02)[0]:
+                shown += os.read(controller, 4096)
+            if b"MB/s" in shown:
+                break
+    assert re.search(rb"\r0/1 files, \d+ MB, \d+ MB/s", shown)
+    assert b"\r\x1b[Kflacuda: " in os.read(controller, 65536)
+    os.close(terminal)
+    os.close(controller)

@@ -1,0 +1,45 @@
+"""Files with variable block sizes seek to the exact sample."""
+
+import subprocess
+
+import numpy as np
+import pytest
+from support import assert_holds, decode, music, read_flac, run, write_wav
+
+RATE = 50000  # so that each sample's time is a whole number of ffmpeg's microseconds
+LENGTH = 2**17 + 30000
+TARGETS = [1, 255, 4096, 33333, 2**17 - 1, 2**17, LENGTH - 1]
+
+
+@pytest.fixture(scope="module", params=["-9", "-10", "-11", "-11 --lax", "-9 --no-seektable"])
+def encoded(request, tmp_path_factory):
+    """Notes of many lengths and loudnesses, which call for blocks of many sizes."""
+    random = np.random.default_rng(1)
+    notes = [music(random.integers(300, 6000), seed=seed) >> seed % 7 for seed in range(80)]
+    folder = tmp_path_factory.mktemp("seeking")
+    audio = write_wav(folder / "in.wav", np.vstack(notes)[:LENGTH], rate=RATE)
+    run("-s", "-S", "1s", *request.param.split(), folder / "in.wav")
+    flac = read_flac(folder / "in.flac")
+    assert flac.frames[:2] == b"\xff\xf9"
+    assert flac.min_block_size < flac.max_block_size
+    return folder / "in.flac", audio
+
+
+def test_libflac(encoded):
+    path, audio = encoded
+    assert_holds(path, audio)
+    for target in TARGETS:
+        np.testing.assert_array_equal(decode(path, f"--skip={target}"), audio[target:])
+
+
+def test_ffmpeg(encoded):
+    path, audio = encoded
+    targets = [0, *TARGETS]
+    command = ["ffmpeg", "-nostdin", "-v", "error", "-xerror"]
+    for target in targets:
+        command += ["-ss", f"{target * 10**6 // RATE}us", "-i", path]
+    for index, target in enumerate(targets):
+        command += ["-map", f"{index}:a", "-f", "s16le", f"{target}.s16"]
+    subprocess.run(command, check=True)
+    for target in targets:
+        np.testing.assert_array_equal(np.fromfile(f"{target}.s16", "<i2"), audio[target:].ravel())
