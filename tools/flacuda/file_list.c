@@ -105,9 +105,16 @@ static void add_folder(struct lister *lister, const char *folder) {
                        walk.kinds == KIND_FLAC ? "found no FLAC files" : "found nothing to encode");
 }
 
+static bool every_other_byte_is_nul(const char start[4]) {
+    return (!start[0] && !start[2]) || (!start[1] && !start[3]);
+}
+
 // The names stay where they were read, so the list's text is kept to the end.
 static void add_listed_files(struct lister *lister, const char *list_path) {
     struct contents text = read_text_file(list_path, SIZE_MAX);
+    // UTF-16 without its mark would be read as a great many names of one letter.
+    if (text.count >= 4 && every_other_byte_is_nul(text.bytes))
+        refuse("%s: seems to be UTF-16 with no byte order mark; save it as UTF-8", list_path);
     char separator = strlen(text.bytes) < text.count ? '\0' : '\n';
     size_t count_before = lister->list.count;
     for (char *name = text.bytes, *end; name < text.bytes + text.count; name = end + 1) {
