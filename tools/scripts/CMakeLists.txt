@@ -1,0 +1,5 @@
+# The peer that bench_clips.py races.
+add_library(libflac_batch MODULE libflac_batch.c)
+target_link_libraries(libflac_batch PRIVATE PkgConfig::FLACUDA_DEPS Threads::Threads)
+set_target_properties(libflac_batch PROPERTIES
+  PREFIX "" C_VISIBILITY_PRESET default LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
