@@ -1,0 +1,26 @@
+"""The check of each folder's includes finds what it should."""
+
+import runpy
+
+import pytest
+
+from consumer import SOURCE
+
+violations = runpy.run_path(SOURCE / ".ci/check_includes.py")["violations"]
+
+
+@pytest.mark.parametrize(
+    ("source", "line", "count"),
+    [
+        ("src/cpu/a.c", '#include "model/job.h"', 0),
+        ("src/format/a.c", '#include "model/job.h"', 1),
+        ("src/input/a.c", '#include "../model/job.h"', 1),
+        ("tools/flacuda/a.c", "#include <model/job.h>", 1),
+        ("src/unlisted/a.c", "", 1),
+    ],
+)
+def test_includes(tmp_path, source, line, count):
+    for name, text in {source: line, "src/model/job.h": "#include <stdint.h>"}.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    assert len(list(violations(tmp_path))) == count

@@ -1,0 +1,54 @@
+"""flacuda.encode_files."""
+
+import os
+
+import pytest
+
+import flacuda
+from support import assert_holds, music, read_flac, write_wav
+
+
+def test_files_are_encoded_and_reported_in_order(tmp_path):
+    names = ["long", "Rós", os.fsdecode(b"latin\xe9")]
+    pairs = [(tmp_path / f"{name}.wav", tmp_path / "new" / f"{name}.flac") for name in names]
+    audio = [write_wav(pair[0], music(90000 >> 3 * n)) for n, pair in enumerate(pairs)]
+    results = flacuda.encode_files(iter(pairs), tags={"ALBUM": "A"})
+    for result, (source, target), expected in zip(results, pairs, audio, strict=True):
+        assert_holds(target, expected)
+        assert read_flac(target).tags == ["ALBUM=A"]
+        assert (result.input, result.output, result.outcome) == (
+            str(source),
+            str(target),
+            "encoded",
+        )
+        assert (result.samples, result.output_bytes) == (len(expected), target.stat().st_size)
+        assert (result.rate, result.channels, result.bits) == (44100, 2, 16)
+    assert flacuda.encode_files([]) == []
+
+
+def test_a_bad_file_is_named_and_does_not_stop_the_rest(tmp_path):
+    (tmp_path / "bad.wav").write_text("This is no audio at all.")
+    audio = write_wav(tmp_path / "good.wav")
+    pairs = [(tmp_path / f"{name}.wav", tmp_path / f"{name}.flac") for name in ("bad", "good")]
+    with pytest.raises(flacuda.Error, match="bad.wav"):
+        flacuda.encode_files(pairs)
+    assert_holds(tmp_path / "good.flac", audio)
+    bad, good = flacuda.encode_files(pairs, skip_existing=True, check=False)
+    assert (bad.outcome, bad.status, good.outcome) == ("failed", flacuda.Status.INPUT, "skipped")
+
+
+def test_nothing_is_overwritten_unasked(tmp_path):
+    source, target = tmp_path / "in.wav", tmp_path / "out.flac"
+    audio = write_wav(source)
+    target.write_text("old")
+    with pytest.raises(flacuda.Error) as caught:
+        flacuda.encode_files([(source, target)])
+    assert (caught.value.status, target.read_text()) == (flacuda.Status.EXISTS, "old")
+    flacuda.encode_files([(source, target)], overwrite=True)
+    assert_holds(target, audio)
+
+
+def test_a_name_is_never_cut_at_a_null(tmp_path):
+    write_wav(tmp_path / "in.wav")
+    with pytest.raises(ValueError, match="null"):
+        flacuda.encode_files([(tmp_path / "in.wav", f"{tmp_path}/out\0.flac")])

@@ -1,0 +1,93 @@
+"""The Ray extra, on a cluster that this test starts on the loopback interface."""
+
+import contextlib
+import os
+import signal
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from support import assert_holds, files_under, music, wav_bytes, write_wav
+
+# Ray reads these as it is imported. The last keeps it on 127.0.0.1, on Linux too.
+os.environ |= {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
+psutil = pytest.importorskip("psutil")
+ray = pytest.importorskip("ray")
+encode_files = pytest.importorskip("flacuda.ray").encode_files
+
+SMALL = {"workers": 2, "cpus_per_worker": 1, "gpus_per_worker": 0, "batch_size": 3}
+
+
+@pytest.fixture(scope="module", autouse=True)
+def cluster(tmp_path_factory):
+    # Without this file Ray asks the clouds' metadata services where it is, usage stats or not.
+    home = tmp_path_factory.mktemp("home")
+    (home / "ray_bootstrap_config.yaml").write_text("provider: {type: local}\n")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("HOME", str(home))
+        ray.init(
+            "local", num_cpus=3, num_gpus=0, include_dashboard=False, object_store_memory=10**8
+        )
+        yield
+        ray.shutdown()
+
+
+def worker_reading(pipe):
+    """The process, among those that this test started, that has the pipe open."""
+    for _ in range(600):
+        for child in psutil.Process().children(recursive=True):
+            with contextlib.suppress(OSError):
+                if pipe in map(Path.readlink, Path(f"/proc/{child.pid}/fd").iterdir()):
+                    return child.pid
+        time.sleep(0.2)
+    raise TimeoutError("no worker opened the pipe")
+
+
+def kill_its_reader(pipe, writer, wav):
+    """Feeds a worker the start of a file, then kills it, leaving the whole file for the next."""
+    with writer:
+        writer.write(wav[:50000])
+        victim = worker_reading(pipe)
+        pipe.with_suffix(".whole").write_bytes(wav)
+        pipe.with_suffix(".whole").replace(pipe)
+        os.kill(victim, signal.SIGKILL)
+        while any(Path(f"/proc/{victim}/fd").glob("*")):
+            time.sleep(0.05)
+
+
+def test_every_file_is_encoded_though_a_worker_is_killed_and_a_second_run_resumes(tmp_path):
+    audio = [music(30000, seed=seed) for seed in range(12)]
+    pairs = [(tmp_path / f"{n}.wav", tmp_path / f"out/{n}.flac") for n in range(len(audio))]
+    for (source, _), samples in zip(pairs, audio, strict=True):
+        write_wav(source, samples)
+    pipe = pairs[7][0]
+    pipe.unlink()
+    os.mkfifo(pipe)
+
+    with ThreadPoolExecutor(1) as pool, pipe.open("r+b", buffering=0) as writer:
+        killed = pool.submit(kill_its_reader, pipe, writer, wav_bytes(audio[7]))
+        rows = encode_files(pairs, verify=True, **SMALL).take_all()
+        killed.result()
+    assert sorted(row["input"] for row in rows) == sorted(str(source) for source, _ in pairs)
+    assert {row["outcome"] for row in rows} <= {"encoded", "skipped"}
+    assert files_under(tmp_path / "out") == sorted(target.name for _, target in pairs)
+    for (_, target), samples in zip(pairs, audio, strict=True):
+        assert_holds(target, samples)
+
+    pairs[4][1].unlink()
+    pairs.append((tmp_path / os.fsdecode(b"missing\xe9.wav"), tmp_path / "out/missing.flac"))
+    rows = encode_files(pairs, **SMALL).take_all()
+    done = {Path(row["input"]).name: row["outcome"] for row in rows if row["outcome"] != "skipped"}
+    assert done == {"4.wav": "encoded", "missing\\xe9.wav": "failed"}
+    assert_holds(pairs[4][1], audio[4])
+
+
+def test_two_inputs_with_one_output_are_refused():
+    with pytest.raises(ValueError, match="a.flac"):
+        encode_files([("a.wav", "a.flac"), ("a.aiff", "./a.flac")], **SMALL)
+
+
+def test_no_files_give_an_empty_table():
+    assert encode_files([], **SMALL).count() == 0
