@@ -77,7 +77,7 @@ PORTABLE uint32_t estimate_partitions(const plan *plan, const uint64_t *totals, 
     for (uint32_t i = lane_index(); i < 1u << order; i += WARP) {
         const uint64_t sum = totals[(i + 1) << (finest - order)] - totals[i << (finest - order)];
         const float count = (float)((samples >> order) - (i ? 0 : warm_up));
-        const struct rice_estimate estimate =
+        const rice_choice estimate =
             rice_estimate((float)sum, count, 1 / count, max_rice_parameter(plan));
         parameters[i] = (uint8_t)estimate.parameter;
         largest = GREATER(largest, (uint32_t)estimate.parameter);

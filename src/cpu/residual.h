@@ -76,7 +76,7 @@ static uint32_t estimate_partitions(const double *sums, uint32_t partition_order
     const float first_count = count - (float)warm_up, per_first_count = 1 / first_count;
     int32_t bits = 0, largest = 0;
     for (uint32_t i = 0; i < partitions; i++) {
-        const struct rice_estimate estimate =
+        const struct rice_choice estimate =
             rice_estimate((float)sums[i], i ? count : first_count, i ? per_count : per_first_count,
                           max_parameter);
         parameters[i] = estimate.parameter;

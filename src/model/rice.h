@@ -26,14 +26,14 @@ PORTABLE int32_t max_rice_parameter(const struct plan *plan) {
     return plan->format.bits <= 16 ? RICE_NARROW_MAX : RICE_WIDE_MAX;
 }
 
-struct rice_estimate {
+struct rice_choice {
     int32_t parameter, bits;
 };
 
 // `sum` is over `count` residuals, folded to unsigned; `per_count` is 1 / count. Residuals of mean
 // m = r * 2^k - 1/2 have quotients of about r - 1/2 + 1/(16 r), for any bell-shaped distribution;
 // this takes a straight line for that over 1 <= r < 2. It is short by less than a bit a residual.
-PORTABLE struct rice_estimate rice_estimate(float sum, float count, float per_count,
+PORTABLE struct rice_choice rice_estimate(float sum, float count, float per_count,
                                             int32_t max_parameter) {
     const float spread = (sum + 0.5f * count) * (31.0f / 32), mean = spread * per_count;
     int32_t mean_bits;
@@ -44,7 +44,7 @@ PORTABLE struct rice_estimate rice_estimate(float sum, float count, float per_co
     memcpy(&step, &step_bits, sizeof step);
     const float coded = spread * step + count * ((float)parameter + 19.0f / 32) + 0.5f;
     const float bits = parameter ? coded : sum + count;
-    const struct rice_estimate estimate = {parameter, (int32_t)LESSER(bits, (float)HOPELESS_BITS)};
+    const struct rice_choice estimate = {parameter, (int32_t)LESSER(bits, (float)HOPELESS_BITS)};
     return estimate;
 }
 

@@ -1,0 +1,140 @@
+// Times the GPU back end alone, below the public API: each kernel by CUDA events, then whole jobs
+// from device memory to device memory and from pinned memory to pinned memory. No MD5 is taken.
+//
+// usage: bench_lanes AUDIO_FILE [LEVEL [JOB_MIB [LANES [JOBS]]]]
+#include <fcntl.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/portable.h"
+#include "check.h"
+#include "gpu/device.h"
+#include "gpu/lane.h"
+#include "input/input.h"
+
+static struct failure failure;
+#define REQUIRE(call) CHECK_THAT(call, "%s", failure.message)
+
+// One lane's job. Together they hold more than the GPU's cache.
+struct station {
+    struct gpu_lane *lane;
+    struct job job;
+    struct segment segment;
+    uint8_t *pinned, *on_device; // the PCM, then the output
+};
+
+static double now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+// Plays the input in a loop, from its start.
+static void fill(struct input *input, uint8_t *pcm, size_t samples) {
+    const struct input_facts *facts = input_facts(input);
+    const size_t width = SAMPLE_BYTES(facts->format);
+    CHECK_THAT(facts->random_access && facts->samples, "the audio must be a WAV or AIFF file");
+    for (size_t done = 0, got; done < samples; done += got)
+        REQUIRE(input_read(input, 0, LESSER(samples - done, facts->samples), pcm + done * width,
+                           &got, &failure));
+}
+
+static void set_up(struct station *station, struct gpu *gpu, struct input *input,
+                   const struct plan *plan, size_t job_bytes) {
+    const size_t samples = job_bytes / SAMPLE_BYTES(plan->format) / plan->span * plan->span;
+    const size_t bytes = job_bytes + plan_max_bytes(plan, samples) + JOB_BUFFER_SLACK;
+    station->segment.samples = (uint32_t)samples;
+    station->job =
+        (struct job){.plan = *plan,
+                     .segments = &station->segment,
+                     .segment_count = 1,
+                     .pcm_bytes = samples * SAMPLE_BYTES(plan->format),
+                     .frames = calloc(plan_max_frames(plan, samples), sizeof(struct frame_entry))};
+    station->pinned = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    CHECK(samples && station->job.frames && station->pinned != MAP_FAILED);
+    madvise(station->pinned, bytes, MADV_HUGEPAGE);
+    fill(input, station->pinned, samples);
+    REQUIRE(gpu_pin(gpu, station->pinned, bytes, &failure));
+
+    const struct cuda_driver *cuda = gpu_driver(gpu);
+    CUdeviceptr memory;
+    CHECK(cuda->cuMemAlloc(&memory, bytes) == CUDA_SUCCESS);
+    CHECK(cuda->cuMemcpyHtoDAsync(memory, station->pinned, job_bytes, NULL) == CUDA_SUCCESS);
+    CHECK(cuda->cuStreamSynchronize(NULL) == CUDA_SUCCESS);
+    station->on_device = (uint8_t *)(uintptr_t)memory; // NOLINT(performance-no-int-to-ptr)
+}
+
+// Keeps every lane busy for so many jobs, and returns the PCM's GB/s.
+static double run(struct station *stations, int lanes, int jobs, size_t job_bytes, bool on_device) {
+    const double start = now();
+    for (int i = 0; i < jobs + lanes; i++) {
+        struct station *station = &stations[i % lanes];
+        if (i >= lanes)
+            REQUIRE(gpu_lane_wait(station->lane, &failure));
+        uint8_t *memory = on_device ? station->on_device : station->pinned;
+        station->job.pcm = memory;
+        station->job.output = memory + job_bytes;
+        station->job.pcm_on_device = station->job.output_on_device = on_device;
+        if (i < jobs)
+            REQUIRE(gpu_lane_submit(station->lane, &station->job, &failure));
+    }
+    return (double)stations->job.pcm_bytes * jobs / (now() - start) / 1e9;
+}
+
+static void time_kernels(struct station *station, struct gpu *gpu, int jobs, size_t job_bytes) {
+    REQUIRE(station->lane = gpu_lane_create(gpu, 2 * job_bytes, true, &failure));
+    double warm_up[GPU_STAGE_COUNT], total = 0;
+    run(station, 1, 1, job_bytes, true);
+    for (int stage = 0; stage < GPU_STAGE_COUNT; stage++)
+        warm_up[stage] = gpu_lane_stage_seconds(station->lane, stage);
+    run(station, 1, jobs, job_bytes, true);
+    printf("microseconds a job:");
+    for (int stage = 0; stage < GPU_STAGE_COUNT; stage++) {
+        const double seconds =
+            (gpu_lane_stage_seconds(station->lane, stage) - warm_up[stage]) / jobs;
+        total += seconds;
+        if (seconds > 0)
+            printf(" %s %.0f,", gpu_stage_name(stage), seconds * 1e6);
+    }
+    printf(" all %.0f\nkernels, one at a time %.1f GB/s; ", total * 1e6,
+           (double)station->job.pcm_bytes / total / 1e9);
+    gpu_lane_destroy(station->lane);
+}
+
+static int argument(int count, char **words, int index, int fallback) {
+    return index < count ? (int)strtol(words[index], NULL, 10) : fallback;
+}
+
+int main(int count, char **words) {
+    enum { MAX_LANES = 32 };
+    static struct station stations[MAX_LANES];
+    flacuda_settings settings;
+    flacuda_settings_init(&settings, sizeof settings);
+    settings.level = argument(count, words, 2, settings.level);
+    const size_t job_bytes = (size_t)argument(count, words, 3, 64) << 20;
+    const int lanes = argument(count, words, 4, 3), jobs = argument(count, words, 5, 90);
+    CHECK_THAT(count > 1 && lanes > 0 && lanes <= MAX_LANES && jobs >= lanes,
+               "usage: bench_lanes AUDIO_FILE [LEVEL [JOB_MIB [LANES [JOBS]]]]");
+
+    const int fd = open(words[1], O_RDONLY);
+    CHECK_THAT(fd >= 0, "cannot open %s", words[1]);
+    struct input *input = input_open(fd, &(struct input_options){0}, &failure);
+    struct plan plan;
+    REQUIRE(input && plan_make(&plan, input_facts(input)->format, &settings, &failure));
+    struct gpu *gpu = gpu_open(0, &failure);
+    REQUIRE(gpu && gpu_enter(gpu, &failure));
+    for (int i = 0; i < lanes; i++)
+        set_up(&stations[i], gpu, input, &plan, job_bytes);
+    input_close(input);
+    close(fd);
+
+    time_kernels(stations, gpu, DIVIDE_UP(jobs, 10), job_bytes);
+    for (int i = 0; i < lanes; i++)
+        REQUIRE(stations[i].lane = gpu_lane_create(gpu, job_bytes, false, &failure));
+    run(stations, lanes, lanes, job_bytes, false);
+    printf("device to device %.1f GB/s; ", run(stations, lanes, jobs, job_bytes, true));
+    printf("pinned to pinned %.1f GB/s; ratio %.3f\n", run(stations, lanes, jobs, job_bytes, false),
+           (double)stations->segment.output_bytes / (double)stations->job.pcm_bytes);
+}
