@@ -1,4 +1,5 @@
 import pytest
+
 from injection import FILE_SYSTEMS
 from support import music, write_wav
 
@@ -23,4 +24,6 @@ def file_system(request):
 @pytest.fixture
 def log(tmp_path_factory):
     """A file for the events, outside the current folder."""
-    return tmp_path_factory.mktemp("log") / "events"
+    path = tmp_path_factory.mktemp("log") / "events"
+    path.touch()
+    return path

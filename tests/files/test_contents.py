@@ -5,6 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+
 from support import Block, assert_holds, files_under, music, read_flac, run, run_failing, write_wav
 
 

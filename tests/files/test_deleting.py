@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 
 import pytest
+
 from injection import GARBLE, faults, finish, snapshot, stopped_at
 from support import assert_holds, chunk, files_under, music, run, run_failing, write_wav
 

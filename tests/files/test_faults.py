@@ -8,6 +8,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+
 from injection import NO_TMPFILE, SHORT, faults, finish, snapshot, started, stopped_at
 from support import assert_holds, files_under, music, run, run_failing, wav_bytes, write_wav
 

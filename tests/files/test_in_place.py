@@ -7,6 +7,7 @@ import stat
 from pathlib import Path
 
 import pytest
+
 from injection import GARBLE, faults, finish, snapshot, stopped_at
 from support import assert_holds, files_under, music, read_flac, run, run_failing, write_wav
 
@@ -95,12 +96,20 @@ def test_linked_file_is_skipped_and_reported(link):
     assert snapshot() == before
 
 
-def test_id3_tag_is_not_lost():
-    with open("a.flac", "ab") as file:
-        file.write(b"TAG" + b"A title".ljust(125, b"\0"))
+def test_id3_frame_that_flac_cannot_hold_is_not_lost():
+    frame = b"PRIV\0\0\0\x0a\0\0" + b"owner\0data"
+    tag = b"ID3\3\0\0\0\0\0" + bytes([len(frame)]) + frame
+    Path("a.flac").write_bytes(tag + Path("a.flac").read_bytes())
     before = snapshot()
     assert "metadata" in run(*IN_PLACE).stderr
     assert snapshot() == before
+
+
+def test_id3_text_becomes_tags():
+    with open("a.flac", "ab") as file:
+        file.write(b"TAG" + b"A title".ljust(124, b"\0") + b"\xff")
+    run(*IN_PLACE)
+    assert read_flac("a.flac").tags == ["GARBLE=me", "TITLE=A title"]
 
 
 def test_part_never_replaces_the_whole():

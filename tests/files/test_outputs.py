@@ -7,6 +7,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+
 from injection import NO_TMPFILE, faults, finish, snapshot, started, stopped_at
 from support import assert_holds, files_under, music, read_flac, run, run_failing, write_wav
 
@@ -139,7 +140,9 @@ def test_output_that_is_an_input_with_an_output_elsewhere(audio):
     run("in.wav", "-o", "out/in.flac")
     write_wav("in.wav", music(seed=1))
     os.symlink("out/in.flac", "other.flac")
-    assert "would replace the input" in run_failing("-f", "--output-dir=out", "in.wav", "other.flac")
+    assert "would replace the input" in run_failing(
+        "-f", "--output-dir=out", "in.wav", "other.flac"
+    )
     assert_holds("out/in.flac", audio)
 
 
