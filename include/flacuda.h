@@ -12,7 +12,7 @@
  *          comment says so.
  * Threads  Threads may share a context; their calls on it take turns. An encoder belongs to one
  *          thread at a time. Callbacks may run on the library's threads, one at a time, and may
- *          call nothing here but flacuda_cancel().
+ *          call nothing here but flacuda_cancel(). Those threads block signals, SIGPIPE included.
  * fork     A child must not use or destroy its parent's contexts. It may create its own, but CUDA
  *          is lost to it if the parent had started CUDA.
  *
@@ -220,7 +220,7 @@ typedef struct flacuda_format {
     size_t size;
     uint32_t sample_rate;     /* 1-1048575 Hz */
     uint32_t channels;        /* 1-8 */
-    uint32_t bits_per_sample; /* 4-32; 0 is an integer type's full width */
+    uint32_t bits_per_sample; /* 4 up to the type's width, which 0 means for an integer type */
     flacuda_sample_type sample_type;
     uint32_t planar;       /* non-zero: all of channel 0, then all of channel 1, and so on */
     uint32_t channel_mask; /* WAVE_FORMAT_EXTENSIBLE speaker bits; 0 is FLAC's own layout */
@@ -296,7 +296,8 @@ FLACUDA_API flacuda_status flacuda_encoder_open(flacuda_context *context,
                                                 const flacuda_metadata *metadata, uint64_t samples,
                                                 const flacuda_sink *sink,
                                                 flacuda_encoder **encoder);
-/* Takes a piece of any size. After a failure, the encoder can only be closed. */
+/* Takes a piece of any size. Frames reach the sink only during writes and the finish, some
+ * megabytes at a time unless `max_delay` is set. A failed encoder can only be closed. */
 FLACUDA_API flacuda_status flacuda_encoder_write(flacuda_encoder *encoder, const void *pcm,
                                                  size_t samples);
 /* The same for a planar format, with a pointer to each channel. */

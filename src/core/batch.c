@@ -4,10 +4,7 @@
 
 #include "core/stream.h"
 
-// No call ends with this status on a clip.
-#define NOT_REACHED ((flacuda_status)-1)
-
-static flacuda_clip *clip_at(const struct batch *batch, size_t index) {
+flacuda_clip *batch_clip(const struct batch *batch, size_t index) {
     return (flacuda_clip *)api_element(batch->clips, index);
 }
 
@@ -32,8 +29,9 @@ static bool write_clip(struct track *track, uint64_t offset, const void *bytes, 
     return true;
 }
 
-static void fail_clip(struct batch *batch, size_t index, const struct failure *failure) {
-    clip_at(batch, index)->status = failure->status;
+void batch_fail_clip(struct batch *batch, size_t index, const struct failure *failure) {
+    batch_clip(batch, index)->status = failure->status;
+    batch_clip(batch, index)->output_bytes = 0;
     pthread_mutex_lock(&batch->lock);
     if (index < batch->first_failed) {
         batch->first_failed = index;
@@ -46,11 +44,11 @@ static void close_clip(struct track *track, const struct track_summary *summary,
                        const struct failure *failure) {
     struct clip_track *self = (struct clip_track *)track;
     if (summary) {
-        flacuda_clip *clip = clip_at(self->batch, self->index);
+        flacuda_clip *clip = batch_clip(self->batch, self->index);
         clip->output_bytes = summary->output_bytes;
         clip->status = FLACUDA_OK;
     } else {
-        fail_clip(self->batch, self->index, failure);
+        batch_fail_clip(self->batch, self->index, failure);
     }
     memory_track_free(&self->memory);
     free(self);
@@ -59,7 +57,7 @@ static void close_clip(struct track *track, const struct track_summary *summary,
 static bool import_clip(struct clip_track *self, struct failure *failure) {
     const struct batch *batch = self->batch;
     flacuda_clip *clip = &self->clip;
-    if (!api_import(clip, sizeof *clip, clip_at(batch, self->index), "flacuda_clip", failure) ||
+    if (!api_import(clip, sizeof *clip, batch_clip(batch, self->index), "flacuda_clip", failure) ||
         (clip->samples && !api_require(clip->pcm, "the PCM", failure)) ||
         !api_require(clip->output, "the output", failure) ||
         !stream_check_length(&batch->recipe.plan, clip->samples, failure))
@@ -75,7 +73,7 @@ static struct track *open_clip(struct track_list *list, size_t index) {
     struct clip_track *self = calloc(1, sizeof *self);
     if (!self) {
         fail_out_of_memory(&failure);
-        fail_clip(batch, index, &failure);
+        batch_fail_clip(batch, index, &failure);
         return NULL;
     }
     self->batch = batch;
@@ -97,6 +95,8 @@ bool batch_init(struct batch *batch, const flacuda_format *format, const flacuda
     *batch = (struct batch){
         .list = {.count = count, .open = open_clip},
         .clips = clips,
+        .count = count,
+        .first_failed = count,
         .read = read_clip,
         .lock = PTHREAD_MUTEX_INITIALIZER,
     };
@@ -105,25 +105,20 @@ bool batch_init(struct batch *batch, const flacuda_format *format, const flacuda
     if (count && (!api_require(clips, "the array of clips", failure) ||
                   !api_import(&first, sizeof first, clips, "flacuda_clip", failure)))
         return false;
-    const bool ok = recipe_import(&batch->recipe, format, settings, failure);
-    for (size_t i = 0; !ok && i < count; i++) {
-        clip_at(batch, i)->status = failure->status;
-        clip_at(batch, i)->output_bytes = 0;
+    for (size_t i = 0; i < count; i++) {
+        batch_clip(batch, i)->status = CLIP_PENDING;
+        batch_clip(batch, i)->output_bytes = 0;
     }
-    return ok;
+    return recipe_import(&batch->recipe, format, settings, failure) ||
+           batch_end(batch, false, failure);
 }
 
-bool batch_run(flacuda_context *context, struct batch *batch, struct failure *failure) {
-    const size_t count = batch->list.count;
-    for (size_t i = 0; i < count; i++) {
-        clip_at(batch, i)->status = NOT_REACHED;
-        clip_at(batch, i)->output_bytes = 0;
-    }
-    batch->first_failed = count;
-    if (!engine_run(context, &batch->list, failure)) {
+bool batch_end(struct batch *batch, bool ran, struct failure *failure) {
+    const size_t count = batch->count;
+    if (!ran) {
         for (size_t i = 0; i < count; i++)
-            if (clip_at(batch, i)->status == NOT_REACHED)
-                clip_at(batch, i)->status = failure->status;
+            if (batch_clip(batch, i)->status == CLIP_PENDING)
+                batch_clip(batch, i)->status = failure->status;
         return false;
     }
     if (batch->first_failed == count)
@@ -139,10 +134,10 @@ flacuda_status flacuda_encode_batch(flacuda_context *context, const flacuda_form
                                     size_t count) {
     struct failure failure;
     struct batch batch;
-    return batch_init(&batch, format, settings, clips, count, &failure) &&
-                   batch_run(context, &batch, &failure)
-               ? FLACUDA_OK
-               : api_report(&failure);
+    if (!batch_init(&batch, format, settings, clips, count, &failure))
+        return api_report(&failure);
+    const bool ran = engine_run(context, &batch.list, &failure);
+    return batch_end(&batch, ran, &failure) ? FLACUDA_OK : api_report(&failure);
 }
 
 flacuda_status flacuda_encode_buffer(flacuda_context *context, const flacuda_format *format,

@@ -74,7 +74,7 @@ static bool submit(struct run *run, struct slot *slot, struct gpu_lane *lane,
                    struct failure *failure) {
     struct track_list *list = run->list;
     return slot_pin(slot, run->context->accelerator.gpu, failure) &&
-           (!list->load || list->load(list, slot->lane, &slot->job, slot->tracks, failure)) &&
+           (!list->load || list->load(list, slot->lane, lane, &slot->job, slot->tracks, failure)) &&
            gpu_lane_submit(lane, &slot->job, failure);
 }
 

@@ -46,20 +46,15 @@ TARGET static void FUNCTION(const struct md5_input *inputs, unsigned count, size
 
         vector a = sums[0], b = sums[1], c = sums[2], d = sums[3];
         FULLY_UNROLLED
-        for (unsigned step = 0; step < 64; step++) {
-            const unsigned round = step / 16, shift = md5_shifts[round][step % 4];
-            const unsigned word = (md5_first_word[round] + md5_word_step[round] * step) % 16;
+        for (unsigned step = 0; step < MD5_STEPS; step++) {
             // Only `b` is fresh from the last step, so all that can be done without it is.
-            vector sum = a + words[word] + md5_sines[step];
+            vector sum = a + words[md5_word(step)] + md5_sine(step);
             SETTLE(sum);
-            sum += round == 0   ? d ^ (b & (c ^ d))
-                   : round == 1 ? c ^ (d & (b ^ c))
-                   : round == 2 ? b ^ (c ^ d)
-                                : c ^ (b | ~d);
+            sum += MD5_MIX(step, b, c, d);
             a = d;
             d = c;
             c = b;
-            b += sum << shift | sum >> (32 - shift);
+            b += sum << md5_shift(step) | sum >> (32 - md5_shift(step));
         }
         sums[0] += a;
         sums[1] += b;

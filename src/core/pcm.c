@@ -43,6 +43,11 @@ bool pcm_layout_import(struct pcm_layout *layout, const flacuda_format *theirs,
     return true;
 }
 
+bool pcm_layout_is_canonical(const struct pcm_layout *layout) {
+    return !layout->planar && layout->type != FLACUDA_SAMPLE_FLOAT32 &&
+           layout->format.bits == 8 * layout->value_bytes;
+}
+
 struct pcm_source pcm_source_at(const struct pcm_layout *layout, const void *pcm,
                                 uint64_t plane_stride, uint64_t position) {
     struct pcm_source source = {.planes = {pcm}, .position = position};
@@ -141,8 +146,7 @@ static bool convert_chunk(const struct pcm_layout *layout, const struct pcm_sour
 bool pcm_convert(const struct pcm_layout *layout, const struct pcm_source *source,
                  uint64_t position, size_t samples, uint8_t *pcm, struct failure *failure) {
     const size_t sample_bytes = SAMPLE_BYTES(layout->format);
-    if (samples && !layout->planar && layout->type != FLACUDA_SAMPLE_FLOAT32 &&
-        layout->format.bits == 8 * layout->value_bytes) {
+    if (samples && pcm_layout_is_canonical(layout)) {
         memcpy(pcm, value_address(layout, source, position, 0), samples * sample_bytes);
         return true;
     }

@@ -19,6 +19,9 @@ struct pcm_layout {
 bool pcm_layout_import(struct pcm_layout *layout, const flacuda_format *theirs,
                        struct failure *failure);
 
+// Whether the caller's bytes need neither converting nor checking.
+bool pcm_layout_is_canonical(const struct pcm_layout *layout);
+
 // A caller's samples. Interleaved ones use the first pointer alone.
 struct pcm_source {
     const uint8_t *planes[FLAC_MAX_CHANNELS];

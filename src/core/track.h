@@ -5,7 +5,7 @@
 #include <stdatomic.h>
 
 #include "format/metadata.h"
-#include "model/job.h"
+#include "gpu/lane.h"
 
 struct track_summary {
     uint64_t samples, output_bytes;
@@ -53,8 +53,8 @@ struct track_list {
     // NULL unless the PCM is on the GPU. Then tracks have a known length, no MD5 and no verify,
     // `read` is never called, and every job goes to the GPU or fails the run. This points a job at
     // its PCM, just before it goes to that lane; `tracks` has an entry for each segment.
-    bool (*load)(struct track_list *list, unsigned lane, struct job *job,
-                 struct track *const *tracks, struct failure *failure);
+    bool (*load)(struct track_list *list, unsigned lane_index, struct gpu_lane *lane,
+                 struct job *job, struct track *const *tracks, struct failure *failure);
 };
 
 // With two descriptors each, they fit under the usual limit of 1,024.
