@@ -101,7 +101,9 @@ def test_finding_nothing_is_a_warning():
 def test_two_inputs_with_one_output_are_an_error():
     write_wav("a/x.wav")
     write_wav("b/x.wav")
-    assert "x.flac" in run("-f", "--output-dir=out", "a/x.wav", "b/x.wav", status=1).stderr
+    message = run("-f", "--output-dir=out", "a/x.wav", "b/x.wav", status=1).stderr
+    assert "same output" in message
+    assert files_under(".") == ["a/x.wav", "b/x.wav"]
 
 
 LIST = "".join(f"music/{name}\n" for name in TRACKS)

@@ -23,7 +23,9 @@ def test_summary():
     result = run("--backend=cpu", "in.wav")
     size, input_size = Path("in.flac").stat().st_size, Path("in.wav").stat().st_size
     sizes = f"40 kB -> {size / 1000:.3g} kB, ratio {size / input_size:.3f}"
-    assert re.fullmatch(rf"flacuda: 1 file, {sizes}, [\d.]+ s, [\d.]+ .?B/s on cpu\n", result.stderr)
+    assert re.fullmatch(
+        rf"flacuda: 1 file, {sizes}, [\d.]+ s, [\d.]+ .?B/s on cpu\n", result.stderr
+    )
     assert result.stdout == b""
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from support import assert_holds, music, pcm_md5, read_flac, run, write_wav
 
-ORDERS, BLOCK, SPAN = (12, 32), 4096, 2**17
+ORDERS, BLOCK, SPAN = (12, 32), 4096, 72 * 1024  # no frame crosses the end of a span
 
 
 def hard_signals(bits, samples=BLOCK + 500):
@@ -80,7 +80,7 @@ def test_hard_signals_at_other_levels(bits, options, check):
 @each_decoder
 @pytest.mark.parametrize("options", ["-0", "-5", "-9", "-8 --lax -l 32"])
 def test_lengths_around_each_boundary(options, check):
-    boundaries = (1, 4, *ORDERS, 256, BLOCK, SPAN)
+    boundaries = (1, 4, *ORDERS, 256, BLOCK, SPAN, 2**17)
     lengths = [boundary + step for boundary in boundaries for step in (-1, 0, 1)]
     cases = {f"length-{length}": music(length) for length in lengths}
     encode(cases, 16, *options.split())

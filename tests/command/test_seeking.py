@@ -7,8 +7,9 @@ import pytest
 from support import assert_holds, decode, music, read_flac, run, write_wav
 
 RATE = 50000  # so that each sample's time is a whole number of ffmpeg's microseconds
-LENGTH = 2**17 + 30000
-TARGETS = [1, 255, 4096, 33333, 2**17 - 1, 2**17, LENGTH - 1]
+SPAN = 72 * 1024  # no frame crosses the end of one
+LENGTH = 2 * SPAN + 10000
+TARGETS = [1, 255, 4096, 33333, SPAN - 1, SPAN, LENGTH - 1]
 
 
 @pytest.fixture(scope="module", params=["-9", "-10", "-11", "-11 --lax", "-9 --no-seektable"])

@@ -6,10 +6,11 @@ add_executable(flacuda_command
 set_target_properties(flacuda_command PROPERTIES OUTPUT_NAME flacuda)
 target_link_libraries(flacuda_command PRIVATE flacuda_static PkgConfig::FLACUDA_JANSSON)
 
-include(GNUInstallDirs)
-install(TARGETS flacuda_command)
-install(FILES flacuda.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
-install(FILES completion/flacuda.bash RENAME flacuda
-  DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
-install(FILES completion/flacuda.zsh RENAME _flacuda
-  DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/site-functions)
+if(FLACUDA_INSTALL)
+  install(TARGETS flacuda_command)
+  install(FILES flacuda.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+  install(FILES completion/flacuda.bash RENAME flacuda
+    DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+  install(FILES completion/flacuda.zsh RENAME _flacuda
+    DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/site-functions)
+endif()
