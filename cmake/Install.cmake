@@ -19,6 +19,8 @@ install(FILES ${PROJECT_BINARY_DIR}/package/flacuda-config.cmake
 
 # Paths are relative to the .pc file, since `cmake --install --prefix` picks the prefix later.
 file(RELATIVE_PATH include_from_lib ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+# Requires.private would make every user install the headers of our dependencies, and theirs.
+list(JOIN FLACUDA_DEPS_LDFLAGS " " dependency_flags)
 configure_file(cmake/flacuda.pc.in package/flacuda.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/package/flacuda.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
@@ -32,7 +34,6 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
   set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
-  # pkg-config wants these even for the shared library, because flacuda.pc names them.
-  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libflac-dev, libid3tag0-dev, libsndfile1-dev, libssl-dev")
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libflac-dev, libid3tag0-dev, libsndfile1-dev, libssl-dev") # to link statically
   include(CPack)
 endif()

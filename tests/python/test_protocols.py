@@ -1,0 +1,94 @@
+"""Both protocols for arrays on a GPU, against the stand-in for libcuda.
+
+Its streams put off their work until somebody waits, so reading too early gives the wrong bytes.
+"""
+
+import ctypes
+import os
+from ctypes import byref, c_size_t, c_void_p
+
+import numpy as np
+import pytest
+
+import flacuda
+from support import music
+
+pytestmark = pytest.mark.skipif("FLACUDA_STAND_IN" not in os.environ, reason="needs the stand-in")
+
+STACK = np.stack([music(1500, seed=seed) for seed in range(4)]).astype(np.int16)
+
+
+def cuda(name, *arguments):
+    assert getattr(ctypes.CDLL("libcuda.so.1"), name)(*arguments) == 0, name
+
+
+@pytest.fixture(scope="module", autouse=True)
+def current_context():
+    context = c_void_p()
+    cuda("cuInit", 0)
+    cuda("cuDevicePrimaryCtxRetain", byref(context), 0)
+    cuda("cuCtxPushCurrent_v2", context)
+
+
+class Upload:
+    """`view` of STACK, in device memory that a stream has yet to fill."""
+
+    def __init__(self, view):
+        self.view, self.stream = view, c_void_p()
+        start, staged, size = c_void_p(), c_void_p(), c_size_t(STACK.nbytes)
+        cuda("cuStreamCreate", byref(self.stream), 1)
+        cuda("cuMemAlloc_v2", byref(start), size)
+        cuda("cuMemHostAlloc", byref(staged), size, 0)
+        ctypes.memmove(staged, STACK.ctypes.data, size)
+        self.fill = lambda stream: cuda("cuMemcpyHtoDAsync_v2", start, staged, size, stream)
+        self.address = start.value + view.ctypes.data - STACK.ctypes.data
+
+
+class ByInterface(Upload):
+    @property
+    def __cuda_array_interface__(self):
+        self.fill(self.stream)
+        place = {"data": (self.address, False), "stream": self.stream.value}
+        return self.view.__array_interface__ | place
+
+
+class ByDlpack(Upload):
+    def __dlpack_device__(self):
+        return 2, 0
+
+    def __dlpack__(self, *, stream):
+        """NumPy's description of the view, with the address that begins it changed."""
+        self.fill(c_void_p(stream))
+        capsule = self.view.__dlpack__()
+        signature = ctypes.PYFUNCTYPE(c_void_p, ctypes.py_object, ctypes.c_char_p)
+        tensor = signature(("PyCapsule_GetPointer", ctypes.pythonapi))(capsule, b"dltensor")
+        c_void_p.from_address(tensor).value = self.address
+        return capsule
+
+
+@pytest.mark.parametrize("upload", [ByDlpack, ByInterface])
+class TestProtocol:
+    @pytest.mark.parametrize(
+        ("view", "arguments"),
+        [
+            (STACK, {}),
+            (STACK[1::2, 3:], {"lengths": [0, 1001]}),
+            (STACK.reshape(4, -1), {}),
+            (
+                STACK.reshape(4, 2, -1)[:, :, 5:],
+                {"channels_first": True, "lengths": [9, 8, 7, 999]},
+            ),
+        ],
+    )
+    def test_the_bytes_are_the_cpus(self, upload, view, arguments):
+        batch = flacuda.encode_batch(upload(view), 16000, backend="cuda", **arguments)
+        assert list(batch) == list(flacuda.encode_batch(view, 16000, backend="cpu", **arguments))
+
+    def test_one_clip(self, upload):
+        assert flacuda.encode(upload(STACK[2]), 16000) == flacuda.encode(STACK[2], 16000)
+
+    def test_what_would_need_a_copy_is_refused(self, upload):
+        with pytest.raises(ValueError, match="contiguous"):
+            flacuda.encode_batch(upload(STACK[:, ::2]), 16000)
+        with pytest.raises(ValueError, match="device"):
+            flacuda.encode_batch([upload(STACK[0]), STACK[1]], 16000)
