@@ -112,6 +112,7 @@ SAVED_LISTS = {
     "no last line end": LIST.rstrip().encode(),
     "nul": LIST.replace("\n", "\0").encode(),
     "blank lines": ("\n" + LIST.replace("\n", "\n\n \n")).encode(),
+    "trailing spaces": LIST.replace("\n", " \t\n").encode(),
     "cr": LIST.replace("\n", "\r").encode(),
     "notepad": LIST.replace("\n", "\r\n").encode("utf-8-sig"),
     "powershell": ("\ufeff" + LIST.replace("\n", "\r\n")).encode("utf-16-le"),

@@ -120,7 +120,9 @@ static void add_listed_files(struct lister *lister, const char *list_path) {
     for (char *name = text.bytes, *end; name < text.bytes + text.count; name = end + 1) {
         end = strchrnul(name, separator);
         *end = '\0';
-        if (name[strspn(name, " \t")] != '\0')
+        if (separator == '\n')
+            trim_end(name, " \t");
+        if (*name != '\0')
             add_file(lister, name);
     }
     if (lister->list.count == count_before) {

@@ -49,13 +49,6 @@ bool add_tag(const char *text) {
     return true;
 }
 
-static char *trim_blank_lines(char *text) {
-    text += strspn(text, "\n");
-    for (char *end = strchr(text, '\0'); end > text && end[-1] == '\n'; end--)
-        end[-1] = '\0';
-    return text;
-}
-
 bool add_tag_from_file(const char *text) {
     const char *equals = strchr(text, '=');
     if (!equals || equals[1] == '\0')
@@ -65,9 +58,10 @@ bool add_tag_from_file(const char *text) {
     if (strlen(value.bytes) < value.count)
         refuse("%s: holds NUL bytes, so it cannot be a tag; save it as UTF-8 text", path);
 
+    trim_end(value.bytes, "\n");
     char *name = CONCATENATE(text);
     name[equals - text] = '\0';
-    append_tag(path, CONCATENATE(name, "=", trim_blank_lines(value.bytes)));
+    append_tag(path, CONCATENATE(name, "=", value.bytes + strspn(value.bytes, "\n")));
     free(name);
     free(value.bytes);
     return true;
@@ -106,19 +100,20 @@ static bool scan_picture_fields(const char **text, flacuda_picture *picture) {
 }
 
 bool add_picture(const char *text) {
-    flacuda_picture picture = {.size = sizeof picture, .type = FRONT_COVER};
-    if ((strchr(text, '|') && !scan_picture_fields(&text, &picture)) || *text == '\0')
+    const flacuda_picture front_cover = {.size = sizeof front_cover, .type = FRONT_COVER};
+    APPEND(pictures, picture_count, front_cover);
+    flacuda_picture *picture = &pictures[picture_count - 1];
+    if ((strchr(text, '|') && !scan_picture_fields(&text, picture)) || *text == '\0')
         return false;
-    if (picture.mime_type && strcmp(picture.mime_type, "-->") == 0) {
-        picture.data = text;
-        picture.data_bytes = strlen(text);
+    if (picture->mime_type && strcmp(picture->mime_type, "-->") == 0) {
+        picture->data = text;
+        picture->data_bytes = strlen(text);
     } else {
         struct contents image = read_whole_file(text, MAX_BLOCK_BYTES);
-        picture.data = image.bytes;
-        picture.data_bytes = image.count;
+        picture->data = image.bytes;
+        picture->data_bytes = image.count;
     }
-    APPEND(pictures, picture_count, picture);
-    check(text, (flacuda_metadata){.pictures = &picture, .picture_count = 1});
+    check(text, (flacuda_metadata){.pictures = picture, .picture_count = 1});
     return true;
 }
 

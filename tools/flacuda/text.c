@@ -37,3 +37,8 @@ char *printable(const char *text) {
     *end = '\0';
     return safe;
 }
+
+void trim_end(char *text, const char *characters) {
+    for (char *end = strchr(text, '\0'); end > text && strchr(characters, end[-1]); end--)
+        end[-1] = '\0';
+}

@@ -9,3 +9,6 @@ char *concatenate(const char *const parts[]);
 
 // A copy that is safe to show: what is not printable UTF-8 is written as \xNN.
 char *printable(const char *text);
+
+// Cuts any of `characters` off the end of `text`.
+void trim_end(char *text, const char *characters);
