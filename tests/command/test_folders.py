@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 import pytest
+
 from support import assert_holds, files_under, music, run, write_wav
 
 TRACKS = ["...And More/1.wav", "album/disc 2/Rós.WAV", "top.wav"]

@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+
 from support import Block, assert_holds, chunk, pcm_bytes, pcm_md5, read_flac, run, write_wav
 
 

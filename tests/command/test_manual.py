@@ -5,6 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+
 from support import FLACUDA, run
 
 PROJECT = Path(__file__).parents[2]

@@ -9,6 +9,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+
 from support import FLACUDA, assert_holds, files_under, music, run, wav_bytes, write_wav
 
 pytestmark = pytest.mark.usefixtures("audio")

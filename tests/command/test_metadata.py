@@ -6,6 +6,7 @@ import struct
 from pathlib import Path
 
 import pytest
+
 from support import Block, music, read_flac, run, write_wav
 
 pytestmark = pytest.mark.usefixtures("audio")

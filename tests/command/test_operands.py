@@ -5,6 +5,7 @@ import pty
 from pathlib import Path
 
 import pytest
+
 from support import assert_holds, files_under, music, run, run_failing, write_wav
 
 

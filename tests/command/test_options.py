@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+
 from support import assert_holds, music, pcm_bytes, read_flac, run, run_failing, write_wav
 
 RAW = ["--endian=little", "--sign=signed", "--channels=2", "--bps=16", "--sample-rate=8000"]

@@ -4,6 +4,7 @@ import subprocess
 
 import numpy as np
 import pytest
+
 from support import assert_holds, music, pcm_md5, read_flac, run, write_wav
 
 ORDERS, BLOCK, SPAN = (12, 32), 4096, 72 * 1024  # no frame crosses the end of a span

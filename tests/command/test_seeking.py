@@ -4,6 +4,7 @@ import subprocess
 
 import numpy as np
 import pytest
+
 from support import assert_holds, decode, music, read_flac, run, write_wav
 
 RATE = 50000  # so that each sample's time is a whole number of ffmpeg's microseconds

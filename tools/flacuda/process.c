@@ -9,6 +9,10 @@
 #include <time.h>
 #include <unistd.h>
 
+#ifndef __has_feature
+#define __has_feature(feature) 0
+#endif
+
 // CUDA sets up this many queues to the device as it starts. Fewer than its own 8 start sooner.
 #define CUDA_CONNECTIONS "4"
 
@@ -85,7 +89,7 @@ void die_if_signalled(void) {
 // The kernel frees everything sooner than the library and CUDA would, and need not wait for a GPU
 // that is still starting. Only a search for leaks needs the long way.
 void end_process(flacuda_context *context, int status) {
-#ifdef __SANITIZE_ADDRESS__
+#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
     flacuda_context_destroy(context);
     exit(status);
 #else
