@@ -1,5 +1,6 @@
 // Each chunk's summary: its exact lag sums, its edges, the bits that it uses, and its weight.
 // A thread takes one signal of one chunk.
+#include "multiply.cuh"
 #include "stereo.cuh"
 #include "tables.cuh"
 
@@ -71,7 +72,7 @@ template <int MAX_ORDER, typename Sample> PORTABLE void summarize_chunk(const pa
         for (int i = 0; i < STEP; i++) {
             UNROLLED
             for (int lag = 0; lag <= MAX_ORDER; lag++)
-                sums[lag] += (int64_t)targets[i] * window[MAX_ORDER + i - lag];
+                sums[lag] = multiply_add(targets[i], window[MAX_ORDER + i - lag], sums[lag]);
         }
     }
 

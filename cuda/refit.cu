@@ -27,11 +27,12 @@ template <typename Sample, typename Sum> PORTABLE void slopes(const pass &pass) 
                            ? 0
                            : residual_pull(folded[i], parameters.at(i), least);
         tiles.slide(order, [&](int first_lag, const Sample *history) {
+            int64_t *lags = sums + first_lag - 1;
             UNROLLED
             for (int i = 0; i < RUN; i++) {
                 UNROLLED
                 for (int k = 0; k < 4; k++)
-                    sums[first_lag - 1 + k] += (int64_t)pulls[i] * history[i + 3 - k];
+                    lags[k] = multiply_add(pulls[i], history[i + 3 - k], lags[k]);
             }
         });
     }

@@ -2,6 +2,7 @@
 // each kernel that needs it than to store.
 #pragma once
 
+#include "multiply.cuh"
 #include "stereo.cuh"
 
 constexpr int RUN = 16; // consecutive samples that one lane takes
@@ -112,7 +113,7 @@ template <typename Sample, typename Sum> struct residual_tiles {
             for (int k = 0; k < 4; k++) {
                 UNROLLED
                 for (int i = 0; i < RUN; i++)
-                    predictions[i] += (Sum)taps.at[k] * history[i + 3 - k];
+                    predictions[i] = multiply_add(taps.at[k], history[i + 3 - k], predictions[i]);
             }
         });
         Sample run[RUN];

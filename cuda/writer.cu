@@ -3,31 +3,50 @@
 #include "draft.cuh"
 #include "rice.cuh"
 
-// Gathers one lane's consecutive codes into whole words.
-struct code_writer {
-    uint32_t *words;
-    uint32_t last_bit;    // of the latest code
-    uint32_t pending = 0; // for the word that holds it
-
-    __device__ __forceinline__ void flush() {
-        if (pending)
-            atomicOr(words + last_bit / 32, pending);
-    }
-
-    // Only the low 31 bits of the `width` may be set.
-    __device__ __forceinline__ void put(uint32_t code, uint32_t width) {
-        const uint32_t last = last_bit + width, words_on = last / 32 - last_bit / 32;
-        const uint32_t low = code << (~last % 32), high = __funnelshift_l(code, 0, ~last);
-        if (words_on > 1) {
-            flush();
-            atomicOr(words + last / 32 - 1, high);
-        } else if (words_on) {
-            atomicOr(words + last_bit / 32, pending | high);
+// A run with one parameter and no code wider than a word, gathered into whole words.
+PORTABLE void put_short_codes(uint32_t *words, uint32_t position, const uint32_t *folded,
+                              uint32_t parameter) {
+    uint32_t *word = words + (position - 1) / 32, pending = 0;
+    int room = (int)(-position % 32); // in that word
+    UNROLLED
+    for (int i = 0; i < RUN; i++) {
+        const uint32_t code = rice_code(folded[i], parameter);
+        room -= (int)rice_width(folded[i], parameter);
+        pending |= __funnelshift_l(code, 0, room) * (room < 0);
+        if (room < 0) {
+            atomicOr(word++, pending);
+            pending = 0;
         }
-        pending = words_on ? low : pending | low;
-        last_bit = last;
+        room &= 31;
+        pending |= code << room;
     }
-};
+    atomicOr(word, pending);
+}
+
+template <typename Tiles>
+PORTABLE void put_run(uint32_t *words, uint32_t position, const Tiles &tiles, int start,
+                      const uint32_t *folded, const run_parameters &parameters,
+                      uint32_t field_bits) {
+    uint32_t largest = 0;
+    UNROLLED
+    for (int i = 0; i < RUN; i++)
+        largest |= folded[i];
+    if (parameters.boundary % RUN == 0 && start >= tiles.order && start + RUN <= tiles.samples &&
+        largest >> parameters.at(0) < 32 - parameters.at(0)) {
+        if (parameters.boundary == 0)
+            put_field(words, position += field_bits, parameters.after, field_bits);
+        return put_short_codes(words, position, folded, parameters.at(0));
+    }
+    UNROLLED
+    for (int i = 0; i < RUN; i++) {
+        const uint32_t parameter = parameters.at(i);
+        if (i == parameters.boundary)
+            put_field(words, position += field_bits, parameter, field_bits);
+        if (tiles.has_residual(start + i))
+            put_field(words, position += rice_width(folded[i], parameter),
+                      rice_code(folded[i], parameter), parameter + 1);
+    }
+}
 
 template <typename Tiles>
 PORTABLE void put_residual(uint32_t *words, uint32_t &position, Tiles &tiles,
@@ -43,17 +62,8 @@ PORTABLE void put_residual(uint32_t *words, uint32_t &position, Tiles &tiles,
         tiles.fold(start, folded);
         const run_parameters parameters(partitions, rice.parameters, start);
         const uint32_t bits = run_bits(tiles, start, folded, parameters, field_bits);
-        code_writer writer = {words, warp_allot(position, bits) - 1};
-        UNROLLED
-        for (int i = 0; i < RUN; i++) {
-            if (i == parameters.boundary)
-                writer.put(parameters.after, field_bits);
-            const uint32_t parameter = parameters.at(i), stop = 1u << parameter;
-            if (tiles.has_residual(start + (int)lane_index() * RUN + i))
-                writer.put(stop | (folded[i] & (stop - 1)),
-                           (folded[i] >> parameter) + parameter + 1);
-        }
-        writer.flush();
+        put_run(words, warp_allot(position, bits), tiles, start + (int)lane_index() * RUN, folded,
+                parameters, field_bits);
     }
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cpu/crc.h"
-#include "model/subframe.h"
+#include "model/rice.h"
 
 // Between calls, fewer than 8 bits wait in the low end of `bits`, and are already stored at `next`.
 struct bit_writer {
@@ -27,15 +27,6 @@ PORTABLE void put_signed(struct bit_writer *writer, int64_t value, uint32_t widt
     put_bits(writer, (uint64_t)value & ((UINT64_C(1) << width) - 1), width);
 }
 
-// The quotient's zeros are the leading zeros of this code, in a field of this width.
-PORTABLE uint64_t rice_code(uint32_t folded, uint32_t parameter) {
-    return (folded & ((1u << parameter) - 1)) | 1u << parameter;
-}
-
-PORTABLE uint64_t rice_width(uint32_t folded, uint32_t parameter) {
-    return (uint64_t)(folded >> parameter) + parameter + 1;
-}
-
 PORTABLE void put_rice(struct bit_writer *writer, uint32_t folded, uint32_t parameter) {
     uint64_t width = rice_width(folded, parameter);
     for (; width > MAX_PUT_BITS; width -= 24)
@@ -50,7 +41,8 @@ PORTABLE void put_partition(struct bit_writer *writer, const uint32_t *folded, c
         const uint64_t both = rice_width(folded[0], parameter) + second;
         if (__builtin_expect(both <= MAX_PUT_BITS, true)) {
             put_bits(writer,
-                     rice_code(folded[0], parameter) << second | rice_code(folded[1], parameter),
+                     (uint64_t)rice_code(folded[0], parameter) << second |
+                         rice_code(folded[1], parameter),
                      both);
         } else {
             put_rice(writer, folded[0], parameter);

@@ -5,6 +5,7 @@
 
 PORTABLE bool same_predictor(const struct predictor *a, const struct predictor *b) {
     bool same = a->order == b->order && a->precision == b->precision && a->shift == b->shift;
+    ROLLED
     for (int i = 0; same && i < a->order; i++)
         same = a->coefficients[i] == b->coefficients[i];
     return same;
@@ -15,6 +16,7 @@ PORTABLE void keep_candidate(struct subframe *subframe) {
     const struct predictor *fresh = &subframe->candidates[subframe->candidate_count];
     bool known =
         subframe->kind == SUBFRAME_PREDICTED && same_predictor(fresh, &subframe->predictor);
+    ROLLED
     for (uint32_t i = 0; i < subframe->candidate_count; i++)
         known = known || same_predictor(fresh, &subframe->candidates[i]);
     subframe->candidate_count += !known && fresh->order < subframe->samples;
@@ -107,6 +109,7 @@ PORTABLE void aim_at_lattice(const struct plan *plan, struct subframe_shape shap
     shortlist_orders(plan, shape, fit, aim, real_of(0), orders, order);
     const real chosen = take_digit(&orders[0], TAG_RANGE);
     filter[0] = real_of(1);
+    ROLLED
     for (int m = 1; m <= order; m++) {
         const real reflection = column_get(fit, FIT_REFLECTIONS(order) + m - 1);
         lattice_step_up(filter, m, real_if(chosen >= (double)m, reflection, real_of(0)));
@@ -125,6 +128,7 @@ PORTABLE void propose(const struct plan *plan, struct subframe *subframes, struc
     for (int lane = 0; lane < LANES; lane++)
         subframes[lane].candidate_count = 0;
     real rival_bits = real_of(1e18);
+    ROLLED
     for (int source = 0; source < (refitted ? 1 : SOURCE_COUNT); source++) {
         if (!(source == FROM_LATTICE ? plan->use_lattice : plan->use_covariance))
             continue;
@@ -145,6 +149,7 @@ PORTABLE void propose(const struct plan *plan, struct subframe *subframes, struc
 
         const uint32_t picks = source == FROM_COVARIANCE ? plan->picks : 1;
         shortlist_grids(plan, shape, fit, aim, error_floor, keys, picks, order);
+        ROLLED
         for (uint32_t i = 0; i < picks; i++) {
             const real error = offer_grid(plan, subframes, wanted, fit, aim, keys[i], order);
             // Unlike a fixed predictor's, this prediction is rounded down, which adds to the error.

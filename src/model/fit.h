@@ -63,6 +63,7 @@ PORTABLE real guess_size(const real *factor, struct block_totals totals, real en
 // The forward prediction error filter [1, -a...] gains one order.
 PORTABLE void lattice_step_up(real *filter, int new_order, real reflection) {
     filter[new_order] = real_of(0);
+    ROLLED
     for (int i = 0; 2 * i <= new_order; i++) {
         const real low = filter[i], high = filter[new_order - i];
         filter[i] = low + reflection * high;
@@ -75,6 +76,7 @@ PORTABLE void lattice_step_up(real *filter, int new_order, real reflection) {
 PORTABLE void fit_lattice(struct column fit, const int order) {
     real filter[FLAC_MAX_LPC_ORDER + 1];
     filter[0] = real_of(1);
+    ROLLED
     for (int m = 1; m <= order; m++) {
         filter[m] = real_of(0);
         real cross = real_of(0), energy = real_of(0);
@@ -123,6 +125,7 @@ PORTABLE void fit_block(const struct plan *plan, struct subframe *subframes, str
                         const int order) {
     struct block_totals totals = no_totals();
     clear_matrix(matrix, order);
+    ROLLED
     for (uint32_t c = 0; c < chunks; c++)
         add_chunk(matrix, &totals, column_moved(chunk, c * chunk_step), order);
     matrix_from_steps(matrix, matrix, order);
@@ -146,7 +149,10 @@ PORTABLE void fit_block(const struct plan *plan, struct subframe *subframes, str
 
 // A predictor in the factor's orthogonal basis: entry i - 1 is what row i's (i, 0) would be.
 PORTABLE void to_factor_basis(real *coefficients, struct column fit, const int order) {
-    for (int i = 1; i <= order; i++)
+    UNROLLED
+    for (int i = 1; i <= order; i++) {
+        UNROLLED
         for (int k = i + 1; k <= order; k++)
             coefficients[i - 1] += factor_get(fit, k, i) * coefficients[k - 1];
+    }
 }

@@ -87,11 +87,13 @@ PORTABLE real shortlist_key(real bits, real tag) {
 }
 
 PORTABLE void shortlist_clear(real *keys, uint32_t count) {
+    ROLLED
     for (uint32_t i = 0; i < count; i++)
         keys[i] = real_of(NO_KEY);
 }
 
 PORTABLE void shortlist_add(real *keys, uint32_t count, real key) {
+    ROLLED
     for (uint32_t i = 0; i < count; i++) {
         const real held = keys[i];
         keys[i] = real_min(key, held);
@@ -129,6 +131,7 @@ PORTABLE void shortlist_orders(const struct plan *plan, struct subframe_shape sh
     const real per_order =
         bits_per_order(history, real_max(error, error_floor), shape.samples, shape.bits, order);
     shortlist_clear(keys, plan->orders_tried);
+    ROLLED
     for (int i = order; i > 0; i--) {
         const real bits =
             error_bits(real_max(error, error_floor), shape.samples) + (double)i * per_order;
@@ -148,6 +151,7 @@ PORTABLE void shortlist_precisions(const struct plan *plan, struct subframe_shap
     const real wanted = real_max(facts.best_precision + 0.5 * (tried - 1) - 1, real_of(tried + 1));
     real precision =
         plan->precision ? facts.max_precision : real_round(real_min(wanted, facts.max_precision));
+    ROLLED
     for (uint32_t i = 0; i < plan->precisions_tried; i++, precision -= 1) {
         const struct grid grid = grid_at(facts, precision);
         real whole[FLAC_MAX_LPC_ORDER];
@@ -165,6 +169,7 @@ PORTABLE void shortlist_grids(const struct plan *plan, struct subframe_shape sha
     real orders[MAX_ORDERS_TRIED];
     shortlist_orders(plan, shape, fit, aim, error_floor, orders, order);
     shortlist_clear(keys, count);
+    ROLLED
     for (uint32_t i = 0; i < plan->orders_tried; i++)
         shortlist_precisions(plan, shape, fit, aim, take_digit(&orders[i], TAG_RANGE), error_floor,
                              keys, count, order);

@@ -34,7 +34,7 @@ struct rice_choice {
 // m = r * 2^k - 1/2 have quotients of about r - 1/2 + 1/(16 r), for any bell-shaped distribution;
 // this takes a straight line for that over 1 <= r < 2. It is short by less than a bit a residual.
 PORTABLE struct rice_choice rice_estimate(float sum, float count, float per_count,
-                                            int32_t max_parameter) {
+                                          int32_t max_parameter) {
     const float spread = (sum + 0.5f * count) * (31.0f / 32), mean = spread * per_count;
     int32_t mean_bits;
     memcpy(&mean_bits, &mean, sizeof mean);
@@ -56,4 +56,13 @@ PORTABLE uint32_t rice_field_bits(uint32_t largest_parameter) {
 PORTABLE bool worth_counting(const struct plan *plan, const struct subframe *subframe,
                              uint32_t estimate) {
     return plan->exact_sizes && estimate < subframe->size + subframe->samples / 2;
+}
+
+// A Rice code is this value in a field of this width: the quotient is its leading zeros.
+PORTABLE uint32_t rice_code(uint32_t folded, uint32_t parameter) {
+    return 1u << parameter | (folded & ((1u << parameter) - 1));
+}
+
+PORTABLE uint32_t rice_width(uint32_t folded, uint32_t parameter) {
+    return (folded >> parameter) + parameter + 1;
 }
