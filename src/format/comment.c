@@ -92,6 +92,11 @@ bool block_list_add_tag(struct block_list *list, const char *tag, struct failure
     return true;
 }
 
+size_t block_list_count_tags(const struct block_list *list) {
+    const struct block *comment = block_list_find(list, BLOCK_VORBIS_COMMENT);
+    return comment ? load_le(comment->body + string_end(comment->body, 0), FIELD_BYTES) : 0;
+}
+
 bool block_list_has_tag(const struct block_list *list, const char *start, size_t length) {
     const struct block *comment = block_list_find(list, BLOCK_VORBIS_COMMENT);
     if (!comment)

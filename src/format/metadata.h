@@ -39,6 +39,7 @@ bool block_list_add_picture(struct block_list *list, const flacuda_picture *pict
                             struct failure *failure);
 // How many of the first characters may be part of a tag's name.
 size_t tag_name_length(const char *tag);
+size_t block_list_count_tags(const struct block_list *list);
 // Whether a tag begins with these `length` bytes, such as "NAME=". The name's case may differ.
 bool block_list_has_tag(const struct block_list *list, const char *start, size_t length);
 

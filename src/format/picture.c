@@ -25,19 +25,19 @@ bool picture_is_whole(const uint8_t *body, size_t bytes) {
 }
 
 // Takes the caller's word where it gave one. FLAC allows facts of 0, which mean "not known".
-static bool gather_facts(const flacuda_picture *picture, struct image_facts *facts,
-                         struct failure *failure) {
-    struct image_facts found = {0};
-    if (!image_inspect(picture->data, picture->data_bytes, &found) && !picture->mime_type)
-        return fail(failure, FLACUDA_ERROR_ARGUMENT,
-                    "the picture is not a PNG, JPEG or GIF, so it needs a MIME type");
-    *facts = found;
+static struct image_facts gather_facts(const flacuda_picture *picture) {
+    struct image_facts facts = {0};
+    image_inspect(picture->data, picture->data_bytes, &facts);
     if (picture->width || picture->height || picture->depth || picture->colors)
-        *facts = (struct image_facts){found.mime_type, picture->width, picture->height,
-                                      picture->depth, picture->colors};
+        facts = (struct image_facts){facts.mime_type, picture->width, picture->height,
+                                     picture->depth, picture->colors};
     if (picture->mime_type)
-        facts->mime_type = picture->mime_type;
-    for (const char *letter = facts->mime_type; *letter; letter++)
+        facts.mime_type = picture->mime_type;
+    return facts;
+}
+
+static bool check_mime_type(const char *mime_type, struct failure *failure) {
+    for (const char *letter = mime_type; *letter; letter++)
         if (*letter < ' ' || *letter > '~')
             return fail(failure, FLACUDA_ERROR_ARGUMENT,
                         "a picture's MIME type must be printable ASCII");
@@ -76,8 +76,11 @@ bool block_list_add_picture(struct block_list *list, const flacuda_picture *pict
                     "the picture has %zu bytes, and FLAC holds less than 16 MiB",
                     picture->data_bytes);
     const char *description = picture->description ? picture->description : "";
-    struct image_facts facts = {0};
-    if (!gather_facts(picture, &facts, failure) ||
+    const struct image_facts facts = gather_facts(picture);
+    if (!facts.mime_type)
+        return fail(failure, FLACUDA_ERROR_ARGUMENT,
+                    "the picture is not a PNG, JPEG or GIF, so it needs a MIME type");
+    if (!check_mime_type(facts.mime_type, failure) ||
         !check_type(list, picture->type, &facts, failure) ||
         !text_check_utf8(description, "the picture's description", failure))
         return false;

@@ -24,7 +24,7 @@ struct flac {
     uint8_t *frame; // the latest, as canonical PCM
     size_t frame_capacity;
     uint64_t frame_start, frame_end; // in samples
-    bool has_stray_bytes;
+    bool has_new_frame, has_stray_bytes;
     struct failure failure; // met in a callback
 };
 
@@ -135,6 +135,11 @@ static bool keep_frame(struct flac *flac, const FLAC__FrameHeader *header,
         header->sample_rate != format.sample_rate)
         return fail(&flac->failure, FLACUDA_ERROR_UNSUPPORTED,
                     "the format changes at sample %" PRIu64, flac->frame_end);
+    // A step of the decoder gives more than one frame only to fill a gap with silence.
+    if (flac->has_new_frame)
+        return fail(&flac->failure, FLACUDA_ERROR_INPUT, "audio is missing at sample %" PRIu64,
+                    flac->frame_start);
+    flac->has_new_frame = true;
     if (header->blocksize > facts->samples - flac->frame_end)
         return fail(&flac->failure, FLACUDA_ERROR_INPUT,
                     "the audio goes on past the %" PRIu64 " samples that the header counts",
@@ -198,6 +203,7 @@ static bool decode_to(struct flac *flac, uint64_t position, struct failure *fail
         if (state > FLAC__STREAM_DECODER_END_OF_STREAM)
             return fail(failure, FLACUDA_ERROR_INPUT, "libFLAC stopped at sample %" PRIu64,
                         flac->frame_end);
+        flac->has_new_frame = false;
         FLAC__stream_decoder_process_single(flac->decoder);
     }
     if (flac->failure.status)
@@ -261,6 +267,8 @@ bool flac_open(struct input *input, uint64_t start, struct failure *failure) {
     input->report.facts.is_flac = true;
     if (!read_blocks(flac, failure))
         return false;
+    if (block_list_count_tags(&input->report.facts.blocks) > MAX_FLAC_TAGS)
+        return fail(failure, FLACUDA_ERROR_INPUT, "there are more than %d tags", MAX_FLAC_TAGS);
     if (!input->source.seekable)
         return true;
     flac->end = loose_tags_at_end(&input->source, flac->offset);

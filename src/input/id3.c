@@ -58,7 +58,8 @@ static char *to_utf8(const id3_ucs4_t *text) {
 struct reading {
     struct tags *tags;
     enum tag_origin origin;
-    struct view bytes;
+    bool has_old_pictures;
+    struct view unsearched; // the tag, from the latest of those pictures on
     struct failure *failure;
 };
 
@@ -113,21 +114,25 @@ static bool read_text(const struct reading *reading, const struct id3_frame *fra
 
 // libid3tag reads a version 2.2 picture, as iTunes writes, with the later layout. That costs it
 // the image's first few bytes, which are still in the tag, just before the rest.
-static void recover_old_picture(struct view tag, flacuda_picture *picture) {
-    enum { MAX_LOST_BYTES = 16, FRONT_COVER = 3 };
-    const uint8_t *rest = memmem(tag.bytes, tag.count, picture->data, picture->data_bytes);
+static void recover_old_picture(struct view *tag, const char *misread_mime_type,
+                                flacuda_picture *picture) {
+    enum { MAX_LOST_BYTES = 16, FORMAT_BYTES = 3 };
+    const uint8_t *rest = memmem(tag->bytes, tag->count, picture->data, picture->data_bytes);
+    const size_t before = rest ? (size_t)(rest - tag->bytes) : tag->count;
+    *tag = (struct view){tag->bytes + before, tag->count - before};
     struct image_facts facts;
-    for (size_t lost = 0; rest && lost <= LESSER(MAX_LOST_BYTES, (size_t)(rest - tag.bytes));
-         lost++) {
+    for (size_t lost = 0; rest && lost <= LESSER(MAX_LOST_BYTES, before); lost++) {
         if (image_inspect(rest - lost, picture->data_bytes + lost, &facts)) {
             *picture = (flacuda_picture){
-                .data = rest - lost, .data_bytes = picture->data_bytes + lost, .type = FRONT_COVER};
+                .data = rest - lost,
+                .data_bytes = picture->data_bytes + lost,
+                .type = (uint8_t)misread_mime_type[strnlen(misread_mime_type, FORMAT_BYTES)]};
             return;
         }
     }
 }
 
-static bool read_picture(const struct reading *reading, const struct id3_frame *frame) {
+static bool read_picture(struct reading *reading, const struct id3_frame *frame) {
     enum { MIME_TYPE = 1, TYPE, DESCRIPTION, DATA };
     id3_length_t bytes = 0;
     char *description = to_utf8(id3_field_getstring(id3_frame_field(frame, DESCRIPTION)));
@@ -141,17 +146,18 @@ static bool read_picture(const struct reading *reading, const struct id3_frame *
     picture.data_bytes = bytes;
 
     // Taggers often misstate the type, so theirs counts only for an image that does not tell.
+    const char *mime_type = (const char *)id3_field_getlatin1(id3_frame_field(frame, MIME_TYPE));
     struct image_facts facts;
-    if (reading->bytes.bytes[3] == 2)
-        recover_old_picture(reading->bytes, &picture);
+    if (reading->has_old_pictures)
+        recover_old_picture(&reading->unsearched, mime_type, &picture);
     else if (!image_inspect(picture.data, picture.data_bytes, &facts))
-        picture.mime_type = (const char *)id3_field_getlatin1(id3_frame_field(frame, MIME_TYPE));
+        picture.mime_type = mime_type;
     const bool ok = tags_offer_picture(reading->tags, &picture, reading->failure);
     free(description);
     return ok;
 }
 
-static bool read_frame(const struct reading *reading, const struct id3_frame *frame) {
+static bool read_frame(struct reading *reading, const struct id3_frame *frame) {
     // The library keeps a frame that version 2.4 dropped under a name of its own.
     const bool is_obsolete = strcmp(frame->id, ID3_FRAME_OBSOLETE) == 0;
     const char *id = is_obsolete ? id3_field_getframeid(id3_frame_field(frame, 0)) : frame->id;
@@ -178,16 +184,20 @@ uint64_t id3v2_size_at(struct source *source, uint64_t offset) {
 }
 
 bool id3_read(struct tags *tags, struct view bytes, struct failure *failure) {
+    const bool has_header = bytes.count >= ID3_TAG_QUERYSIZE;
+    const bool is_v2 = has_header && memcmp(bytes.bytes, "ID3", 3) == 0;
+    bool is_compressed = false;
+    if (is_v2 && !id3v2_check_limits(tags, bytes, &is_compressed, failure))
+        return false;
     struct id3_tag *tag =
-        bytes.count >= ID3_TAG_QUERYSIZE ? id3_tag_parse(bytes.bytes, bytes.count) : NULL;
+        has_header && !is_compressed ? id3_tag_parse(bytes.bytes, bytes.count) : NULL;
     if (!tag) {
         report_left_behind(tags->report, "an ID3 tag that cannot be read");
         return true;
     }
-    const bool is_v1 = ID3_TAG_VERSION_MAJOR(id3_tag_version(tag)) == 1;
-    const struct reading reading = {tags, is_v1 ? FROM_ID3V1 : FROM_ID3V2, bytes, failure};
-    bool ok = tag->nframes <= MAX_CARRIED_TAGS ||
-              fail(failure, FLACUDA_ERROR_INPUT, "there are more than %d tags", MAX_CARRIED_TAGS);
+    struct reading reading = {tags, is_v2 ? FROM_ID3V2 : FROM_ID3V1, bytes.bytes[3] == 2, bytes,
+                              failure};
+    bool ok = true;
     for (unsigned i = 0; ok && i < tag->nframes; i++)
         ok = read_frame(&reading, tag->frames[i]);
     id3_tag_delete(tag);

@@ -38,7 +38,7 @@ static size_t wrap_in_wav(uint8_t *wav, const char *name, struct view value) {
 static bool read_entry(struct tags *tags, const char *name, struct view value,
                        struct failure *failure) {
     // ISFT names the program that wrote the old file.
-    if (view_is_zero(value) || strcmp(name, "ISFT") == 0)
+    if (!value.count || !value.bytes[0] || strcmp(name, "ISFT") == 0)
         return true;
     const struct sound_string *string = string_for(name);
     if (!string || value.count > MAX_ENTRY_BYTES) {
@@ -84,5 +84,5 @@ bool info_read(struct tags *tags, const struct dialect *dialect, struct view bod
             return false;
         at = (size_t)(entry.body + entry.size);
     }
-    return fail(failure, FLACUDA_ERROR_INPUT, "there are more than %d tags", MAX_CARRIED_TAGS);
+    return tags_refuse_count(failure);
 }

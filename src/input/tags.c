@@ -11,9 +11,11 @@ static bool is_rejection(const struct failure *failure) {
     return failure->status == FLACUDA_ERROR_ARGUMENT;
 }
 
+bool tags_refuse_count(struct failure *failure) {
+    return fail(failure, FLACUDA_ERROR_INPUT, "there are more than %d tags", MAX_CARRIED_TAGS);
+}
+
 static bool hold(struct tags *tags, struct found_tag tag, struct failure *failure) {
-    if (tags->count == MAX_CARRIED_TAGS)
-        return fail(failure, FLACUDA_ERROR_INPUT, "there are more than %d tags", MAX_CARRIED_TAGS);
     struct found_tag *found = realloc(tags->found, (tags->count + 1) * sizeof *found);
     if (!found)
         return fail_out_of_memory(failure);
@@ -31,6 +33,8 @@ static bool is_held(const struct tags *tags, const char *text) {
 
 bool tags_offer(struct tags *tags, enum tag_origin origin, const char *name, const char *value,
                 size_t value_bytes, struct failure *failure) {
+    if (++tags->offers > MAX_CARRIED_TAGS)
+        return tags_refuse_count(failure);
     if (!strnlen(value, value_bytes))
         return true;
     if (!name[0] || name[tag_name_length(name)]) {

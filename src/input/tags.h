@@ -16,7 +16,8 @@ struct tags {
     struct report *report;
     struct found_tag *found;
     size_t count;
-    bool too_late; // the FLAC header is already laid out
+    bool too_late;                               // the FLAC header is already laid out
+    uint64_t offers, id3_frames, id3_text_bytes; // so far, to hold them to the limits
 };
 
 // Holds a tag until tags_settle. One that FLAC cannot take as it is, is left behind.
@@ -27,9 +28,12 @@ bool tags_offer_picture(struct tags *tags, const flacuda_picture *picture, struc
 // Adds the tags that were offered to the blocks.
 bool tags_settle(struct tags *tags, struct failure *failure);
 void tags_free(struct tags *tags);
+bool tags_refuse_count(struct failure *failure);
 
 // The size of the ID3v2 tag that starts at `offset`, or 0.
 uint64_t id3v2_size_at(struct source *source, uint64_t offset);
+bool id3v2_check_limits(struct tags *tags, struct view tag, bool *is_compressed,
+                        struct failure *failure);
 bool id3_read(struct tags *tags, struct view bytes, struct failure *failure);
 
 // Reads the body of a WAV's LIST chunk of type INFO.

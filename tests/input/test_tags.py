@@ -1,10 +1,24 @@
 """Tags and cover art carry over, and what does not is named."""
 
 import struct
+import zlib
 
 import pytest
 
-from builders import LONG, aiff, aiff_chunk, id3v1, id3v2, info, png, sized, stored, tool, wav
+from builders import (
+    LONG,
+    aiff,
+    aiff_chunk,
+    id3v1,
+    id3v2,
+    info,
+    png,
+    seven_bit,
+    sized,
+    stored,
+    tool,
+    wav,
+)
 from support import Block, chunk, music, run
 
 AUDIO = music(1000)
@@ -113,10 +127,10 @@ def test_cover_art(encoder):
     assert pictures == [picture_block(png(), 4, "Rück".encode())]
 
 
-@pytest.mark.parametrize("kind", [b"\0", b"\3"])
+@pytest.mark.parametrize("kind", [0, 4])
 def test_cover_art_as_itunes_writes_it(by_path, kind):
-    data = with_id3((b"PIC", b"\0PNG" + kind + b"\0" + png()), version=2)
-    assert by_path.accepts(data, AUDIO).bodies(Block.PICTURE) == [picture_block(png(), 3)]
+    data = with_id3((b"PIC", b"\0PNG%c\0" % kind + png()), version=2)
+    assert by_path.accepts(data, AUDIO).bodies(Block.PICTURE) == [picture_block(png(), kind)]
 
 
 @pytest.mark.parametrize(
@@ -135,6 +149,20 @@ def test_an_id3_frame_that_is_left_behind_spares_the_rest(by_path, frame, warnin
 
 def test_a_damaged_id3_tag(by_path):
     by_path.accepts(wav(DATA, after=chunk(b"id3 ", b"ID3\3 not a tag")), AUDIO, warning="ID3 tag")
+
+
+def test_a_compressed_id3_frame_is_never_inflated(by_path):
+    tag = bytearray(id3v2((b"TIT2", (2**31).to_bytes(4, "big") + zlib.compress(bytes(1000)))))
+    tag[19] = 0x80
+    by_path.accepts(bytes(tag) + wav(DATA), AUDIO, warning="ID3 tag")
+
+
+def test_an_unsynchronised_id3_tag(by_path):
+    body = id3v2((b"TIT2", b"\0" + b"\xff" * 254), (b"TPE1", b"\0Ann"))[10:].replace(
+        b"\xff", b"\xff\0"
+    )
+    data = b"ID3\3\0\x80" + seven_bit(len(body)) + body + wav(DATA)
+    assert by_path.accepts(data, AUDIO).tags == ["TITLE=" + "ÿ" * 254, "ARTIST=Ann"]
 
 
 def test_one_title_in_three_places(by_path):
