@@ -32,6 +32,6 @@ function(flacuda_add_pytest name file)
     ENVIRONMENT "FLACUDA=${PROJECT_BINARY_DIR}/flacuda;PYTHONPATH=${modules}")
 endfunction()
 
-foreach(folder gpu backend input core files command package python)
+foreach(folder gpu backend input fuzz core files command package python)
   add_subdirectory(${folder})
 endforeach()

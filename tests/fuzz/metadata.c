@@ -1,0 +1,59 @@
+// A series of tags, pictures and blocks of any bytes. Whatever is accepted makes whole blocks.
+#include <string.h>
+
+#include "fuzz.h"
+#include "input/tags.h"
+
+enum step { ADD_BLOCK, ADD_TAG, ADD_PICTURE, SET_VENDOR, READ_ID3, READ_INFO, STEPS };
+
+static void take_step(struct tags *tags, enum step step, uint8_t type, struct view bytes) {
+    static const struct dialect wav = {.kind = WAV, .name_bytes = 4, .size_bytes = 4};
+    struct block_list *list = &tags->report->facts.blocks;
+    struct failure failure;
+    char *text = strndup((const char *)bytes.bytes, bytes.count);
+    const flacuda_picture picture = {.data = bytes.bytes,
+                                     .data_bytes = bytes.count,
+                                     .type = type & 31,
+                                     .mime_type = type & 32 ? text : NULL,
+                                     .description = type & 64 ? text : NULL};
+    if (step == ADD_BLOCK)
+        block_list_add(list, type & 7, bytes.bytes, bytes.count, &failure);
+    else if (step == ADD_TAG && block_list_add_tag(list, text, &failure))
+        CHECK(block_list_has_tag(list, text, strlen(text)));
+    else if (step == ADD_PICTURE)
+        block_list_add_picture(list, &picture, &failure);
+    else if (step == SET_VENDOR && block_list_set_vendor(list, text, &failure))
+        CHECK(block_list_has_vendor(list, text));
+    else if (step == READ_ID3)
+        id3_read(tags, bytes, &failure);
+    else if (step == READ_INFO && bytes.count >= 4)
+        info_read(tags, &wav, bytes, &failure);
+    free(text);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    struct report report = {0};
+    struct tags tags = {.report = &report};
+    for (struct draws draws = {data, size}; draws.size;) {
+        const enum step step = draw(&draws, 1) % STEPS;
+        const uint8_t type = (uint8_t)draw(&draws, 1);
+        const size_t wanted = draw(&draws, 2), count = LESSER(wanted, draws.size);
+        // A copy of its own, so that the sanitizer sees a read past its end.
+        uint8_t *bytes = memcpy(malloc(count), draws.data, count);
+        take_step(&tags, step, type, (struct view){bytes, count});
+        free(bytes);
+        draws = (struct draws){draws.data + count, draws.size - count};
+    }
+
+    struct failure failure;
+    CHECK_THAT(tags_settle(&tags, &failure), "%s", failure.message);
+    struct block_list copy = {0};
+    for (size_t i = 0; i < report.facts.blocks.count; i++) {
+        const struct block *block = &report.facts.blocks.blocks[i];
+        CHECK(block_list_add(&copy, block->type, block->body, block->bytes, &failure));
+        CHECK(copy.blocks[i].bytes == block->bytes);
+    }
+    block_list_free(&copy);
+    block_list_free(&report.facts.blocks);
+    return 0;
+}

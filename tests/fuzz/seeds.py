@@ -1,0 +1,82 @@
+"""Writes first inputs for each fuzz target into FOLDER/TARGET. Usage: seeds.py FOLDER"""
+
+import struct
+import sys
+from pathlib import Path
+
+import builders as b
+from support import chunk, music, wav_bytes
+
+AUDIO = music(24)
+DATA = b.stored(AUDIO)
+JPEG = bytes.fromhex("ffd8 ffe0 0004 0000 ffc0 0011 08 0002 0003 03")
+INFO = b.info(INAM=b"Title", IPRT=b"1", IENG=b"\xe9")
+ID3_TAGS = [
+    b.id3v2((b"TT2", b"\0Old"), (b"PIC", b"\0JPG\0\0" + JPEG), version=2),
+    b.id3v2((b"TCON", b"\0(8)"), (b"TYER", b"\x001999"), (b"APIC", b"\0image/png\0\3\0" + b.png())),
+    b.id3v2(
+        (b"TXXX", b"\3A\0b"), (b"COMM", b"\1eng\xff\xfe\0\0\xff\xfea\0"), (b"WOAR", b"x"), version=4
+    ),
+    b.id3v1(b"Title"),
+]
+
+
+def files() -> list[bytes]:
+    flac = b.tool(
+        "flac", "-c", "--totally-silent", "--no-padding", "-T", "A=b", "-", input=wav_bytes(AUDIO)
+    )
+    aiff_chunks = b.aiff_chunk(b"NAME", b"Odd") + b.aiff_chunk(b"CHAN", b"\0\1" + bytes(10))
+    return [
+        b.wav(DATA, before=chunk(b"bext", b"odd") + INFO, after=chunk(b"id3 ", ID3_TAGS[1])),
+        b.wav(DATA, size=b.PLACEHOLDER, after=INFO) + b.ape_tag() + ID3_TAGS[3],
+        b.wav(DATA, b.wave_format(2, 12, mask=3), size=0),
+        b.wav(DATA, b.wave_format(1, 24, width=4)),
+        b.wav(DATA, b.wave_format(1, 8, tag=6)),
+        b.rifx(DATA, b.wave_format(order=">")),
+        b.rf64(DATA, after=INFO),
+        b.wave64(DATA, after=b.wave64_chunk(b"junk", b"odd")),
+        b.wave64(b"", size=-1) * 2 + DATA + b.wave64(b"", size=-1),
+        b.aiff(AUDIO, before=aiff_chunks),
+        b.aifc(AUDIO, b"sowt", DATA),
+        ID3_TAGS[0] + flac + ID3_TAGS[3],
+        flac,
+        b".snd" + struct.pack(">5I", 24, len(DATA), 3, 8000, 2) + DATA,
+    ]
+
+
+def steps() -> list[bytes]:
+    comment = struct.pack("<I1sII3s", 1, b"v", 1, 3, b"A=b")
+    items = [
+        (0, 4, comment),
+        (0, 6, bytes(32)),
+        (1, 0, b"A=b"),
+        (3, 0, b"vendor"),
+        (5, 0, INFO[8:]),
+    ]
+    items += [(2, 3, image) for image in (b.png(), JPEG, b"GIF89a\3\0\2\0\0")]
+    items += [(4, 0, tag) for tag in ID3_TAGS]
+    seeds = [struct.pack("<BBH", step, kind, len(body)) + body for step, kind, body in items]
+    return [*seeds, b"".join(seeds)]
+
+
+def encodings() -> list[bytes]:
+    rate = (44100).to_bytes(3, "little")
+    return [
+        bytes([1, level]) + bytes(7) + rate + struct.pack("<BBHH", 1, 32 - bits, 2500, 0x201) + DATA
+        for level in (0, 5, 8, 11)
+        for bits in (16, 32)
+    ]
+
+
+def main(folder: Path) -> None:
+    stretched_in_the_audio = struct.pack("<BH", 16, 100)
+    containers = [how + file for file in files() for how in (bytes(3), stretched_in_the_audio)]
+    corpora = {"file": containers, "pipe": containers, "metadata": steps(), "encoder": encodings()}
+    for target, seeds in corpora.items():
+        (folder / target).mkdir(parents=True, exist_ok=True)
+        for number, seed in enumerate(seeds):
+            (folder / target / f"seed-{number}").write_bytes(seed)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
