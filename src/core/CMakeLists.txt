@@ -1,6 +1,6 @@
 target_sources(flacuda_objects PRIVATE
   # The public calls.
-  api.c batch.c context.c encoder.c memory_track.c pcm.c stats.c
+  api.c batch.c context.c device_batch.c encoder.c memory_track.c pcm.c stats.c
   # The scheduler; run.h describes it.
   accelerator.c builder.c feed.c job_tasks.c run.c schedule.c slot.c thread.c track_tasks.c
   # What happens to one stream.

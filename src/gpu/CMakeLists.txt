@@ -1,4 +1,5 @@
 target_sources(flacuda_objects PRIVATE
+  clips.c
   device.c
   driver.c
   image.c

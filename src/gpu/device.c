@@ -5,12 +5,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/portable.h"
 #include "gpu/image.h"
 
 enum { MAX_CACHED_KERNELS = 64 };
 
 struct gpu {
     struct cuda_driver driver;
+    int index;
     CUdevice device;
     flacuda_device_info info;
     CUcontext context;
@@ -129,6 +131,7 @@ struct gpu *gpu_open(int index, struct failure *failure) {
         fail_out_of_memory(failure);
         return NULL;
     }
+    gpu->index = index;
     pthread_mutex_init(&gpu->kernels_lock, NULL);
     if (find_device(&gpu->driver, index, &gpu->device, &gpu->info, failure) &&
         check_capability(&gpu->info, failure) && load_kernels(gpu, failure))
@@ -170,6 +173,27 @@ void gpu_unpin(struct gpu *gpu, void *memory) {
         gpu->driver.cuMemHostUnregister(memory);
         gpu_leave(gpu);
     }
+}
+
+bool gpu_find_allocation(struct gpu *gpu, uintptr_t address, struct address_range *allocation,
+                         struct failure *failure) {
+    CUcontext owner = NULL; // stays NULL for memory from a pool, which any context may use
+    unsigned type = 0;
+    int ordinal = -1;
+    CUdeviceptr start = 0;
+    size_t bytes = 0;
+    CUpointer_attribute attributes[] = {
+        CU_POINTER_ATTRIBUTE_CONTEXT, CU_POINTER_ATTRIBUTE_MEMORY_TYPE,
+        CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL, CU_POINTER_ATTRIBUTE_RANGE_START_ADDR,
+        CU_POINTER_ATTRIBUTE_RANGE_SIZE};
+    void *values[] = {&owner, &type, &ordinal, &start, &bytes};
+    const CUresult result =
+        gpu->driver.cuPointerGetAttributes(COUNT_OF(attributes), attributes, values, address);
+    const bool is_ours = result == CUDA_SUCCESS && type == CU_MEMORYTYPE_DEVICE &&
+                         ordinal == gpu->index && (!owner || owner == gpu->context);
+    *allocation = (struct address_range){start, is_ours ? start + bytes : start};
+    return result == CUDA_ERROR_INVALID_VALUE || result == CUDA_ERROR_INVALID_CONTEXT ||
+           gpu_check(gpu, result, "look up a pointer", failure);
 }
 
 // Call with the lock held.

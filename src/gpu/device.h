@@ -18,3 +18,11 @@ bool gpu_check(const struct gpu *gpu, CUresult result, const char *action, struc
 // dynamic shared memory. `kernel` is its name. An empty grid does nothing.
 bool gpu_launch(struct gpu *gpu, CUstream stream, const char *kernel, uint32_t blocks,
                 uint32_t threads_per_block, const void *argument, struct failure *failure);
+
+struct address_range {
+    uintptr_t start, end;
+};
+
+// The allocation around an address; empty unless it is this GPU's memory and our kernels reach it.
+bool gpu_find_allocation(struct gpu *gpu, uintptr_t address, struct address_range *allocation,
+                         struct failure *failure);

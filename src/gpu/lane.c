@@ -81,6 +81,10 @@ void gpu_lane_destroy(struct gpu_lane *lane) {
     free(lane);
 }
 
+CUstream gpu_lane_stream(const struct gpu_lane *lane) {
+    return lane->stream;
+}
+
 static size_t span_count(const struct plan *plan, const struct segment *segment) {
     return DIVIDE_UP((size_t)segment->samples, plan->span);
 }

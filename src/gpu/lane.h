@@ -14,6 +14,9 @@ struct gpu_lane *gpu_lane_create(struct gpu *gpu, size_t pcm_bytes, bool time_st
                                  struct failure *failure);
 void gpu_lane_destroy(struct gpu_lane *lane);
 
+// Work queued on this stream comes before the next job, and is done when that job is.
+struct CUstream_st *gpu_lane_stream(const struct gpu_lane *lane);
+
 // Queues the job and returns. Its PCM and output are pinned (gpu_pin) or on the device; its tables
 // may be anywhere. Leave all of them alone until gpu_lane_wait returns.
 bool gpu_lane_submit(struct gpu_lane *lane, struct job *job, struct failure *failure);

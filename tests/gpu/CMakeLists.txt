@@ -28,3 +28,30 @@ function(flacuda_add_gpu_test name)
   add_test(NAME ${name}_on_gpu COMMAND test_${name})
   set_tests_properties(${name}_on_gpu PROPERTIES LABELS gpu SKIP_RETURN_CODE 77)
 endfunction()
+
+set(support caller.c ../core/support.c)
+flacuda_add_gpu_test(device_batch device_batch.c ${support})
+flacuda_add_stand_in_test(gpu_faults faults.c ${support})
+
+add_executable(bench_device_batch bench_device_batch.c ${support})
+target_link_libraries(bench_device_batch PRIVATE flacuda_objects test_support)
+
+get_property(has_kernels GLOBAL PROPERTY FLACUDA_HAS_KERNELS)
+if(NOT has_kernels)
+  add_test(NAME built_without_cuda COMMAND ${PROJECT_BINARY_DIR}/flacuda --list-devices)
+  set_tests_properties(built_without_cuda PROPERTIES
+    PASS_REGULAR_EXPRESSION "built without CUDA; rebuild it")
+  return()
+endif()
+
+flacuda_add_pytest(command_on_stand_in test_stand_in.py)
+flacuda_use_stand_in(command_on_stand_in)
+
+cmake_path(GET FLACUDA_NVCC PARENT_PATH nvcc_folder)
+find_path(FLACUDA_CUDA_INCLUDE cuda.h HINTS ${nvcc_folder}/../include)
+if(FLACUDA_CUDA_INCLUDE)
+  add_executable(test_driver_calls driver_calls.c)
+  target_include_directories(test_driver_calls SYSTEM PRIVATE ${FLACUDA_CUDA_INCLUDE})
+  target_link_libraries(test_driver_calls PRIVATE test_support)
+  add_test(NAME driver_calls COMMAND test_driver_calls)
+endif()

@@ -49,8 +49,8 @@ size_t total_bytes() {
 
 } // namespace
 
-CUresult CUctx_st::count(const char *kind) {
-    if (fault.kind == kind && --fault.number == 0)
+CUresult CUctx_st::count(const char *kind, uint64_t amount) {
+    if (fault.kind == kind && (counted += amount) >= fault.number)
         sticky_error = CUDA_ERROR_LAUNCH_FAILED;
     return sticky_error;
 }

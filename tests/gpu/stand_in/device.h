@@ -7,6 +7,7 @@
 //   launch=N   the Nth launch fails, counting from 1, and so does every call after it
 //   sync=N     the same for the Nth wait for a stream or an event
 //   call=N     the same for the Nth call of any kind in the context
+//   download=N the same for the Nth byte that is copied to the host
 #pragma once
 
 #include <deque>
@@ -35,6 +36,7 @@ struct Fault {
 // The device and its primary context.
 struct CUctx_st {
     Fault fault;
+    uint64_t counted = 0;
     CUresult sticky_error = CUDA_SUCCESS;
     unsigned retained = 0, events = 0;
     DeviceMemory memory;
@@ -43,7 +45,7 @@ struct CUctx_st {
     std::set<CUstream> streams;
 
     // Counts towards a fault of this kind, and returns the context's state.
-    CUresult count(const char *kind);
+    CUresult count(const char *kind, uint64_t amount = 1);
     // Runs a stream until it has finished so many operations, or all of them.
     void run(CUstream stream, uint64_t until = UINT64_MAX);
     void run_all();

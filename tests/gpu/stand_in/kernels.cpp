@@ -12,7 +12,7 @@ static std::function<void()> bind_argument(void (*kernel)(Argument), const void 
 }
 
 CUfunc_st *find_kernel(const char *name) {
-#define KERNEL(kernel)                                                                             \
+#define LISTED_KERNEL(kernel)                                                                      \
     {#kernel, [](const void *argument) { return bind_argument(kernel, argument); }},
     static std::vector<CUfunc_st> kernels = {
 #include "kernel_list.inc"

@@ -63,6 +63,9 @@ CUresult cuPointerGetAttributes(unsigned count, CUpointer_attribute *attributes,
     const Range range = known.value_or(Range{});
     for (unsigned i = 0; i < count; i++) {
         switch (attributes[i]) {
+        case CU_POINTER_ATTRIBUTE_CONTEXT:
+            *static_cast<CUcontext *>(values[i]) = known ? &device : nullptr;
+            break;
         case CU_POINTER_ATTRIBUTE_MEMORY_TYPE:
             *static_cast<unsigned *>(values[i]) =
                 !known ? 0 : (on_device ? CU_MEMORYTYPE_DEVICE : CU_MEMORYTYPE_HOST);

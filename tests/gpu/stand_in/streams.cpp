@@ -167,6 +167,7 @@ CUresult cuMemcpyHtoDAsync_v2(CUdeviceptr to, const void *from, size_t bytes, CU
 // A copy to pageable memory is complete when the call returns.
 CUresult cuMemcpyDtoHAsync_v2(void *to, CUdeviceptr from, size_t bytes, CUstream stream) {
     const Call call;
+    device.count("download", bytes);
     const CUresult result = enqueue_copy(stream, to, device_bytes(from, bytes), bytes);
     if (!is_pinned(to, bytes))
         device.run(resolve(stream));

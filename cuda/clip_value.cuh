@@ -1,0 +1,33 @@
+// Reads one value of a caller's clip, in any sample type and layout.
+#pragma once
+
+#include "model/device_clip.h"
+#include "model/sample.h"
+
+PORTABLE int32_t load_clip_word(const uint8_t *pcm, uint64_t index, uint32_t value_bytes) {
+    const uint8_t *bytes = pcm + index * value_bytes;
+    switch (value_bytes) {
+    case 1:
+        return (int8_t)bytes[0];
+    case 2:
+        return *(const int16_t *)bytes;
+    case 3:
+        return (int8_t)bytes[2] * 65536 + (bytes[1] << 8 | bytes[0]);
+    default:
+        return *(const int32_t *)bytes;
+    }
+}
+
+// False for NaN, and for an integer outside the depth.
+PORTABLE bool read_clip_value(const clip_layout &layout, const clip_source &clip, uint64_t sample,
+                              uint32_t channel, int32_t *value) {
+    const uint64_t index = layout.is_planar ? channel * clip.plane_stride + sample
+                                            : sample * layout.format.channels + channel;
+    if (layout.is_float) {
+        const float number = ((const float *)clip.pcm)[index];
+        *value = sample_from_float(isnan(number) ? 0 : number, layout.format.bits);
+        return !isnan(number);
+    }
+    *value = load_clip_word(clip.pcm, index, layout.value_bytes);
+    return sample_fits(*value, layout.format.bits);
+}

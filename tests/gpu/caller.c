@@ -1,0 +1,42 @@
+#include "caller.h"
+
+static void enter(struct caller *caller) {
+    struct failure failure;
+    CHECK_THAT(gpu_enter(caller->gpu, &failure), "%s", failure.message);
+}
+
+struct caller caller_open(size_t bytes) {
+    struct failure failure;
+    int count;
+    if (!gpu_count(&count, &failure)) {
+        printf("skipped: %s\n", failure.message);
+        exit(EXIT_SKIPPED);
+    }
+    struct caller caller = {.gpu = gpu_open(0, &failure), .bytes = bytes};
+    CHECK_THAT(caller.gpu, "%s", failure.message);
+    const struct cuda_driver *driver = gpu_driver(caller.gpu);
+    CUdeviceptr memory;
+    enter(&caller);
+    CHECK(driver->cuStreamCreate(&caller.stream, CU_STREAM_NON_BLOCKING) == CUDA_SUCCESS);
+    CHECK(driver->cuMemAlloc(&memory, bytes) == CUDA_SUCCESS);
+    gpu_leave(caller.gpu);
+    caller.memory = (uint8_t *)(uintptr_t)memory;
+    return caller;
+}
+
+void caller_close(struct caller *caller) {
+    enter(caller);
+    gpu_driver(caller->gpu)->cuMemFree((uintptr_t)caller->memory);
+    gpu_driver(caller->gpu)->cuStreamDestroy(caller->stream);
+    gpu_leave(caller->gpu);
+    gpu_close(caller->gpu);
+}
+
+void caller_upload(struct caller *caller, const void *from, size_t bytes) {
+    const struct cuda_driver *driver = gpu_driver(caller->gpu);
+    CHECK(bytes <= caller->bytes);
+    enter(caller);
+    CHECK(driver->cuMemcpyHtoDAsync((uintptr_t)caller->memory, from, bytes, caller->stream) ==
+          CUDA_SUCCESS);
+    gpu_leave(caller->gpu);
+}

@@ -1,0 +1,19 @@
+// Plays a program that has audio on the GPU.
+#pragma once
+
+#include "core/support.h"
+#include "gpu/device.h"
+
+struct caller {
+    struct gpu *gpu;
+    CUstream stream;
+    uint8_t *memory; // on the device
+    size_t bytes;
+};
+
+// Exits as skipped if there is no GPU.
+struct caller caller_open(size_t bytes);
+void caller_close(struct caller *caller);
+
+// Queues a copy to the start of its memory, and does not wait for it.
+void caller_upload(struct caller *caller, const void *from, size_t bytes);
