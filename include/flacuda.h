@@ -264,7 +264,8 @@ FLACUDA_API flacuda_status flacuda_encode_batch(flacuda_context *context,
 
 /* The same for clips whose `pcm` is in the memory of the context's GPU, in its primary CUDA
  * context. They are read after the work already queued on `cuda_stream` (a CUstream or
- * cudaStream_t), and are free to change once the call returns. */
+ * cudaStream_t), and are free to change once the call returns. Each `pcm` is aligned for its sample
+ * type. Only `verify`, the CPU back end, a fallback or a long clip's MD5 copies PCM to the host. */
 FLACUDA_API flacuda_status flacuda_encode_device_batch(flacuda_context *context,
                                                        const flacuda_format *format,
                                                        const flacuda_settings *settings,

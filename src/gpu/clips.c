@@ -67,7 +67,8 @@ struct gpu_clips *gpu_clips_create(struct gpu *gpu, const struct clip_layout *la
     clips->gpu = gpu;
     clips->driver = gpu_driver(gpu);
     clips->layout = *layout;
-    clips->job_bytes = job_bytes + MAX_IMPORT_PIECES * SEGMENT_ALIGNMENT;
+    // With room for the gaps between segments: to grow a buffer stalls the whole device.
+    clips->job_bytes = job_bytes + job_bytes / 16;
     clips->buffer_count = buffer_count;
     if (gpu_enter(gpu, failure) && leave_with(clips, start(clips, caller_stream, failure)))
         return clips;

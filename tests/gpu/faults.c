@@ -1,6 +1,7 @@
 // Each fault of a GPU, acted out by the stand-in, as a user of the library meets it.
 #include "caller.h"
 #include "core/track.h"
+#include "core/tuning.h"
 
 static struct audio audio;
 static struct output expected, output;
@@ -89,14 +90,9 @@ static void test_failure_at_every_point(const char *kind) {
     CHECK(number > 1);
 }
 
-static void test_little_memory(void) {
+static void test_full_memory(void) {
     CHECK(check_auto_survives("memory", 1000, "memory is full"));
     check_cuda_fails("memory is full");
-
-    act_out("memory", 50 << 20);
-    flacuda_context *context = make_context(FLACUDA_BACKEND_CUDA, 2);
-    check_encodes(context);
-    flacuda_context_destroy(context);
 }
 
 // Returns the status, having checked that a success has the right bytes and a failure has none.
@@ -149,20 +145,51 @@ static void test_clips_on_the_device(void) {
     }
 }
 
-int main(void) {
-    audio = make_audio(SIGNAL_MUSIC, CD, 5000, 1);
+// There is room for one lane, so the jobs take turns.
+static void test_little_memory(void) {
+    flacuda_stats stats;
+    act_out("memory", 66 << 20);
+    flacuda_context *context = make_context(FLACUDA_BACKEND_CUDA, 2);
+    check_encodes(context);
+    flacuda_context_destroy(context);
+    CHECK_OK(encode_from_device(FLACUDA_BACKEND_CUDA, &stats));
+}
+
+static void test_failure_between_jobs(void) {
+    act_out("sync", 2);
+    flacuda_context *context = auto_with_gpu_started();
+    check_encodes(context);
+    const flacuda_stats stats = stats_of(context);
+    CHECK(stats.gpu_pcm_bytes > 0 && stats.cpu_pcm_bytes > 0 && stats.gpu_problem);
+    flacuda_context_destroy(context);
+}
+
+static void prepare_audio(size_t samples) {
+    audio = make_audio(SIGNAL_MUSIC, CD, samples, 1);
     flacuda_context *cpu = make_context(FLACUDA_BACKEND_CPU, 1);
     expected = encode(cpu, &audio, NULL, NULL);
     output = output_for(&audio, NULL, NULL);
     flacuda_context_destroy(cpu);
+}
 
-    test_unusable_gpus();
-    test_failure_at_every_point("call");
-    test_failure_at_every_point("sync");
-    test_little_memory();
-    test_clips_on_the_device();
+static void free_audio(void) {
     free(audio.values);
     free(expected.data);
     free(output.data);
+}
+
+int main(void) {
+    prepare_audio(5000);
+    test_unusable_gpus();
+    test_failure_at_every_point("call");
+    test_failure_at_every_point("sync");
+    test_full_memory();
+    test_clips_on_the_device();
+    free_audio();
+
+    prepare_audio(GPU_JOB_BYTES / SAMPLE_BYTES(CD) + 5000);
+    test_little_memory();
+    test_failure_between_jobs();
+    free_audio();
     return 0;
 }
