@@ -14,7 +14,7 @@ target_compile_options(flacuda_objects PRIVATE -fno-lto)
 set(merged ${PROJECT_BINARY_DIR}/flacuda_merged.o)
 add_custom_command(OUTPUT ${merged}
   COMMAND ${CMAKE_LINKER} -r -o ${merged} $<TARGET_OBJECTS:flacuda_objects>
-  COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=flacuda_* ${merged}
+  COMMAND ${CMAKE_OBJCOPY} --localize-hidden --wildcard --keep-global-symbol=flacuda_* ${merged}
   DEPENDS flacuda_objects $<TARGET_OBJECTS:flacuda_objects>
   COMMAND_EXPAND_LISTS VERBATIM)
 add_library(flacuda_static STATIC ${merged})

@@ -106,12 +106,15 @@ def encode_batch(
     )
     table = clips.table
     table["metadata"] = ctypes.addressof(metadata)
-    buffer = _place_outputs(
-        table, lambda samples: lib.flacuda_encode_bound(layout, settings, metadata, samples), out
-    )
+
+    def bound(samples: int) -> int:
+        room: int = lib.flacuda_encode_bound(layout, settings, metadata, samples)
+        _native.check(Status.OK if room else Status.ARGUMENT)
+        return room
+
+    buffer = _place_outputs(table, bound, out)
     status = _run(clips, layout, settings, options)
-    # A bound of 0 marks an invalid argument, which is no one clip's failure.
-    if check or not (table["status"].any() and table["output_capacity"].all()):
+    if check or not table["status"].any():
         _native.check(status)
     return Batch(buffer, table)
 
