@@ -1,6 +1,7 @@
-foreach(topic arrays files process device)
+foreach(topic arrays files process)
   flacuda_add_pytest(python_${topic} test_${topic}.py)
 endforeach()
+flacuda_add_pytest(python_device test_device.py gpu)
 flacuda_add_pytest(python_ray test_ray.py slow)
 
 # The shared library opens a driver, even the stand-in, only if it has kernels to give it.
