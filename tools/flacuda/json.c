@@ -24,7 +24,6 @@ static const char *const error_names[] = {
     [FLACUDA_ERROR_EXISTS] = "exists",
     [FLACUDA_ERROR_DEVICE] = "device",
     [FLACUDA_ERROR_VERIFY] = "verify",
-    [FLACUDA_ERROR_CANCELLED] = "cancelled",
 };
 
 static const char *error_name(flacuda_status status) {
