@@ -80,7 +80,7 @@ typedef struct flacuda_context_options {
     size_t size;
     flacuda_backend backend;
     int32_t device;       /* CUDA's number for the GPU */
-    uint32_t threads;     /* 0: one for each processor that the process may use */
+    uint32_t threads;     /* at most this many; 0: the processors that the process may use */
     uint32_t time_stages; /* non-zero: time each kernel for flacuda_get_stage(), at a small cost */
 } flacuda_context_options;
 

@@ -7,9 +7,6 @@
 #include "core/thread.h"
 #include "core/verify.h"
 
-// More could never all find a job buffer.
-enum { MAX_THREADS = 256 };
-
 flacuda_status flacuda_device_count(int *count) {
     struct failure failure;
     if (!api_require(count, "count", &failure))

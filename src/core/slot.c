@@ -13,8 +13,8 @@
 enum { PIECE_GAP = 5 * SEGMENT_ALIGNMENT };
 static_assert(PIECE_GAP >= (int)JOB_BUFFER_SLACK, "the last gap is the PCM's slack");
 
-// Huge pages fault in and pin far faster than small ones, but only at aligned addresses.
-static uint8_t *map_huge_pages(size_t bytes) {
+// Huge pages are only to be had at aligned addresses.
+static uint8_t *map_aligned(size_t bytes) {
     uint8_t *mapped = mmap(NULL, bytes + HUGE_PAGE_BYTES, PROT_READ | PROT_WRITE,
                            MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (mapped == MAP_FAILED)
@@ -23,7 +23,6 @@ static uint8_t *map_huge_pages(size_t bytes) {
     if (lead)
         munmap(mapped, lead);
     munmap(mapped + lead + bytes, HUGE_PAGE_BYTES - lead);
-    madvise(mapped + lead, bytes, MADV_HUGEPAGE);
     // After a fork, copy-on-write would part this process from the pages that the GPU knows.
     madvise(mapped + lead, bytes, MADV_DONTFORK);
     return mapped + lead;
@@ -45,11 +44,15 @@ static bool reserve(struct slot *slot, size_t bytes, struct failure *failure) {
     release_memory(slot);
     // Pinning is too slow to repeat each time that a slightly fuller job comes along.
     const size_t full_job = slot->for_gpu ? 2 * GPU_JOB_BYTES + GPU_JOB_BYTES / 8 : 0;
-    const size_t capacity = ROUND_UP(GREATER(bytes, full_job), HUGE_PAGE_BYTES);
-    slot->memory = map_huge_pages(capacity);
+    bytes = GREATER(bytes, full_job);
+    const size_t capacity = ROUND_UP(bytes, HUGE_PAGE_BYTES);
+    slot->memory = map_aligned(capacity);
     if (!slot->memory)
         return fail_out_of_memory(failure);
     slot->capacity = capacity;
+    // They fault in and pin far faster than small pages, but a small job would waste most of one.
+    if (bytes >= HUGE_PAGE_BYTES / 2)
+        madvise(slot->memory, capacity, MADV_HUGEPAGE);
     return true;
 }
 

@@ -3,18 +3,14 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "base/portable.h"
+#include "model/subframe.h"
 
 // A frame of a fixed block size carries its number in 31 bits.
 #define MAX_FIXED_FRAMES (UINT64_C(1) << 31)
 
-static uint32_t fixed_block(const struct plan *plan) {
-    return plan->min_block == plan->max_block ? plan->max_block : 0;
-}
-
 bool stream_check_length(const struct plan *plan, uint64_t samples, struct failure *failure) {
-    const uint64_t most = fixed_block(plan)
-                              ? LESSER(MAX_FIXED_FRAMES * fixed_block(plan), FLAC_MAX_SAMPLES)
+    const uint64_t most = fixed_block_size(plan)
+                              ? LESSER(MAX_FIXED_FRAMES * fixed_block_size(plan), FLAC_MAX_SAMPLES)
                               : FLAC_MAX_SAMPLES;
     if (samples > most)
         return fail(failure, FLACUDA_ERROR_UNSUPPORTED,
@@ -42,7 +38,7 @@ bool stream_init(struct stream *stream, struct track *track, struct failure *fai
         .samples = length_known ? track->samples : track->expected_samples,
         .length_is_exact = length_known,
         .sample_rate = plan->format.sample_rate,
-        .fixed_block = fixed_block(plan),
+        .fixed_block = fixed_block_size(plan),
     };
     if ((length_known && !stream_check_length(plan, track->samples, failure)) ||
         !seek_table_init(&stream->header.seek_table, &seek, failure))

@@ -24,6 +24,8 @@
 #define GPU_POOL_BYTES (1024 * MIB)
 
 enum {
+    // More would find no job buffer, and each has scratch memory of its own.
+    MAX_THREADS = 64,
     MAX_JOB_SEGMENTS = 64,
     // A thread has one job in hand while another waits for the GPU, the hash or its turn to write.
     JOBS_PER_THREAD = 2,

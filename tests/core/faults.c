@@ -109,29 +109,36 @@ static flacuda_status encode_a_stream(flacuda_context *context) {
     return status;
 }
 
-// Returns how many different calls failed.
-static long fail_each_call(flacuda_status (*scenario)(flacuda_context *), uint32_t threads) {
+typedef flacuda_status scenario(flacuda_context *context);
+
+// False if the scenario makes fewer calls than that.
+static bool fail_one_call(scenario *run, uint32_t threads, long call) {
     const flacuda_context_options options = {
         .size = sizeof options, .backend = FLACUDA_BACKEND_CPU, .threads = threads};
-    for (long call = 1;; call++) {
-        injected = FLACUDA_OK;
-        calls_until_failure = call;
-        flacuda_context *context;
-        flacuda_status status = flacuda_context_create(&options, &context);
-        if (status == FLACUDA_OK)
-            status = scenario(context);
-        calls_until_failure = 0;
-        CHECK_THAT((int)status == injected, "call %ld gave %d, not %d: %s", call, status, injected,
-                   flacuda_error_message());
-        if (context) {
-            CHECK_OK(scenario(context));
-            CHECK(mapped_bytes > 0);
-        }
-        flacuda_context_destroy(context);
-        CHECK(mapped_bytes == 0);
-        if (status == FLACUDA_OK)
-            return call - 1;
+    injected = FLACUDA_OK;
+    calls_until_failure = call;
+    flacuda_context *context;
+    flacuda_status status = flacuda_context_create(&options, &context);
+    if (status == FLACUDA_OK)
+        status = run(context);
+    calls_until_failure = 0;
+    CHECK_THAT((int)status == injected, "call %ld gave %d, not %d: %s", call, status, injected,
+               flacuda_error_message());
+    if (context) {
+        CHECK_OK(run(context));
+        CHECK(mapped_bytes > 0);
     }
+    flacuda_context_destroy(context);
+    CHECK(mapped_bytes == 0);
+    return status != FLACUDA_OK;
+}
+
+// Returns how many different calls failed.
+static long fail_each_call(scenario *run, uint32_t threads) {
+    long calls = 0;
+    while (fail_one_call(run, threads, calls + 1))
+        calls++;
+    return calls;
 }
 
 int main(void) {

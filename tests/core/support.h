@@ -9,21 +9,17 @@
 #include "flacuda.h"
 #include "testdata/signals.h"
 
-#define CHECK_STATUS(call, expected)                                                               \
-    do {                                                                                           \
-        const flacuda_status got_status = (call);                                                  \
-        CHECK_THAT(got_status == (expected), "%s gave %d (%s)", #call, got_status,                 \
-                   flacuda_error_message());                                                       \
-    } while (0)
-
+// The call must give that status, with those words in its message.
+#define CHECK_FAILS(call, expected, words) check_status(call, expected, words, __FILE__, __LINE__)
+#define CHECK_STATUS(call, expected) CHECK_FAILS(call, expected, "")
 #define CHECK_OK(call) CHECK_STATUS(call, FLACUDA_OK)
 
-#define CHECK_FAILS(call, expected, words)                                                         \
-    do {                                                                                           \
-        CHECK_STATUS(call, expected);                                                              \
-        CHECK_THAT(strstr(flacuda_error_message(), words), "no \"%s\" in \"%s\"", words,           \
-                   flacuda_error_message());                                                       \
-    } while (0)
+static inline void check_status(flacuda_status status, flacuda_status expected, const char *words,
+                                const char *file, int line) {
+    const char *message = flacuda_error_message();
+    CHECK_THAT(status == expected && strstr(message, words), "%s:%d gave %d (%s), not %d (%s)",
+               file, line, status, message, expected, words);
+}
 
 // Defines what the linker's --wrap=name calls in place of a function, which is then real_name.
 #define WRAP(type, name, parameters)                                                               \
