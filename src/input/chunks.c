@@ -6,9 +6,6 @@
 #include "format/bytes.h"
 #include "input/report.h"
 
-// No size is taken as more than this, so that sums of offsets and sizes cannot overflow.
-#define HUGE_SIZE (UINT64_C(1) << 62)
-
 static const struct dialect dialects[] = {
     {WAV, "RIFF", "WAVE", 4, 4, 2, false, false},
     {RIFX, "RIFX", "WAVE", 4, 4, 2, true, false},
@@ -94,12 +91,17 @@ enum likeness { UNLIKE_A_CHUNK, LIKE_A_CHUNK, A_KNOWN_CHUNK };
 
 static enum likeness judge(const struct chunk_file *file, uint64_t start, struct chunk *chunk) {
     const struct view view = source_view(file->source, start, chunk_header_bytes(file->dialect));
-    if (!chunk_parse(file->dialect, view, start, chunk) || !chunk->has_legal_name)
+    if (!chunk_parse(file->dialect, view, start, chunk))
         return UNLIKE_A_CHUNK;
     if (chunk->role != CHUNK_UNKNOWN)
         return A_KNOWN_CHUNK;
-    // Samples can spell a name, but seldom a size that fits as well.
     const uint64_t end = chunk->body + chunk->size;
+    if (!chunk->has_legal_name) {
+        const bool is_last =
+            chunk->size && end + chunk_padding(file->dialect, chunk->size) == file->end;
+        return is_last ? LIKE_A_CHUNK : UNLIKE_A_CHUNK;
+    }
+    // Samples can spell a name, but seldom a size that fits as well.
     const bool fits = file->source->size == SOURCE_UNKNOWN_SIZE ? chunk->size <= MAX_METADATA_BYTES
                                                                 : end <= file->source->size;
     return fits || end <= file->end ? LIKE_A_CHUNK : UNLIKE_A_CHUNK;

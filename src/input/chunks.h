@@ -4,6 +4,9 @@
 
 #include "input/source.h"
 
+// No size is taken as more than this, so that sums of offsets and sizes cannot overflow.
+#define HUGE_SIZE (UINT64_C(1) << 62)
+
 enum dialect_kind { WAV, RIFX, RF64, WAVE64, AIFF, AIFC };
 
 struct dialect {

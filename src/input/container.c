@@ -33,7 +33,7 @@ static void read_long_sizes(struct container *container, struct view body) {
     const uint64_t file_size = load_le(body.bytes, 8);
     container->file.end =
         size_is_placeholder(file_size) ? 0 : container->file.start + 8 + file_size;
-    container->long_audio_size = LESSER(load_le(body.bytes + 8, 8), UINT64_MAX / 4 + 1);
+    container->long_audio_size = LESSER(load_le(body.bytes + 8, 8), HUGE_SIZE);
 }
 
 // An empty list of cues or markers, or the note with which SoX signs every AIFF.
@@ -107,8 +107,7 @@ static bool begin_audio(struct container *container, struct input *input, struct
     if (dialect_is_aiff(dialect)) {
         const struct view view = source_view(&input->source, chunk.body, 8);
         if (view.count < 8)
-            return fail(failure, FLACUDA_ERROR_INPUT,
-                        "the file is cut short: it ends before its audio");
+            return refuse_early_end(failure);
         start += 8 + load_be(view.bytes, 4);
         container->audio_block_bytes = (uint32_t)load_be(view.bytes + 4, 4);
     }
@@ -134,10 +133,9 @@ static bool accept_cut_chunk(const struct container *container, struct input *in
 static bool read_remainder(const struct container *container, struct input *input, uint64_t offset,
                            struct failure *failure) {
     if (!container->audio_chunk.role)
-        return fail(failure, FLACUDA_ERROR_INPUT, "the file is %s before its audio",
-                    source_reaches(&input->source, GREATER(container->file.end, offset + 8))
-                        ? "damaged"
-                        : "cut short");
+        return source_reaches(&input->source, GREATER(container->file.end, offset + 8))
+                   ? fail(failure, FLACUDA_ERROR_INPUT, "the file is damaged before its audio")
+                   : refuse_early_end(failure);
     if (!loose_tags_read(&input->tags, &input->source, &offset, failure))
         return false;
     const struct view rest = source_view(&input->source, offset, LOOKAHEAD_BYTES);
@@ -146,6 +144,12 @@ static bool read_remainder(const struct container *container, struct input *inpu
     if (!rest.count ||
         (is_zero && (!adjoins_audio || offset + rest.count <= container->file.end + 1)))
         return true;
+    if (adjoins_audio && rest.count >= MIN_UNCOUNTED_BYTES && !view_is_zero(rest))
+        return fail(failure, FLACUDA_ERROR_INPUT,
+                    "the bytes from offset %" PRIu64
+                    " on may be audio that the header does not count, or damaged metadata; "
+                    "--ignore-chunk-sizes takes them as audio",
+                    offset);
     input->report.facts.audio_left_behind = true;
     report_add_warning(&input->report,
                        "the bytes from offset %" PRIu64 " on belong to no chunk and are left out; "

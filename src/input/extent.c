@@ -4,9 +4,6 @@
 
 #include "base/portable.h"
 
-// A recorder that stops early leaves at least a buffer of samples. Fewer stray bytes are debris.
-enum { MIN_UNCOUNTED_BYTES = 1024 };
-
 static bool metadata_or_end_follows(const struct extent *extent, struct source *source) {
     const uint64_t next = chunk_successor(extent->file, &extent->chunk);
     struct chunk chunk;
@@ -49,8 +46,8 @@ static bool audio_follows(const struct extent *extent, struct source *source) {
     const struct view rest = source_view(source, extent->end, LOOKAHEAD_BYTES);
     if (rest.count < LOOKAHEAD_BYTES && view_is_zero(rest))
         return false;
-    // Writers update both sizes together. If the outer one counts these bytes, the header is not
-    // stale, and they are more likely damaged metadata.
+    // Writers update both sizes together. If the outer one counts these bytes, they may as
+    // well be damaged metadata.
     const uint64_t seen = source->seekable ? source->size : extent->end + rest.count;
     return seen >= GREATER(extent->end, extent->file->end) + MIN_UNCOUNTED_BYTES;
 }
@@ -136,8 +133,7 @@ bool extent_advance(struct extent *extent, struct input *input, uint64_t offset,
     else
         extent->end = source->size;
     extent->state = EXTENT_FINAL;
-    return extent->end >= extent->start ||
-           fail(failure, FLACUDA_ERROR_INPUT, "the file is cut short: it ends before its audio");
+    return extent->end >= extent->start || refuse_early_end(failure);
 }
 
 uint64_t extent_successor(const struct extent *extent) {

@@ -4,6 +4,9 @@
 
 #include "input/reader.h"
 
+// A recorder that stops early leaves at least a buffer of samples. Fewer stray bytes are debris.
+enum { MIN_UNCOUNTED_BYTES = 1024 };
+
 enum extent_state {
     EXTENT_CLAIMED, // `end` is the header's word, which what follows it has yet to bear out
     EXTENT_OPEN,    // the audio runs on from `end` to the tags that close the input, if any

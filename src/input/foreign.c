@@ -16,8 +16,7 @@ bool foreign_keep(struct container *container, struct input *input, uint64_t sta
     if (!container->keeps_foreign)
         return true;
     if (end > input->source.size)
-        return fail(failure, FLACUDA_ERROR_INPUT,
-                    "the file is cut short: it ends before its audio");
+        return refuse_early_end(failure);
     if (end - start > BLOCK_MAX_BYTES - APPLICATION_ID_BYTES)
         return fail(failure, FLACUDA_ERROR_UNSUPPORTED,
                     "a chunk of 16 MiB or more is too large to keep as foreign metadata");

@@ -96,6 +96,10 @@ bool report_length(struct report *report, uint64_t samples, struct failure *fail
     return true;
 }
 
+bool refuse_early_end(struct failure *failure) {
+    return fail(failure, FLACUDA_ERROR_INPUT, "the file is cut short: it ends before its audio");
+}
+
 bool refuse_float(struct failure *failure) {
     return fail(failure, FLACUDA_ERROR_UNSUPPORTED,
                 "FLAC cannot hold floating-point audio; to round it to 24 bits and clip what is "

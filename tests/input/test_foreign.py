@@ -51,6 +51,8 @@ RESTORED = {
     "cd.rf64": rf64(DATA, after=AFTER),
     "odd.rf64": rf64(ODD_DATA, wave_format(1, 24, mask=4), after=AFTER),
     "cd.w64": wave64(DATA, after=wave64_chunk(b"bext", b"Take 1")),
+    "left.w64": wave64(DATA, wave_format(1, mask=1)),
+    "12-bit.aiff": aiff(CD >> 4, 12),
     "cd.aiff": aiff(CD, before=MARKS, after=aiff_chunk(b"ID3 ", id3v2((b"TIT2", b"\0A")))),
     "odd.aiff": aiff(ODD, 24, after=MARKS),
 }
@@ -60,8 +62,6 @@ RESTORED_FROM_1_4_3 = {
     "plain-surround.wav": wav(stored(SURROUND), wave_format(6)),
     "extensible-cd.wav": wav(DATA, wave_format(mask=3)),
     "extensible-cd.rf64": rf64(DATA, wave_format(mask=3)),
-    "left.w64": wave64(DATA, wave_format(1, mask=1)),
-    "12-bit.aiff": aiff(CD >> 4, 12),
     "none.aifc": aifc(CD, b"NONE", stored(CD, order=">")),
     "sowt.aifc": aifc(CD, b"sowt", DATA),
 }

@@ -93,8 +93,14 @@ def test_debris_after_the_file_is_not_audio(encoder, debris):
     encoder.accepts(wav(DATA) + debris, AUDIO, warning="belong to no chunk")
 
 
-def test_damaged_metadata_is_not_audio(encoder):
-    encoder.accepts(wav(DATA, after=b"\xff" * 5000), AUDIO, warning="belong to no chunk")
+def test_bytes_that_only_the_outer_size_counts_are_not_guessed_at(encoder):
+    data = riff(chunk(b"fmt ", wave_format()), sized(b"data", DATA, len(DATA) - 5000))
+    encoder.refuses(data, "may be audio")
+    encoder.accepts(data, AUDIO, "--ignore-chunk-sizes")
+
+
+def test_a_last_chunk_with_an_illegal_name_is_not_audio(encoder):
+    encoder.accepts(wav(DATA, after=chunk(b"x\0\0\xff", DATA[:5001])), AUDIO, warning="'x???'")
 
 
 def test_a_file_cut_in_its_closing_tags_keeps_its_audio(encoder):
