@@ -9,9 +9,20 @@ template <typename Sample> PORTABLE void count_bits(Sample &any, Sample &all, Sa
     all &= sample;
 }
 
-// Slides a window of registers over the chunk. `Sample` is 64 bits wide where the chunk may have to
-// be shifted down for analysis.
-template <int MAX_ORDER, typename Sample> PORTABLE void summarize_chunk(const pass &pass) {
+// A chunk of 16-bit audio sums exactly in doubles too, which these GPUs multiply and add at twice
+// the rate of wide integers. Most others would take 16 times as long.
+#if __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
+constexpr bool FAST_DOUBLES = true;
+#else
+constexpr bool FAST_DOUBLES = false;
+#endif
+
+// Slides a window of registers over the chunk, for audio of up to BITS bits.
+template <int BITS, int MAX_ORDER> PORTABLE void summarize_chunk(const pass &pass) {
+    constexpr bool IN_DOUBLES = FAST_DOUBLES && BITS <= 16 && MAX_ORDER <= QUICK_ORDER;
+    using Sample = typename signal_source<BITS>::Sample;
+    using Factor = std::conditional_t<IN_DOUBLES, double, int32_t>;
+    using Sum = std::conditional_t<IN_DOUBLES, double, int64_t>;
     constexpr int STEP = 16;
     const uint32_t index = thread_index(), chunk = index / pass.plan.signals;
     if (chunk >= pass.chunk_count)
@@ -20,35 +31,41 @@ template <int MAX_ORDER, typename Sample> PORTABLE void summarize_chunk(const pa
     const int samples = GREATER(LESSER(samples_from_chunk(pass, chunk), (int)CHUNK), 0);
     const int first = (int)chunk_first_target(samples, pass.starts_block[chunk], order);
     const bool has_history = first == 0 && samples > 0;
-    const signal_source<Sample> source(pass, chunk, index % pass.plan.signals, 0);
+    const signal_source<BITS> source(pass, chunk, index % pass.plan.signals, 0);
 
     uint32_t shift = 0;
-    if (sizeof(Sample) == 8 && first < samples) {
+    if (BITS >= ANALYSIS_BITS && first < samples) {
         uint32_t magnitudes = 0;
         for (int t = first - order; t < samples; t++)
             magnitudes |= (uint32_t)(source.at(t) < 0 ? ~source.at(t) : source.at(t));
         shift = analysis_shift(magnitudes);
     }
 
-    int32_t window[MAX_ORDER + STEP];
+    Factor window[MAX_ORDER + STEP];
     UNROLLED
     for (int i = 0; i < MAX_ORDER; i += 4) {
         Sample four[4] = {};
         if (has_history)
-            source.load_four(i - MAX_ORDER, four);
+            source.mix(source.load(i - MAX_ORDER), four);
         UNROLLED
         for (int j = 0; j < 4; j++)
             window[STEP + i + j] = (int32_t)(four[j] >> shift);
     }
 
-    int64_t sums[MAX_ORDER + 1] = {};
+    Sum sums[MAX_ORDER + 1] = {};
     Sample any = 0, all = -1;
+    typename signal_source<BITS>::words next[STEP / 4]; // loaded a step ahead
+    UNROLLED
+    for (int i = 0; i < STEP && samples; i += 4)
+        next[i / 4] = source.load(i);
     for (int start = 0; start < samples; start += STEP) {
         Sample fresh[STEP];
-        int32_t targets[STEP];
+        Factor targets[STEP];
         UNROLLED
-        for (int i = 0; i < STEP; i += 4)
-            source.load_four(start + i, fresh + i);
+        for (int i = 0; i < STEP; i += 4) {
+            source.mix(next[i / 4], fresh + i);
+            next[i / 4] = source.load((start + STEP + i) % CHUNK);
+        }
         UNROLLED
         for (int i = 0; i < MAX_ORDER; i++)
             window[i] = window[i + STEP];
@@ -99,17 +116,16 @@ template <int MAX_ORDER, typename Sample> PORTABLE void summarize_chunk(const pa
         }
 }
 
-KERNEL __launch_bounds__(GROUP) autocorrelation_12(const pass pass) {
-    summarize_chunk<QUICK_ORDER, int32_t>(pass);
-}
+#define AUTOCORRELATION_KERNEL(bits, order)                                                        \
+    KERNEL __launch_bounds__(GROUP) autocorrelation_##bits##_##order(const pass pass) {            \
+        summarize_chunk<bits, order>(pass);                                                        \
+    }
 
-KERNEL __launch_bounds__(GROUP) autocorrelation_32(const pass pass) {
-    summarize_chunk<FLAC_MAX_LPC_ORDER, int32_t>(pass);
-}
-
-KERNEL __launch_bounds__(GROUP) autocorrelation_wide(const pass pass) {
-    summarize_chunk<FLAC_MAX_LPC_ORDER, int64_t>(pass);
-}
+AUTOCORRELATION_KERNEL(16, 12)
+AUTOCORRELATION_KERNEL(16, 32)
+AUTOCORRELATION_KERNEL(26, 12)
+AUTOCORRELATION_KERNEL(26, 32)
+AUTOCORRELATION_KERNEL(32, 32)
 
 PORTABLE void weigh(const pass &pass, const int order) {
     if (thread_index() < pass.chunk_count * pass.plan.signals)

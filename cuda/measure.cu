@@ -3,15 +3,15 @@
 #include "rice.cuh"
 #include "tables.cuh"
 
-template <typename Sample> struct measure_memory {
-    tile_memory<Sample> tile;
+template <int BITS> struct measure_memory {
+    tile_memory<BITS> tile;
     uint64_t totals[MAX_PARTITIONS + 1];
     uint8_t parameters[2 * MAX_PARTITIONS]; // those of order n start at 2^n
 };
 
-template <typename Sample, typename Sum>
-PORTABLE void measure_candidate(const plan *plan, measure_memory<Sample> &memory,
-                                residual_tiles<Sample, Sum> &tiles, subframe *subframe,
+template <int BITS>
+PORTABLE void measure_candidate(const plan *plan, measure_memory<BITS> &memory,
+                                residual_tiles<BITS> &tiles, subframe *subframe,
                                 const predictor &candidate) {
     tiles.use(candidate);
     const uint32_t finest = finest_partition_order(plan, tiles.samples, tiles.order);
@@ -54,16 +54,16 @@ PORTABLE void measure_candidate(const plan *plan, measure_memory<Sample> &memory
     }
 }
 
-template <typename Sample, typename Sum> PORTABLE void measure(const pass &pass) {
-    __shared__ measure_memory<Sample> group_memory[WARPS_PER_GROUP];
-    measure_memory<Sample> &memory = group_memory[warp_in_group()];
+template <int BITS> PORTABLE void measure(const pass &pass) {
+    __shared__ measure_memory<BITS> group_memory[WARPS_PER_GROUP];
+    measure_memory<BITS> &memory = group_memory[warp_in_group()];
     const uint32_t index = warp_index();
     if (index >= subframe_count(pass) || !pass.subframes[index].open)
         return;
     subframe *subframe = &pass.subframes[index];
-    residual_tiles<Sample, Sum> tiles(memory.tile, pass, index);
+    residual_tiles<BITS> tiles(memory.tile, pass, index);
     for (uint32_t i = 0; i < subframe->candidate_count; i++)
         measure_candidate(&pass.plan, memory, tiles, subframe, subframe->candidates[i]);
 }
 
-KERNELS_BY_DEPTH(measure)
+KERNELS_BY_DEPTH(measure, 5, 4)

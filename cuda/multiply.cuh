@@ -1,7 +1,7 @@
 // The product that sums over samples are made of.
 #pragma once
 
-#include "base/portable.h"
+#include "model/lanes.h"
 
 // sum + a * b. Left to itself, nvcc widens a reused operand once and then multiplies in 64 bits.
 PORTABLE int64_t multiply_add(int32_t a, int32_t b, int64_t sum) {
@@ -11,6 +11,10 @@ PORTABLE int64_t multiply_add(int32_t a, int32_t b, int64_t sum) {
 #else
     return sum + (int64_t)a * b;
 #endif
+}
+
+PORTABLE double multiply_add(double a, double b, double sum) {
+    return exact_multiply_add(a, b, sum);
 }
 
 template <typename Sum> PORTABLE Sum multiply_add(int32_t a, Sum b, Sum sum) {

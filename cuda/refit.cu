@@ -3,14 +3,14 @@
 #include "rice.cuh"
 #include "tables.cuh"
 
-template <typename Sample, typename Sum> PORTABLE void slopes(const pass &pass) {
-    __shared__ tile_memory<Sample> group_memory[WARPS_PER_GROUP];
+template <int BITS> PORTABLE void slopes(const pass &pass) {
+    __shared__ tile_memory<BITS> group_memory[WARPS_PER_GROUP];
     const uint32_t index = warp_index();
     if (index >= subframe_count(pass) || !is_refitted(&pass.subframes[index]))
         return;
     const subframe *subframe = &pass.subframes[index];
     const int order = (int)pass.plan.analysis_order;
-    residual_tiles<Sample, Sum> tiles(group_memory[warp_in_group()], pass, index);
+    residual_tiles<BITS> tiles(group_memory[warp_in_group()], pass, index);
     tiles.use(subframe->predictor);
     const partitioning partitions(tiles.samples, subframe->rice.partition_order);
     const uint32_t least = least_rice_parameter(&subframe->rice);
@@ -26,7 +26,7 @@ template <typename Sample, typename Sum> PORTABLE void slopes(const pass &pass) 
             pulls[i] = start + (int)lane_index() * RUN + i < order
                            ? 0
                            : residual_pull(folded[i], parameters.at(i), least);
-        tiles.slide(order, [&](int first_lag, const Sample *history) {
+        tiles.slide(order, [&](int first_lag, const auto *history) {
             int64_t *lags = sums + first_lag - 1;
             UNROLLED
             for (int i = 0; i < RUN; i++) {
@@ -47,4 +47,4 @@ template <typename Sample, typename Sum> PORTABLE void slopes(const pass &pass) 
         column_set(slope_column(pass, index), (int)lane_index(), slope_from_pulls(own, least));
 }
 
-KERNELS_BY_DEPTH(slopes)
+KERNELS_BY_DEPTH(slopes, 3, 2)

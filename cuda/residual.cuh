@@ -9,16 +9,16 @@ constexpr int RUN = 16; // consecutive samples that one lane takes
 constexpr int TILE = RUN * WARP;
 
 // Defines `name`_16, _31 and _32, for audio of up to so many bits, from a function
-// `name`<Sample, Sum>(pass). Up to 16 bits, the quantizer keeps a prediction within 32.
-#define KERNELS_BY_DEPTH(name)                                                                     \
-    KERNEL __launch_bounds__(GROUP) name##_16(const pass pass) {                                   \
-        name<int32_t, int32_t>(pass);                                                              \
+// `name`<BITS>(pass). The bounds keep enough warps resident to hide the loads.
+#define KERNELS_BY_DEPTH(name, groups_16, groups_31)                                               \
+    KERNEL __launch_bounds__(GROUP, groups_16) name##_16(const pass pass) {                        \
+        name<16>(pass);                                                                            \
     }                                                                                              \
-    KERNEL __launch_bounds__(GROUP) name##_31(const pass pass) {                                   \
-        name<int32_t, int64_t>(pass);                                                              \
+    KERNEL __launch_bounds__(GROUP, groups_31) name##_31(const pass pass) {                        \
+        name<31>(pass);                                                                            \
     }                                                                                              \
     KERNEL __launch_bounds__(GROUP) name##_32(const pass pass) {                                   \
-        name<int64_t, int64_t>(pass);                                                              \
+        name<32>(pass);                                                                            \
     }
 
 template <typename T> struct __align__(16) four {
@@ -26,29 +26,31 @@ template <typename T> struct __align__(16) four {
 };
 
 // A warp's shared memory. Each lane's run is padded, so that lanes read from different banks.
-template <typename Sample> struct tile_memory {
+template <int BITS> struct tile_memory {
     static constexpr int HISTORY_RUNS = FLAC_MAX_LPC_ORDER / RUN;
-    four<Sample> runs[HISTORY_RUNS + WARP][RUN / 4 + 1];
+    four<typename signal_source<BITS>::Sample> runs[HISTORY_RUNS + WARP][RUN / 4 + 1];
     four<int32_t> taps[FLAC_MAX_LPC_ORDER / 4];
 };
 
-template <typename Sample, typename Sum> struct residual_tiles {
-    tile_memory<Sample> &memory;
-    const signal_source<Sample> source;
+template <int BITS> struct residual_tiles {
+    using Sample = typename signal_source<BITS>::Sample;
+    using Sum = std::conditional_t<BITS <= 16, int32_t, int64_t>; // the quantizer sees to that
+
+    tile_memory<BITS> &memory;
+    const signal_source<BITS> source;
     const int samples;
     int order = 0;
     uint32_t shift = 0;
     bool overflowed = false; // in this lane: a residual was too large for FLAC
 
-    __device__ __forceinline__ residual_tiles(tile_memory<Sample> &warp_memory, const pass &pass,
-                                              uint32_t subframe)
+    MEMBER residual_tiles(tile_memory<BITS> &warp_memory, const pass &pass, uint32_t subframe)
         : memory(warp_memory),
           source(pass, pass.blocks[subframe / pass.plan.signals].first_chunk,
                  subframe % pass.plan.signals, pass.subframes[subframe].wasted),
           samples((int)pass.subframes[subframe].samples) {
     }
 
-    __device__ __forceinline__ void use(const predictor &predictor) {
+    MEMBER void use(const predictor &predictor) {
         order = predictor.order;
         shift = predictor.shift;
         overflowed = false;
@@ -57,7 +59,7 @@ template <typename Sample, typename Sum> struct residual_tiles {
     }
 
     // Four samples, from `offset` (a multiple of 4) past the start of this lane's run.
-    __device__ __forceinline__ void read(int offset, Sample *into) const {
+    MEMBER void read(int offset, Sample *into) const {
         const int place = offset + FLAC_MAX_LPC_ORDER;
         const four<Sample> got = memory.runs[lane_index() + place / RUN][place % RUN / 4];
         UNROLLED
@@ -65,29 +67,31 @@ template <typename Sample, typename Sum> struct residual_tiles {
             into[i] = got.at[i];
     }
 
-    __device__ __forceinline__ void stage(int start) {
+    // Places outside the block get some of its samples: nothing uses them.
+    MEMBER void stage(int start) {
         constexpr int QUADS = (FLAC_MAX_LPC_ORDER + TILE) / 4, TURNS = DIVIDE_UP(QUADS, WARP);
-        four<Sample> loaded[TURNS] = {};
+        typename signal_source<BITS>::words loaded[TURNS];
+        const uint32_t last = LESSER(samples - 1, start + TILE - 1) & -4;
         UNROLLED
         for (int turn = 0; turn < TURNS; turn++) {
-            const int quad = turn * WARP + (int)lane_index();
-            const int t = start - FLAC_MAX_LPC_ORDER + 4 * quad;
-            if (quad < QUADS && (uint32_t)t < (uint32_t)samples)
-                source.load_four(t, loaded[turn].at);
+            const uint32_t t = start - FLAC_MAX_LPC_ORDER + 4 * (turn * WARP + lane_index());
+            loaded[turn] = source.load((int32_t)LESSER(t, last));
         }
         __syncwarp();
+        const uint32_t run = lane_index() / (RUN / 4), quad = lane_index() % (RUN / 4);
         UNROLLED
         for (int turn = 0; turn < TURNS; turn++) {
-            const uint32_t quad = turn * WARP + lane_index();
-            if (quad < QUADS)
-                memory.runs[quad / (RUN / 4)][quad % (RUN / 4)] = loaded[turn];
+            four<Sample> mixed;
+            source.mix(loaded[turn], mixed.at);
+            if (turn * WARP + lane_index() < QUADS)
+                memory.runs[turn * WARP / (RUN / 4) + run][quad] = mixed;
         }
         __syncwarp();
     }
 
     // Calls `visit(first_lag, history)` for the lags from 1 to `lags`, four at a time. The sample
     // `first_lag + k` before this lane's sample i is history[i + 3 - k].
-    template <typename Visit> __device__ __forceinline__ void slide(int lags, Visit visit) const {
+    template <typename Visit> MEMBER void slide(int lags, Visit visit) const {
         Sample window[FLAC_MAX_LPC_ORDER + RUN];
         UNROLLED
         for (int i = 0; i < RUN; i += 4)
@@ -104,7 +108,7 @@ template <typename Sample, typename Sum> struct residual_tiles {
 
     // This lane's residuals in the tile at `start`, folded to unsigned. The warm-up, and places
     // past the end, get 0.
-    __device__ __forceinline__ void fold(int start, uint32_t *folded) {
+    MEMBER void fold(int start, uint32_t *folded) {
         stage(start);
         Sum predictions[RUN] = {};
         slide(order, [&](int first_lag, const Sample *history) {
@@ -139,7 +143,7 @@ template <typename Sample, typename Sum> struct residual_tiles {
         }
     }
 
-    __device__ __forceinline__ bool has_residual(int t) const {
+    MEMBER bool has_residual(int t) const {
         return t >= order && t < samples;
     }
 };

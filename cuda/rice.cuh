@@ -10,12 +10,12 @@ struct partitioning {
     uint32_t count, length;
     uint32_t reciprocal; // 2^32 / length, rounded up: exact for any place in a block
 
-    __device__ __forceinline__ partitioning(uint32_t samples, uint32_t order)
+    MEMBER partitioning(uint32_t samples, uint32_t order)
         : count(1u << order), length(samples >> order), reciprocal(UINT32_MAX / length + 1) {
     }
 
     // How many partitions end at or before sample `t`.
-    __device__ __forceinline__ uint32_t ended_by(uint32_t t) const {
+    MEMBER uint32_t ended_by(uint32_t t) const {
         return LESSER((uint32_t)((uint64_t)t * reciprocal >> 32), count);
     }
 };
@@ -25,8 +25,8 @@ struct run_parameters {
     int boundary; // where in the run a partition other than the first begins, or RUN
     uint32_t before, after;
 
-    __device__ __forceinline__ run_parameters(const partitioning &partitions,
-                                              const uint8_t *parameters, int tile_start) {
+    MEMBER run_parameters(const partitioning &partitions, const uint8_t *parameters,
+                          int tile_start) {
         const uint32_t start = tile_start + lane_index() * RUN, last = partitions.count - 1;
         const uint32_t held = LESSER(partitions.ended_by(start - (start > 0)), last);
         boundary = held < last ? LESSER((int)((held + 1) * partitions.length - start), RUN) : RUN;
@@ -34,14 +34,15 @@ struct run_parameters {
         after = parameters[held + (held < last)];
     }
 
-    __device__ __forceinline__ uint32_t at(int i) const {
+    MEMBER uint32_t at(int i) const {
         return i < boundary ? before : after;
     }
 };
 
 // `totals[i]` gets the sum of the residuals in the first i partitions.
-template <typename Tiles>
-PORTABLE void sum_partitions(Tiles &tiles, const partitioning &partitions, uint64_t *totals) {
+template <int BITS>
+PORTABLE void sum_partitions(residual_tiles<BITS> &tiles, const partitioning &partitions,
+                             uint64_t *totals) {
     uint64_t total = 0;
     if (lane_index() == 0)
         totals[0] = 0;
@@ -57,7 +58,7 @@ PORTABLE void sum_partitions(Tiles &tiles, const partitioning &partitions, uint6
         const int run_start = start + (int)lane_index() * RUN;
         const uint32_t ended = partitions.ended_by(run_start + RUN);
         const int boundary = (int)(ended * partitions.length) - run_start;
-        if (partitions.length % RUN) {
+        if (__any_sync(WHOLE_WARP, boundary > 0 && boundary < RUN)) {
             UNROLLED
             for (int i = 0; i < RUN; i++)
                 sum -= i < boundary ? 0 : folded[i];
@@ -88,9 +89,10 @@ PORTABLE uint32_t estimate_partitions(const plan *plan, const uint64_t *totals, 
 }
 
 // The bits that one lane's run takes, with the parameter of any partition that begins in it.
-template <typename Tiles>
-PORTABLE uint32_t run_bits(const Tiles &tiles, int tile_start, const uint32_t *folded,
-                           const run_parameters &parameters, uint32_t field_bits) {
+template <int BITS>
+PORTABLE uint32_t run_bits(const residual_tiles<BITS> &tiles, int tile_start,
+                           const uint32_t *folded, const run_parameters &parameters,
+                           uint32_t field_bits) {
     uint32_t bits = parameters.boundary < RUN ? field_bits : 0;
     UNROLLED
     for (int i = 0; i < RUN; i++)
@@ -103,9 +105,9 @@ PORTABLE uint32_t run_bits(const Tiles &tiles, int tile_start, const uint32_t *f
 }
 
 // The exact bits of all partitions.
-template <typename Tiles>
-PORTABLE uint32_t count_partitions(Tiles &tiles, uint32_t order, const uint8_t *parameters,
-                                   uint32_t field_bits) {
+template <int BITS>
+PORTABLE uint32_t count_partitions(residual_tiles<BITS> &tiles, uint32_t order,
+                                   const uint8_t *parameters, uint32_t field_bits) {
     const partitioning partitions(tiles.samples, order);
     uint32_t bits = 0;
     for (int start = 0; start < tiles.samples; start += TILE) {

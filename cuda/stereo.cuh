@@ -2,41 +2,55 @@
 // than storing mid and side.
 #pragma once
 
+#include <type_traits>
+
 #include "warp.cuh"
 
-// A signal, from the start of one chunk. `Sample` holds the sum of two channels' values.
-template <typename Sample> struct signal_source {
+// A signal, from the start of one chunk, in audio of up to BITS bits.
+template <int BITS> struct signal_source {
+    static constexpr bool PAIRED = BITS <= PAIRED_BITS;
+    using Sample = std::conditional_t<BITS == 32, int64_t, int32_t>; // holds a side channel
+
+    // Four samples, as they lie in the planes.
+    struct words {
+        int4 first, second;
+    };
+
     const int32_t *first, *second;
-    int32_t second_factor;
+    int32_t factors; // of a pair's halves, a byte each; or else of the second plane
     uint32_t shift;
     bool has_second; // alike for all of a plan's signals, so that threads do not diverge
 
-    __device__ __forceinline__ signal_source(const pass &pass, uint32_t chunk, uint32_t signal,
-                                             uint32_t wasted) {
+    MEMBER signal_source(const pass &pass, uint32_t chunk, uint32_t signal, uint32_t wasted) {
         const size_t plane = (size_t)pass.chunk_count * CHUNK;
-        has_second = tries_mid_side(&pass.plan);
-        const bool mixed = has_second && signal >= SIGNAL_MID;
-        first = pass.planes + (size_t)chunk * CHUNK + (mixed ? 0 : signal) * plane;
+        const bool mixed = tries_mid_side(&pass.plan) && signal >= SIGNAL_MID;
+        const uint32_t channel = mixed ? 0 : signal;
+        const int32_t other = !mixed ? 0 : signal == SIGNAL_MID ? 1 : -1;
+        first = pass.planes + (size_t)chunk * CHUNK + (PAIRED ? channel / 2 : channel) * plane;
         second = first + (mixed ? plane : 0);
-        second_factor = !mixed ? 0 : signal == SIGNAL_MID ? 1 : -1;
-        shift = wasted + (second_factor == 1);
+        factors = !PAIRED ? other : channel % 2 ? 0x100 : (other & 0xFF) << 8 | 1;
+        shift = wasted + (other == 1);
+        has_second = !PAIRED && tries_mid_side(&pass.plan);
     }
 
-    __device__ __forceinline__ Sample mix(int32_t a, int32_t b) const {
-        return ((Sample)b * second_factor + a) >> shift;
+    MEMBER Sample mix(int32_t a, int32_t b) const {
+        return (PAIRED ? __dp2a_lo(a, factors, 0) : (Sample)b * factors + a) >> shift;
     }
 
-    __device__ __forceinline__ Sample at(int32_t t) const {
-        return mix(__ldg(first + t), __ldg(second + t));
+    MEMBER Sample at(int32_t t) const {
+        return mix(__ldg(first + t), PAIRED ? 0 : __ldg(second + t));
     }
 
-    // `t` is a multiple of 4.
-    __device__ __forceinline__ void load_four(int32_t t, Sample *samples) const {
-        const int4 a = __ldg((const int4 *)(first + t));
-        const int4 b = has_second ? __ldg((const int4 *)(second + t)) : a;
-        samples[0] = mix(a.x, b.x);
-        samples[1] = mix(a.y, b.y);
-        samples[2] = mix(a.z, b.z);
-        samples[3] = mix(a.w, b.w);
+    // `t` is a multiple of 4. Loading is apart from mixing, so that many loads can be in flight.
+    MEMBER words load(int32_t t) const {
+        return {__ldg((const int4 *)(first + t)),
+                has_second ? __ldg((const int4 *)(second + t)) : int4{}};
+    }
+
+    MEMBER void mix(const words &loaded, Sample *samples) const {
+        samples[0] = mix(loaded.first.x, loaded.second.x);
+        samples[1] = mix(loaded.first.y, loaded.second.y);
+        samples[2] = mix(loaded.first.z, loaded.second.z);
+        samples[3] = mix(loaded.first.w, loaded.second.w);
     }
 };

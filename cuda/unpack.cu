@@ -1,4 +1,4 @@
-// From canonical PCM to a plane for each channel, with each span laid out as a single block.
+// From canonical PCM to planes of 32-bit words, with each span laid out as a single block.
 #include "warp.cuh"
 
 template <int WIDTH> PORTABLE int32_t load_value(const uint8_t *bytes) {
@@ -9,26 +9,35 @@ template <int WIDTH> PORTABLE int32_t load_value(const uint8_t *bytes) {
     return WIDTH == 2 ? *(const int16_t *)bytes : (int8_t)bytes[0];
 }
 
+template <int WIDTH> constexpr uint32_t CHANNELS_PER_PLANE = 8 * WIDTH <= PAIRED_BITS ? 2 : 1;
+
+template <int WIDTH> PORTABLE int32_t load_word(const uint8_t *bytes, bool has_next_channel) {
+    const int32_t value = load_value<WIDTH>(bytes);
+    if (CHANNELS_PER_PLANE<WIDTH> == 1 || !has_next_channel)
+        return value;
+    return (int32_t)__byte_perm(value, load_value<WIDTH>(bytes + WIDTH), 0x5410);
+}
+
 template <int WIDTH>
 PORTABLE void unpack_run(const pass &pass, const pass_span &span, int32_t *__restrict__ plane,
                          uint32_t start) {
     const uint32_t channels = pass.plan.format.channels;
     const uint32_t end = LESSER(start + UNPACKED_PER_GROUP, ROUND_UP(span.samples, CHUNK));
     const uint8_t *__restrict__ pcm = pass.pcm + span.pcm_offset;
-    for (uint32_t channel = 0; channel < channels; channel++) {
+    for (uint32_t channel = 0; channel < channels; channel += CHANNELS_PER_PLANE<WIDTH>) {
         // Several loads are in flight before the first store.
         constexpr int BURST = 8;
         for (uint32_t first = start + threadIdx.x; first < end; first += BURST * GROUP) {
             int32_t values[BURST];
             UNROLLED
             for (uint32_t i = 0, t = first; i < BURST; i++, t += GROUP)
-                values[i] = t < span.samples
-                                ? load_value<WIDTH>(pcm + (t * channels + channel) * WIDTH)
-                                : 0;
+                values[i] = load_word<WIDTH>(
+                    pcm + (LESSER(t, span.samples - 1) * channels + channel) * WIDTH,
+                    channel + 1 < channels);
             UNROLLED
             for (uint32_t i = 0, t = first; i < BURST; i++, t += GROUP)
                 if (t < end)
-                    plane[t] = values[i];
+                    plane[t] = t < span.samples ? values[i] : 0;
         }
         plane += (size_t)pass.chunk_count * CHUNK;
     }

@@ -4,6 +4,7 @@
 #include "model/pass.h"
 
 #define KERNEL extern "C" __global__ void
+#define MEMBER __device__ __forceinline__
 
 constexpr uint32_t WHOLE_WARP = 0xFFFFFFFF;
 

@@ -3,6 +3,19 @@
 #include "draft.cuh"
 #include "rice.cuh"
 
+// nvcc would branch around the atomic, and the lanes would diverge at nearly every sample.
+PORTABLE void or_if(bool condition, uint32_t *word, uint32_t bits) {
+#ifdef __CUDA_ARCH__
+    asm volatile("{ .reg .pred p; setp.ne.u32 p, %0, 0; @p red.global.or.b32 [%1], %2; }" ::"r"(
+                     (uint32_t)condition),
+                 "l"(__cvta_generic_to_global(word)), "r"(bits)
+                 : "memory");
+#else
+    if (condition)
+        atomicOr(word, bits);
+#endif
+}
+
 // A run with one parameter and no code wider than a word, gathered into whole words.
 PORTABLE void put_short_codes(uint32_t *words, uint32_t position, const uint32_t *folded,
                               uint32_t parameter) {
@@ -12,20 +25,18 @@ PORTABLE void put_short_codes(uint32_t *words, uint32_t position, const uint32_t
     for (int i = 0; i < RUN; i++) {
         const uint32_t code = rice_code(folded[i], parameter);
         room -= (int)rice_width(folded[i], parameter);
-        pending |= __funnelshift_l(code, 0, room) * (room < 0);
-        if (room < 0) {
-            atomicOr(word++, pending);
-            pending = 0;
-        }
+        const bool full = room < 0;
+        or_if(full, word, pending | __funnelshift_l(code, 0, room));
+        word += full;
         room &= 31;
-        pending |= code << room;
+        pending = (full ? 0 : pending) | code << room;
     }
     atomicOr(word, pending);
 }
 
-template <typename Tiles>
-PORTABLE void put_run(uint32_t *words, uint32_t position, const Tiles &tiles, int start,
-                      const uint32_t *folded, const run_parameters &parameters,
+template <int BITS>
+PORTABLE void put_run(uint32_t *words, uint32_t position, const residual_tiles<BITS> &tiles,
+                      int start, const uint32_t *folded, const run_parameters &parameters,
                       uint32_t field_bits) {
     uint32_t largest = 0;
     UNROLLED
@@ -48,8 +59,8 @@ PORTABLE void put_run(uint32_t *words, uint32_t position, const Tiles &tiles, in
     }
 }
 
-template <typename Tiles>
-PORTABLE void put_residual(uint32_t *words, uint32_t &position, Tiles &tiles,
+template <int BITS>
+PORTABLE void put_residual(uint32_t *words, uint32_t &position, residual_tiles<BITS> &tiles,
                            const rice_coding &rice) {
     const partitioning partitions(tiles.samples, rice.partition_order);
     const uint32_t field_bits = rice.field_bits;
@@ -67,8 +78,8 @@ PORTABLE void put_residual(uint32_t *words, uint32_t &position, Tiles &tiles,
     }
 }
 
-template <typename Tiles>
-PORTABLE void put_subframe(uint32_t *words, uint32_t &position, Tiles &tiles,
+template <int BITS>
+PORTABLE void put_subframe(uint32_t *words, uint32_t &position, residual_tiles<BITS> &tiles,
                            const subframe *subframe) {
     const uint32_t lane = lane_index(), plain = subframe_plain_samples(subframe);
     position += SUBFRAME_HEADER_BITS;
@@ -109,8 +120,8 @@ PORTABLE void clear_draft(const plan *plan, uint32_t *words, const subframe *blo
     __syncwarp();
 }
 
-template <typename Sample, typename Sum> PORTABLE void writer(const pass &pass) {
-    __shared__ tile_memory<Sample> group_memory[WARPS_PER_GROUP];
+template <int BITS> PORTABLE void writer(const pass &pass) {
+    __shared__ tile_memory<BITS> group_memory[WARPS_PER_GROUP];
     __shared__ uint8_t group_headers[WARPS_PER_GROUP][FRAME_MAX_HEADER_BYTES];
     const uint32_t index = warp_index();
     if (index >= pass.block_count || !pass.blocks[index].samples)
@@ -136,12 +147,12 @@ template <typename Sample, typename Sum> PORTABLE void writer(const pass &pass) 
 
     for (uint32_t channel = 0; channel < plan->format.channels; channel++) {
         const uint32_t signal = stored_signal(mode, channel);
-        residual_tiles<Sample, Sum> tiles(group_memory[warp_in_group()], pass,
-                                          index * plan->signals + signal);
+        residual_tiles<BITS> tiles(group_memory[warp_in_group()], pass,
+                                   index * plan->signals + signal);
         put_subframe(words, position, tiles, &subframes[signal]);
     }
     if (lane_index() == 0)
         pass.blocks[index].bytes = DIVIDE_UP(position, 8) + FRAME_CRC_BYTES;
 }
 
-KERNELS_BY_DEPTH(writer)
+KERNELS_BY_DEPTH(writer, 5, 4)

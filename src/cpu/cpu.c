@@ -28,8 +28,8 @@ void cpu_encoder_destroy(struct cpu_encoder *encoder) {
 static uint32_t next_block(struct workspace *workspace, const uint8_t *pcm, uint32_t start,
                            uint32_t samples) {
     const struct plan *plan = &workspace->plan;
-    uint32_t length = fixed_block_size(plan);
-    if (!length) {
+    uint32_t length = plan->max_block;
+    if (plan->min_block < plan->max_block) {
         if (start % plan->span == 0)
             split_span(workspace, pcm + start * SAMPLE_BYTES(plan->format),
                        LESSER(plan->span, samples - start));

@@ -1,22 +1,7 @@
 // Arithmetic on vectors of whole numbers that are held in doubles.
 #pragma once
 
-#ifdef __FMA__
-#include <immintrin.h>
-#endif
-
 #include "model/lanes.h"
-
-// For results that are exact, so that it does not matter whether the processor fuses it.
-PORTABLE real exact_multiply_add(real a, real b, real sum) {
-#if LANES == 8
-    return _mm512_fmadd_pd(a, b, sum);
-#elif LANES == 4
-    return _mm256_fmadd_pd(a, b, sum);
-#else
-    return a * b + sum;
-#endif
-}
 
 // The nearest integers to numbers below 2^51.
 PORTABLE real_mask nearest_integers(real x) {

@@ -40,9 +40,10 @@ static const char *by_depth(const struct plan *plan) {
 static void summarize_chunks(struct sequence *sequence) {
     const struct plan *plan = &sequence->pass.plan;
     const uint32_t columns = sequence->pass.chunk_count * plan->signals;
-    const char *variant = signal_bits(plan, SIGNAL_SIDE) > ANALYSIS_BITS ? "_wide"
-                          : plan->analysis_order > QUICK_ORDER           ? "_32"
-                                                                         : "_12";
+    const bool quick = plan->analysis_order <= QUICK_ORDER;
+    const char *variant = plan->format.bits >= ANALYSIS_BITS ? "_32_32"
+                          : plan->format.bits > PAIRED_BITS  ? (quick ? "_26_12" : "_26_32")
+                                                             : (quick ? "_16_12" : "_16_32");
     launch(sequence, STAGE_AUTOCORRELATION, "autocorrelation", variant, columns);
     launch(sequence, STAGE_WEIGH, "weigh", by_order(plan), columns);
 }

@@ -17,11 +17,14 @@ static struct pass lay_out(const struct plan *plan, uint32_t spans, size_t pcm_b
     const size_t chunks = pass.chunk_count, order = plan->analysis_order;
     const size_t subframes = (size_t)pass.block_count * plan->signals;
 
+    const size_t planes =
+        DIVIDE_UP(plan->format.channels, plan->format.bits <= PAIRED_BITS ? 2 : 1);
+
     // First, so that it stays put from one pass to the next.
     pass.output_bytes = arena_take(arena, 1, sizeof(uint64_t));
     pass.pcm = arena_take(arena, pcm_bytes, sizeof(uint8_t));
     pass.spans = arena_take(arena, spans, sizeof(struct pass_span));
-    pass.planes = arena_take(arena, chunks * CHUNK * plan->format.channels, sizeof(int32_t));
+    pass.planes = arena_take(arena, chunks * CHUNK * planes, sizeof(int32_t));
     pass.starts_block = arena_take(arena, chunks, sizeof(uint8_t));
     pass.blocks = arena_take(arena, pass.block_count, sizeof(struct pass_block));
     pass.chunks = arena_take(arena, chunks * plan->signals * CHUNK_ROWS(order), sizeof(double));

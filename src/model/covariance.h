@@ -80,17 +80,18 @@ PORTABLE void add_chunk_steps(real *steps, struct column chunk, real weight, con
     UNROLLED
     for (int i = 0; i <= order; i++)
         steps[AT(i, 0)] += weight * column_get(chunk, CHUNK_LAGS + i);
+    real head[FLAC_MAX_LPC_ORDER], tail[FLAC_MAX_LPC_ORDER];
     UNROLLED
-    for (int side = 0; side < 2; side++) {
-        real edge[FLAC_MAX_LPC_ORDER];
+    for (int i = 0; i < order; i++) {
+        head[i] = column_get(chunk, CHUNK_HEAD(stored_order) + i);
+        tail[i] = column_get(chunk, CHUNK_TAIL(stored_order) + i);
+    }
+    UNROLLED
+    for (int i = 0; i < order; i++) {
         UNROLLED
-        for (int i = 0; i < order; i++) {
-            edge[i] = column_get(chunk, CHUNK_HEAD(stored_order) + side * stored_order + i);
-            const real weighted = (side ? -weight : weight) * edge[i];
-            UNROLLED
-            for (int j = 0; j <= i; j++)
-                steps[AT(i + 1, j + 1)] += weighted * edge[j];
-        }
+        for (int j = 0; j <= i; j++)
+            steps[AT(i + 1, j + 1)] +=
+                weight * exact_multiply_add(head[i], head[j], -tail[i] * tail[j]);
     }
 }
 
@@ -108,7 +109,7 @@ PORTABLE void matrix_from_steps(real *matrix, const real *steps, const int order
 PORTABLE void clear_matrix(real *matrix, const int order) {
     UNROLLED
     for (int i = 0; i < MATRIX_SIZE(order); i++)
-        matrix[i] = real_of(0);
+        matrix[i] = real_of(-0.0); // the zero that a compiler may skip adding
 }
 
 // A quarter of a step squared: no Rice code gets cheaper below this variance.

@@ -1,9 +1,12 @@
 // The model's floating point. A `real` is one double on the GPU, where each thread solves its own
 // problem, and a vector of independent problems on the CPU. Only + - * / and bit operations touch
-// it, never fused, so every processor gets the same bits.
+// it, never fused where that would change the result, so every processor gets the same bits.
 #pragma once
 
 #include <string.h>
+#if defined __FMA__ && !defined __CUDACC__
+#include <immintrin.h>
+#endif
 
 #include "base/portable.h"
 
@@ -16,7 +19,7 @@ typedef bool real_mask;
 #else
 #if defined __AVX512F__
 #define LANES 8
-#elif defined __AVX2__
+#elif defined __AVX2__ && defined __FMA__
 #define LANES 4
 #else
 #define LANES 2
@@ -75,6 +78,19 @@ PORTABLE real real_if(real_mask condition, real yes, real no) {
     return real_from_bits((bits_of(yes) & mask) | (bits_of(no) & ~mask));
 }
 #endif
+
+// For a product that is exact, so that it does not matter whether the processor fuses it.
+PORTABLE real exact_multiply_add(real a, real b, real sum) {
+#if LANES == 8
+    return _mm512_fmadd_pd(a, b, sum);
+#elif LANES == 4
+    return _mm256_fmadd_pd(a, b, sum);
+#elif defined __CUDA_ARCH__
+    return fma(a, b, sum);
+#else
+    return a * b + sum;
+#endif
+}
 
 PORTABLE bool any_lane(real_mask condition) {
     bool any = false;

@@ -50,6 +50,8 @@ struct pass {
 };
 
 enum {
+    PAIRED_BITS = 16, // up to this depth, two channels share the words of one plane
+
     WARP = 32,
     WARPS_PER_GROUP = 4, // a group is what CUDA calls a block
     GROUP = WARP * WARPS_PER_GROUP,

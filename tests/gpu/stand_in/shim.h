@@ -155,3 +155,7 @@ ATOMIC(atomicOr, old | value)
 ATOMIC(atomicXor, old ^ value)
 ATOMIC(atomicMin, min(old, value))
 ATOMIC(atomicMax, max(old, value))
+
+inline int __dp2a_lo(int halves, int bytes, int sum) {
+    return sum + int16_t(halves) * int8_t(bytes) + (halves >> 16) * int8_t(bytes >> 8);
+}
