@@ -11,8 +11,9 @@ foreach(function open close name pin unpin lane_create lane_destroy lane_submit 
   target_link_options(test_core_lanes PRIVATE LINKER:--wrap=gpu_${function})
 endforeach()
 
-add_test(NAME core_property_cuda COMMAND test_core_property 250 cuda)
-set_tests_properties(core_property_cuda PROPERTIES SKIP_RETURN_CODE 77 LABELS gpu)
+# Fewer cases, since the stand-in is slow.
+flacuda_add_gpu_test(core_property_cuda property.c support.c)
+target_compile_definitions(test_core_property_cuda PRIVATE DEFAULT_BACKEND="cuda" DEFAULT_CASES=80)
 
 add_test(NAME core_bench COMMAND flacuda-bench --backend=cpu --megabytes=2 --clips=3 --runs=1
                                  --verify --stats)

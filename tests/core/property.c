@@ -8,7 +8,12 @@
 
 #include "support.h"
 
-enum { DEFAULT_CASES = 250, MAX_VALUES = 1 << 19, MAX_CLIPS = 20 };
+#ifndef DEFAULT_BACKEND
+#define DEFAULT_BACKEND "cpu"
+#define DEFAULT_CASES 250
+#endif
+
+enum { MAX_VALUES = 1 << 19, MAX_CLIPS = 20 };
 
 static const uint32_t thread_counts[] = {1, 2, 3, 8};
 static flacuda_context *reference, *contexts[COUNT_OF(thread_counts)];
@@ -150,7 +155,7 @@ static flacuda_backend backend_named(const char *name) {
 
 int main(int argc, char **argv) {
     const uint64_t cases = argc > 1 ? strtoull(argv[1], NULL, 10) : DEFAULT_CASES;
-    const flacuda_backend backend = backend_named(argc > 2 ? argv[2] : "cpu");
+    const flacuda_backend backend = backend_named(argc > 2 ? argv[2] : DEFAULT_BACKEND);
     const uint64_t first_seed = argc > 3 ? strtoull(argv[3], NULL, 10) : 1;
     CHECK(cases > 0);
     int devices;
