@@ -139,7 +139,7 @@ static void plan_predictors(struct plan *plan, const struct level *level,
     plan->max_order = order;
     plan->analysis_order = order > 12 ? FLAC_MAX_LPC_ORDER : GREATER(ROUND_UP(order, 4), 4);
     plan->use_covariance = order && settings->lpc != FLACUDA_LPC_LATTICE;
-    // Above order 12, the lattice takes longer than all the rest and gains under 0.001%.
+    // Above order 12, the lattice takes longer than all the rest and gains under 0.01%.
     plan->use_lattice =
         order && (settings->lpc == FLACUDA_LPC_BY_LEVEL ? level->use_lattice && order <= 12
                                                         : settings->lpc != FLACUDA_LPC_COVARIANCE);
