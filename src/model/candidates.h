@@ -70,8 +70,8 @@ PORTABLE void offer_fixed(struct subframe *subframe, int order) {
     keep_candidate(subframe);
 }
 
-// Offers the fixed predictor that looks best, if it comes within an eighth of a bit a sample of
-// `rival_bits`, the price of the best LPC one.
+// Offers the fixed predictors that look best, if they come near `rival_bits`, the price of the best
+// LPC one. They win where the residual is sparse, which a covariance cannot see; hence the margins.
 PORTABLE void propose_fixed(const struct plan *plan, struct subframe *subframes,
                             struct subframe_shape shape, struct column fit, real rival_bits,
                             const int order) {
@@ -93,7 +93,8 @@ PORTABLE void propose_fixed(const struct plan *plan, struct subframe *subframes,
         bits[fixed] = error_bits(error, shape.samples) + (double)fixed * shape.bits;
         least = real_min(bits[fixed], least);
     }
-    const real limit = real_min(least, rival_bits + 0.125 * shape.samples);
+    const real limit = real_if(least < rival_bits + 0.125 * shape.samples,
+                               least + 0.625 * shape.samples, real_of(-1e18));
     UNROLLED
     for (int fixed = 0; fixed <= FLAC_MAX_FIXED_ORDER; fixed++)
         for (int lane = 0; lane < LANES; lane++)

@@ -22,7 +22,7 @@ struct plan {
     uint32_t cpu_cost; // rough CPU time for a byte of PCM, in percent of the default level's
 
     uint32_t signals;      // the channels, then mid and side where they are tried
-    uint32_t stereo_slack; // in 1/1024: a mode that looks this much larger than the best is dropped
+    uint32_t stereo_slack; // a mode that looks this many 64ths of a bit a sample worse is dropped
 
     uint32_t max_order;
     uint32_t analysis_order; // the first of 4, 8, 12 and 32 that holds max_order

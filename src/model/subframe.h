@@ -157,9 +157,9 @@ PORTABLE void drop_unlikely_signals(const struct plan *plan, struct subframe *bl
     uint32_t sizes[STEREO_SIGNALS], wanted = 0;
     for (uint32_t signal = 0; signal < STEREO_SIGNALS; signal++)
         sizes[signal] = round ? block[signal].size : block[signal].guess;
-    const uint64_t least = stereo_mode_size(sizes, smallest_stereo_mode(sizes));
-    const uint64_t limit =
-        least + least * (round ? (uint32_t)REFIT_SLACK : plan->stereo_slack) / 1024;
+    const uint32_t slack = round ? (uint32_t)REFIT_SLACK : plan->stereo_slack;
+    const uint32_t limit =
+        stereo_mode_size(sizes, smallest_stereo_mode(sizes)) + block->samples * slack / 64;
     for (uint32_t mode = 0; mode < STEREO_MODE_COUNT; mode++)
         if (stereo_mode_size(sizes, mode) <= limit)
             wanted |= 1u << stored_signal(mode, 0) | 1u << stored_signal(mode, 1);
