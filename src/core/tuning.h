@@ -10,8 +10,8 @@
 
 // With its output, a CPU job fits one huge page and a core's cache. Slow levels get smaller ones.
 #define CPU_JOB_BYTES (896 * KIB)
-// A GPU job must outweigh its dozen launches.
-#define GPU_JOB_BYTES (4 * MIB)
+// A GPU job must outweigh its launches, and at the slow levels a few must fill the GPU.
+#define GPU_JOB_BYTES (8 * MIB)
 // A segment must outweigh the system calls that read and write it.
 #define MIN_SEGMENT_BYTES (128 * KIB)
 // A thread writes no more of a finished job than this, so that others can share it.
@@ -30,7 +30,7 @@ enum {
     // A thread has one job in hand while another waits for the GPU, the hash or its turn to write.
     JOBS_PER_THREAD = 2,
     SPARE_JOBS = 6,
-    MAX_GPU_LANES = 16,
+    MAX_GPU_LANES = 12,
 };
 
 // ---- Tracks ----
@@ -52,8 +52,8 @@ enum {
 // ---- When `auto` starts the GPU ----
 
 // Bytes of PCM a second, at the default level.
-#define CPU_THREAD_RATE 250e6
-#define GPU_RATE 35e9
+#define CPU_THREAD_RATE 190e6
+#define GPU_RATE 45e9
 #define HOST_THREAD_RATE 900e6 // reading, hashing and writing
 #define VERIFY_THREAD_RATE 200e6
 #define MD5_STREAM_RATE 450e6

@@ -20,7 +20,7 @@ enum gpu_stage {
     STAGE_DELIVER,
 };
 
-enum { STOPWATCH_MARKS = 64 };
+enum { STOPWATCH_MARKS = 128 };
 
 // One that is all zero is off, and its calls do nothing.
 struct stopwatch {

@@ -13,9 +13,6 @@
 #define __has_feature(feature) 0
 #endif
 
-// CUDA sets up this many queues to the device as it starts. Fewer than its own 8 start sooner.
-#define CUDA_CONNECTIONS "4"
-
 // A second signal ends the process without cleaning up, but only this long after the first:
 // timeout(1) and others send theirs twice.
 enum { PATIENCE_SECONDS = 2 };
@@ -46,7 +43,6 @@ static void grow_descriptor_table(void) {
 void prepare_process(void) {
     occupy_standard_descriptors();
     grow_descriptor_table();
-    setenv("CUDA_DEVICE_MAX_CONNECTIONS", CUDA_CONNECTIONS, 0);
     setlocale(LC_CTYPE, "C.UTF-8");
     // A closed pipe or a limit on file size is then a failed write, which the library cleans up.
     signal(SIGPIPE, SIG_IGN);
