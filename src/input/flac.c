@@ -42,6 +42,7 @@ static bool read_streaminfo(struct flac *flac, struct view body, struct failure 
     // Told the length, newer decoders stop there, and would hide any frames past it.
     store_be(flac->header + MAGIC_BYTES + BLOCK_HEADER_BYTES + 10, fields - samples, 8);
     struct report *report = &flac->input->report;
+    report->facts.lacks_md5 = view_is_zero((struct view){body.bytes + 18, 16});
     return report_format(report, format, failure) &&
            (!samples || report_length(report, samples, failure));
 }

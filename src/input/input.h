@@ -24,6 +24,7 @@ struct input_facts {
     uint64_t expected_samples; // where the length is unknown, what the header claims; or 0
     bool random_access;        // reads may come in any order, from several threads at once
     bool is_flac;
+    bool lacks_md5;            // a FLAC input whose STREAMINFO has none
     struct block_list blocks;  // the tags, pictures and other blocks to carry over; callers may add
     size_t padding_bytes;      // that a FLAC input had
     bool metadata_left_behind; // something that people would miss is not in `blocks`

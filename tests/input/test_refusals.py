@@ -1,7 +1,10 @@
 """What is refused says why, and any command that it suggests works."""
 
+import re
+import resource
 import struct
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -19,7 +22,7 @@ from builders import (
     wave64,
     wave_format,
 )
-from support import chunk, music, pcm_md5, read_flac, run, wav_bytes
+from support import FLACUDA, chunk, music, pcm_md5, read_flac, run, run_failing, wav_bytes
 
 AUDIO = music(20000)
 FLOATS = (AUDIO / 32768).astype("<f4")
@@ -146,6 +149,19 @@ PAST_A_LIMIT = {
 def test_past_a_limit(encoder, case):
     build, cause = PAST_A_LIMIT[case]
     encoder.refuses(build(), cause)
+
+
+def cap_memory():
+    resource.setrlimit(resource.RLIMIT_AS, (512 << 20, 512 << 20))
+
+
+@pytest.mark.parametrize("case", PAST_A_LIMIT)
+def test_past_a_limit_with_512_mib(by_path, case):
+    if re.search(rb"__[at]san_init", Path(FLACUDA).read_bytes()):
+        pytest.skip("a sanitizer reserves more address space than that")
+    build, cause = PAST_A_LIMIT[case]
+    by_path.input.write_bytes(build())
+    assert cause in run_failing("-j2", by_path.input, "-o", by_path.output, preexec_fn=cap_memory)
 
 
 def test_just_within_the_limits(by_path):
