@@ -5,8 +5,10 @@
 #include "caller.h"
 #include "core/thread.h"
 
-enum { CLIP_SAMPLES = 160000, DISTINCT_CLIPS = 16, RUNS = 6 };
+enum { CLIP_SAMPLES = 160000, DISTINCT_CLIPS = 16, RUNS = 3 };
 static const struct audio_format SPEECH = {16000, 1, 16};
+
+static struct caller caller;
 
 static uint8_t *make_clips(const flacuda_format *format, size_t clip_bytes, size_t count) {
     uint8_t *pcm = malloc(GREATER(count, DISTINCT_CLIPS) * clip_bytes);
@@ -58,6 +60,15 @@ static size_t check_outputs(const flacuda_clip *clips, size_t count, const flacu
     return bytes;
 }
 
+static void time_run(flacuda_context *context, const flacuda_format *format, flacuda_clip *clips,
+                     size_t count, const flacuda_clip *expected, const char *outputs) {
+    const double start = monotonic_seconds();
+    CHECK_OK(flacuda_encode_device_batch(context, format, NULL, clips, count, caller.stream));
+    const double seconds = monotonic_seconds() - start;
+    printf("%zu clips to %zu bytes in %s outputs: %.4f s\n", count,
+           check_outputs(clips, count, expected), outputs, seconds);
+}
+
 int main(int argc, char **argv) {
     const size_t count = argc > 1 ? strtoul(argv[1], NULL, 10) : 10000;
     const bool is_float = argc > 2 && strcmp(argv[2], "float") == 0;
@@ -69,7 +80,7 @@ int main(int argc, char **argv) {
                                    .sample_type =
                                        is_float ? FLACUDA_SAMPLE_FLOAT32 : FLACUDA_SAMPLE_INT16};
     const size_t clip_bytes = CLIP_SAMPLES * (is_float ? sizeof(float) : sizeof(int16_t));
-    struct caller caller = caller_open(count * clip_bytes);
+    caller = caller_open(count * clip_bytes);
     flacuda_context *cpu = make_context(FLACUDA_BACKEND_CPU, 0);
     flacuda_context *cuda = make_context(FLACUDA_BACKEND_CUDA, 0);
 
@@ -78,15 +89,10 @@ int main(int argc, char **argv) {
     flacuda_clip *expected = list_clips(&format, pcm, clip_bytes, DISTINCT_CLIPS);
     CHECK_OK(flacuda_encode_batch(cpu, &format, NULL, expected, DISTINCT_CLIPS));
 
-    for (int run = 0; run < RUNS; run += 2) {
+    for (int run = 0; run < RUNS; run++) {
         flacuda_clip *clips = list_clips(&format, caller.memory, clip_bytes, count);
-        for (int reused = 0; reused < 2; reused++) {
-            const double start = monotonic_seconds();
-            CHECK_OK(flacuda_encode_device_batch(cuda, &format, NULL, clips, count, caller.stream));
-            const double seconds = monotonic_seconds() - start;
-            printf("%zu clips to %zu bytes in %s outputs: %.4f s\n", count,
-                   check_outputs(clips, count, expected), reused ? "reused" : "fresh", seconds);
-        }
+        time_run(cuda, &format, clips, count, expected, "fresh");
+        time_run(cuda, &format, clips, count, expected, "reused");
         free_clips(clips, count);
     }
     free_clips(expected, DISTINCT_CLIPS);

@@ -4,7 +4,7 @@
 
 #include "caller.h"
 
-enum { ARENA_BYTES = 6 << 20 };
+enum { ARENA_BYTES = 6 << 20, CLIPS_AT_A_TIME = 4096 };
 
 static flacuda_context *cpu, *cuda;
 static struct caller caller;
@@ -45,7 +45,8 @@ static void add_clip(struct set *set, enum signal_kind kind, size_t samples) {
     const size_t index = set->count++, gap = index % 2;
     const size_t start = ROUND_UP(set->used_bytes, 16) + gap * value_bytes(set);
     set->used_bytes = start + (samples + gap) * format.channels * value_bytes(set);
-    set->clips = realloc(set->clips, set->count * sizeof *set->clips);
+    if (index % CLIPS_AT_A_TIME == 0)
+        set->clips = realloc(set->clips, (index + CLIPS_AT_A_TIME) * sizeof *set->clips);
     CHECK(set->clips && set->used_bytes <= ARENA_BYTES);
     set->clips[index] = (flacuda_clip){
         .size = sizeof(flacuda_clip),

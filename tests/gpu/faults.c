@@ -129,20 +129,20 @@ static void test_clips_on_the_device(void) {
     CHECK_OK(encode_from_device(FLACUDA_BACKEND_AUTO, &stats));
     CHECK(stats.cpu_pcm_bytes > 0);
     CHECK_FAILS(encode_from_device(FLACUDA_BACKEND_CUDA, &stats), FLACUDA_ERROR_DEVICE, "is full");
+}
 
-    // A GPU that has failed no longer gives up the PCM, so not even `auto` can go on.
-    static const char *const kinds[] = {"launch", "sync"};
-    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        unsigned number = 1;
-        for (;; number++) {
-            act_out(kinds[i], number);
-            const flacuda_status status = encode_from_device(FLACUDA_BACKEND_AUTO, &stats);
-            if (status == FLACUDA_OK)
-                break;
-            CHECK_FAILS(status, FLACUDA_ERROR_DEVICE, "the GPU failed");
-        }
-        CHECK(number > 2);
+// A GPU that has failed no longer gives up the PCM, so not even `auto` can go on.
+static void test_failure_with_clips_on_the_device(const char *kind) {
+    unsigned number = 1;
+    for (;; number++) {
+        flacuda_stats stats;
+        act_out(kind, number);
+        const flacuda_status status = encode_from_device(FLACUDA_BACKEND_AUTO, &stats);
+        if (status == FLACUDA_OK)
+            break;
+        CHECK_FAILS(status, FLACUDA_ERROR_DEVICE, "the GPU failed");
     }
+    CHECK(number > 2);
 }
 
 // There is room for one lane, so the jobs take turns.
@@ -185,6 +185,8 @@ int main(void) {
     test_failure_at_every_point("sync");
     test_full_memory();
     test_clips_on_the_device();
+    test_failure_with_clips_on_the_device("launch");
+    test_failure_with_clips_on_the_device("sync");
     free_audio();
 
     prepare_audio(GPU_JOB_BYTES / SAMPLE_BYTES(CD) + 5000);

@@ -3,6 +3,7 @@
 import os
 
 import pytest
+
 from support import files_under, music, run, run_failing, write_wav
 
 

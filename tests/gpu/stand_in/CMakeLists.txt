@@ -26,4 +26,5 @@ target_link_libraries(stand_in PRIVATE Threads::Threads)
 # Sanitizers cannot follow the fibers. A misaligned access traps, as it does on a GPU.
 target_compile_options(stand_in PRIVATE
   -O2 -ffp-contract=off -fno-strict-aliasing -fcf-protection=none -Wno-unknown-pragmas
+  $<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed>
   -fno-sanitize=all -fsanitize=alignment -fsanitize-undefined-trap-on-error)
