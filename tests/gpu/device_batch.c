@@ -3,8 +3,9 @@
 #include <math.h>
 
 #include "caller.h"
+#include "core/tuning.h"
 
-enum { ARENA_BYTES = 6 << 20, CLIPS_AT_A_TIME = 4096 };
+enum { ARENA_BYTES = GPU_JOB_BYTES + 2 * MIB, CLIPS_AT_A_TIME = 4096 };
 
 static flacuda_context *cpu, *cuda;
 static struct caller caller;
@@ -174,7 +175,7 @@ static void test_long_clip(void) {
     struct set set = new_set(FLACUDA_SAMPLE_INT32, 32, 2, true);
     set.settings = settings_at(0);
     add_clip(&set, SIGNAL_MUSIC, 100);
-    add_clip(&set, SIGNAL_SWEEP, 560000);
+    add_clip(&set, SIGNAL_SWEEP, GPU_JOB_BYTES / 8 + 30000);
     add_clip(&set, SIGNAL_MUSIC, 100);
     check_as_on_host(cuda, &set, FLACUDA_OK);
     set.settings.md5 = 0;

@@ -148,7 +148,7 @@ static void test_failure_with_clips_on_the_device(const char *kind) {
 // There is room for one lane, so the jobs take turns.
 static void test_little_memory(void) {
     flacuda_stats stats;
-    act_out("memory", 66 << 20);
+    act_out("memory", 50 * MIB + 4 * GPU_JOB_BYTES);
     flacuda_context *context = make_context(FLACUDA_BACKEND_CUDA, 2);
     check_encodes(context);
     flacuda_context_destroy(context);
