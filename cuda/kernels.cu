@@ -1,11 +1,11 @@
 // Every kernel, as one translation unit: the library embeds and loads a single module.
 #include "autocorrelation.cu"
 #include "crc.cu"
-#include "deliver.cu"
 #include "import.cu"
 #include "lpc.cu"
 #include "md5.cu"
 #include "measure.cu"
+#include "pack.cu"
 #include "quantize.cu"
 #include "refit.cu"
 #include "select.cu"

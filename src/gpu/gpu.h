@@ -14,6 +14,6 @@ struct gpu *gpu_open(int index, struct failure *failure);
 void gpu_close(struct gpu *gpu);
 const char *gpu_name(const struct gpu *gpu);
 
-// Pins page-aligned host memory and maps it for kernels. Touched huge pages pin fastest.
+// Pins page-aligned host memory. Touched huge pages pin fastest.
 bool gpu_pin(struct gpu *gpu, void *memory, size_t bytes, struct failure *failure);
 void gpu_unpin(struct gpu *gpu, void *memory);

@@ -13,6 +13,9 @@ struct gpu_lane {
     struct stopwatch stopwatch;
     CUdeviceptr scratch;
     size_t scratch_bytes;
+    // Where a job's frames wait for their total size, and so for their copy to the host.
+    CUdeviceptr output;
+    size_t output_bytes;
 
     struct job *job;
     // Pinned: the job's spans, then an entry for each place for a block.
@@ -31,6 +34,18 @@ static bool allocate_scratch(struct gpu_lane *lane, size_t wanted, struct failur
     }
 }
 
+static bool reserve_output(struct gpu_lane *lane, size_t bytes, struct failure *failure) {
+    if (bytes <= lane->output_bytes)
+        return true;
+    if (lane->output)
+        lane->cuda->cuMemFree(lane->output);
+    const CUresult result = lane->cuda->cuMemAlloc(&lane->output, bytes);
+    if (result != CUDA_SUCCESS)
+        lane->output = 0;
+    lane->output_bytes = lane->output ? bytes : 0;
+    return gpu_check(lane->gpu, result, "allocate GPU memory", failure);
+}
+
 static bool start_lane(struct gpu_lane *lane, size_t pcm_bytes, bool time_stages,
                        struct failure *failure) {
     const char *action = "set up the GPU";
@@ -41,6 +56,7 @@ static bool start_lane(struct gpu_lane *lane, size_t pcm_bytes, bool time_stages
                                                CU_EVENT_BLOCKING_SYNC | CU_EVENT_DISABLE_TIMING),
                      action, failure) &&
            (!time_stages || stopwatch_start(&lane->stopwatch, lane->gpu, lane->stream, failure)) &&
+           reserve_output(lane, pcm_bytes + pcm_bytes / 4, failure) &&
            allocate_scratch(lane, GPU_LANE_BYTES_PER_PCM_BYTE * pcm_bytes, failure);
 }
 
@@ -72,6 +88,8 @@ void gpu_lane_destroy(struct gpu_lane *lane) {
             lane->cuda->cuMemFreeHost(lane->spans);
         if (lane->scratch)
             lane->cuda->cuMemFree(lane->scratch);
+        if (lane->output)
+            lane->cuda->cuMemFree(lane->output);
         if (lane->done)
             lane->cuda->cuEventDestroy(lane->done);
         if (lane->stream)
@@ -156,21 +174,30 @@ static bool copy_in(struct gpu_lane *lane, const void *to, const void *from, siz
                      "copy to the GPU", failure);
 }
 
-static bool map_for_kernels(struct gpu_lane *lane, void *pinned, void **mapped,
-                            struct failure *failure) {
-    CUdeviceptr address = 0;
-    const CUresult result = lane->cuda->cuMemHostGetDevicePointer(&address, pinned, 0);
-    *mapped = (void *)(uintptr_t)address; // NOLINT(performance-no-int-to-ptr)
-    return gpu_check(lane->gpu, result, "map memory for the GPU", failure);
+static void *as_pointer(CUdeviceptr address) {
+    return (void *)(uintptr_t)address; // NOLINT(performance-no-int-to-ptr)
+}
+
+static size_t max_output_bytes(const struct job *job) {
+    size_t bytes = 0;
+    for (uint32_t i = 0; i < job->segment_count; i++)
+        bytes += plan_max_bytes(&job->plan, job->segments[i].samples);
+    return bytes;
+}
+
+static bool mark_done(struct gpu_lane *lane, struct failure *failure) {
+    return gpu_check(lane->gpu, lane->cuda->cuEventRecord(lane->done, lane->stream),
+                     "queue work on the GPU", failure);
 }
 
 static bool queue_passes(struct gpu_lane *lane, struct failure *failure) {
     const struct job *job = lane->job;
     size_t total;
-    void *output = job->output, *frames;
+    CUdeviceptr frames;
     if (!list_spans(lane, &total, failure) ||
-        !map_for_kernels(lane, lane->frames, &frames, failure) ||
-        (!job->output_on_device && !map_for_kernels(lane, job->output, &output, failure)))
+        !gpu_check(lane->gpu, lane->cuda->cuMemHostGetDevicePointer(&frames, lane->frames, 0),
+                   "map memory for the GPU", failure) ||
+        (!job->output_on_device && !reserve_output(lane, max_output_bytes(job), failure)))
         return false;
     const size_t capacity =
         scratch_span_capacity(&job->plan, !job->pcm_on_device, lane->scratch_bytes);
@@ -186,8 +213,8 @@ static bool queue_passes(struct gpu_lane *lane, struct failure *failure) {
 
         struct pass pass = scratch_lay_out(&job->plan, count, pcm_bytes, lane->scratch);
         pass.starts_job = first == 0;
-        pass.output = output;
-        pass.frames = (struct frame_entry *)frames + first * pass.blocks_per_span;
+        pass.output = job->output_on_device ? job->output : as_pointer(lane->output);
+        pass.frames = (struct frame_entry *)as_pointer(frames) + first * pass.blocks_per_span;
         if (job->pcm_on_device)
             pass.pcm = job->pcm;
         if (!stopwatch_mark(&lane->stopwatch, STAGE_NONE, failure) ||
@@ -198,8 +225,7 @@ static bool queue_passes(struct gpu_lane *lane, struct failure *failure) {
             return false;
         first += count;
     }
-    return gpu_check(lane->gpu, lane->cuda->cuEventRecord(lane->done, lane->stream),
-                     "queue work on the GPU", failure);
+    return mark_done(lane, failure);
 }
 
 bool gpu_lane_submit(struct gpu_lane *lane, struct job *job, struct failure *failure) {
@@ -215,8 +241,9 @@ bool gpu_lane_submit(struct gpu_lane *lane, struct job *job, struct failure *fai
     return queued;
 }
 
-// Leaves the empty places out of the table of frames, and finds each segment's share.
-static void collect_frames(const struct gpu_lane *lane) {
+// Leaves the empty places out of the table of frames, and finds each segment's share. Returns
+// the bytes of all.
+static size_t collect_frames(const struct gpu_lane *lane) {
     struct job *job = lane->job;
     const struct frame_entry *place = lane->frames;
     uint32_t frames = 0;
@@ -235,17 +262,34 @@ static void collect_frames(const struct gpu_lane *lane) {
         segment->frame_count = frames - segment->first_frame;
         segment->output_bytes = bytes - segment->output_offset;
     }
+    return bytes;
+}
+
+static bool await_done(struct gpu_lane *lane, struct failure *failure) {
+    return gpu_check(lane->gpu, lane->cuda->cuEventSynchronize(lane->done), "encode on the GPU",
+                     failure);
+}
+
+// A kernel could write to the host without waiting for the size, but its stores starve the copies
+// that are coming in.
+static bool copy_out(struct gpu_lane *lane, size_t bytes, struct failure *failure) {
+    if (lane->job->output_on_device || !bytes)
+        return true;
+    return stopwatch_mark(&lane->stopwatch, STAGE_NONE, failure) &&
+           gpu_check(
+               lane->gpu,
+               lane->cuda->cuMemcpyDtoHAsync(lane->job->output, lane->output, bytes, lane->stream),
+               "copy from the GPU", failure) &&
+           stopwatch_mark(&lane->stopwatch, STAGE_COPY_OUT, failure) && mark_done(lane, failure) &&
+           await_done(lane, failure);
 }
 
 bool gpu_lane_wait(struct gpu_lane *lane, struct failure *failure) {
     if (!gpu_enter(lane->gpu, failure))
         return false;
-    const bool done = gpu_check(lane->gpu, lane->cuda->cuEventSynchronize(lane->done),
-                                "encode on the GPU", failure) &&
+    const bool done = await_done(lane, failure) && copy_out(lane, collect_frames(lane), failure) &&
                       stopwatch_read(&lane->stopwatch, failure);
-    if (done)
-        collect_frames(lane);
-    else
+    if (!done)
         lane->cuda->cuStreamSynchronize(lane->stream);
     gpu_leave(lane->gpu);
     return done;

@@ -7,7 +7,7 @@
 
 struct gpu_lane;
 
-// Takes about `GPU_LANE_BYTES_PER_PCM_BYTE * pcm_bytes` of device memory, or less if less is free.
+// Takes about `GPU_LANE_BYTES_PER_PCM_BYTE * pcm_bytes` of scratch memory, or less if less is free.
 // The lane runs jobs of any size, in as many passes as that memory needs.
 enum { GPU_LANE_BYTES_PER_PCM_BYTE = 10 };
 struct gpu_lane *gpu_lane_create(struct gpu *gpu, size_t pcm_bytes, bool time_stages,
@@ -26,6 +26,6 @@ bool gpu_lane_submit(struct gpu_lane *lane, struct job *job, struct failure *fai
 bool gpu_lane_wait(struct gpu_lane *lane, struct failure *failure);
 
 // Totals by CUDA events, for a lane that times its stages.
-enum { GPU_STAGE_COUNT = 12 };
+enum { GPU_STAGE_COUNT = 13 };
 const char *gpu_stage_name(int stage);
 double gpu_lane_stage_seconds(const struct gpu_lane *lane, int stage);

@@ -75,7 +75,7 @@ bool launch_pass(struct gpu *gpu, CUstream stream, struct stopwatch *stopwatch,
     }
     launch(&run, STAGE_WRITER, "writer", by_depth(plan), blocks * WARP);
     launch(&run, STAGE_CRC, "crc", "", blocks * WARP);
-    launch_groups(&run, STAGE_DELIVER, "place_frames", "", 1, SCAN_GROUP);
-    launch(&run, STAGE_DELIVER, "deliver", "", blocks * WARP);
+    launch_groups(&run, STAGE_PACK, "place_frames", "", 1, SCAN_GROUP);
+    launch(&run, STAGE_PACK, "pack_frames", "", blocks * WARP);
     return run.ok;
 }

@@ -2,12 +2,12 @@
 
 #include <assert.h>
 
-static_assert(STAGE_DELIVER + 1 == GPU_STAGE_COUNT, "every stage is counted");
+static_assert(STAGE_COPY_OUT + 1 == GPU_STAGE_COUNT, "every stage is counted");
 
 const char *gpu_stage_name(int stage) {
     static const char *const names[GPU_STAGE_COUNT] = {
-        "copy in",  "unpack",  "autocorrelation", "weigh",      "split", "lpc",
-        "quantize", "measure", "refit",           "bit writer", "crc",   "deliver"};
+        "copy in", "unpack", "autocorrelation", "weigh", "split", "lpc",     "quantize",
+        "measure", "refit",  "bit writer",      "crc",   "pack",  "copy out"};
     return names[stage];
 }
 

@@ -17,7 +17,8 @@ enum gpu_stage {
     STAGE_REFIT,
     STAGE_WRITER,
     STAGE_CRC,
-    STAGE_DELIVER,
+    STAGE_PACK,
+    STAGE_COPY_OUT,
 };
 
 enum { STOPWATCH_MARKS = 128 };

@@ -40,15 +40,19 @@ PORTABLE bool is_refitted(const struct subframe *subframe) {
 PORTABLE void refit(struct subframe *subframes, struct column fit, struct column slopes,
                     uint32_t round, const int order) {
     real aim[FLAC_MAX_LPC_ORDER] = {0}, slope[FLAC_MAX_LPC_ORDER];
+    bool any_open = false;
     for (int lane = 0; lane < LANES; lane++) {
         struct subframe *subframe = &subframes[lane];
         subframe->open = is_refitted(subframe);
         if (!subframe->open)
             continue;
+        any_open = true;
         const double unit = 1.0 / (1 << subframe->predictor.shift);
         for (int i = 0; i < order; i++)
             LANE(aim[i], lane) = subframe->predictor.coefficients[i] * unit;
     }
+    if (!any_open)
+        return;
     to_factor_basis(aim, fit, order);
 
     // The curvature is only roughly right, so later rounds try a shorter and a longer stride.

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
+
 from support import read_flac, run, write_wav
 
 RATE = 44100

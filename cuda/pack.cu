@@ -1,5 +1,4 @@
-// Packs the drafts into the job's output, which may be in host memory: that way nobody has to wait
-// for their sizes before the copy can start.
+// Packs the drafts, back to back, into the job's output.
 #include "draft.cuh"
 
 // Places each frame after those before it. One group takes them all.
@@ -27,9 +26,8 @@ KERNEL __launch_bounds__(SCAN_GROUP) place_frames(const pass pass) {
         *pass.output_bytes = total;
 }
 
-// A warp takes one frame. It stores whole, aligned 16-byte pieces wherever it can, which is what
-// fills a PCIe packet.
-KERNEL __launch_bounds__(GROUP) deliver(const pass pass) {
+// A warp takes one frame, and stores whole, aligned 16-byte pieces wherever it can.
+KERNEL __launch_bounds__(GROUP) pack_frames(const pass pass) {
     const uint32_t index = warp_index(), lane = lane_index();
     if (index >= pass.block_count)
         return;
@@ -45,11 +43,7 @@ KERNEL __launch_bounds__(GROUP) deliver(const pass pass) {
 
     // Picks four bytes from two words, from the head's offset on, and puts the first one lowest.
     const uint32_t picker = 0x4567 - 0x1111 * (head % 4);
-    // The warp's stores start at a 128-byte line.
-    const uint32_t skipped = (uintptr_t)(output + head) % 128 / 16;
-    for (int piece = (int)(lane - skipped); piece < (int)pieces; piece += WARP) {
-        if (piece < 0)
-            continue;
+    for (uint32_t piece = lane; piece < pieces; piece += WARP) {
         const uint32_t *from = words + head / 4 + 4 * piece;
         const uint32_t last = head % 4 ? from[4] : 0;
         ((uint4 *)(output + head))[piece] = {
