@@ -42,8 +42,6 @@ static uint32_t next_block(struct workspace *workspace, const uint8_t *pcm, uint
 static void encode_segment(struct workspace *workspace, struct job *job, struct segment *segment) {
     const struct plan *plan = &workspace->plan;
     const uint8_t *pcm = job->pcm + segment->pcm_offset;
-    segment->frame_count = 0;
-    segment->output_bytes = 0;
     for (uint32_t start = 0; start < segment->samples;) {
         uint32_t lengths[BATCH], count = 0;
         for (uint32_t end = start; count < BATCH / plan->signals && end < segment->samples;
@@ -58,9 +56,7 @@ static void encode_segment(struct workspace *workspace, struct job *job, struct 
                 workspace->signals + first * workspace->pitch, workspace->pitch,
                 workspace->residuals + first,
                 job->output + segment->output_offset + segment->output_bytes);
-            job->frames[segment->first_frame + segment->frame_count++] =
-                (struct frame_entry){lengths[block], bytes};
-            segment->output_bytes += bytes;
+            job_add_frame(job, segment, (struct frame_entry){lengths[block], bytes});
         }
     }
 }
@@ -72,16 +68,8 @@ bool cpu_encode(struct cpu_encoder *encoder, struct job *job, struct failure *fa
     fenv_t callers;
     fegetenv(&callers);
     fesetenv(FE_DFL_ENV);
-    uint32_t frames = 0;
-    size_t bytes = 0;
-    for (uint32_t i = 0; i < job->segment_count; i++) {
-        struct segment *segment = &job->segments[i];
-        segment->first_frame = frames;
-        segment->output_offset = bytes;
-        encode_segment(&encoder->workspace, job, segment);
-        frames += segment->frame_count;
-        bytes += segment->output_bytes;
-    }
+    for (uint32_t i = 0; i < job->segment_count; i++)
+        encode_segment(&encoder->workspace, job, job_begin_segment(job, i));
     fesetenv(&callers);
     return true;
 }

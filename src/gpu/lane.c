@@ -5,17 +5,19 @@
 #include "gpu/launch.h"
 #include "gpu/scratch.h"
 
+struct device_buffer {
+    CUdeviceptr address;
+    size_t bytes;
+};
+
 struct gpu_lane {
     struct gpu *gpu;
     const struct cuda_driver *cuda;
     CUstream stream;
     CUevent done;
     struct stopwatch stopwatch;
-    CUdeviceptr scratch;
-    size_t scratch_bytes;
-    // Where a job's frames wait for their total size, and so for their copy to the host.
-    CUdeviceptr output;
-    size_t output_bytes;
+    struct device_buffer scratch;
+    struct device_buffer output; // where frames wait until their size is known, to be copied out
 
     struct job *job;
     // Pinned: the job's spans, then an entry for each place for a block.
@@ -24,26 +26,27 @@ struct gpu_lane {
     size_t table_bytes;
 };
 
-// Takes half as much, and half again, while the device is short of memory.
-static bool allocate_scratch(struct gpu_lane *lane, size_t wanted, struct failure *failure) {
-    for (;; wanted /= 2) {
-        lane->scratch_bytes = GREATER(wanted, LEAST_SCRATCH_BYTES);
-        const CUresult result = lane->cuda->cuMemAlloc(&lane->scratch, lane->scratch_bytes);
-        if (result != CUDA_ERROR_OUT_OF_MEMORY || wanted <= LEAST_SCRATCH_BYTES)
-            return gpu_check(lane->gpu, result, "allocate GPU memory", failure);
-    }
+static void release(struct gpu_lane *lane, struct device_buffer *buffer) {
+    if (buffer->address)
+        lane->cuda->cuMemFree(buffer->address);
+    *buffer = (struct device_buffer){0};
 }
 
-static bool reserve_output(struct gpu_lane *lane, size_t bytes, struct failure *failure) {
-    if (bytes <= lane->output_bytes)
+// Makes the buffer hold at least `least` bytes. If it must grow, it takes `wanted`, or half as
+// much, and half again, while the device is short of memory.
+static bool reserve(struct gpu_lane *lane, struct device_buffer *buffer, size_t least,
+                    size_t wanted, struct failure *failure) {
+    if (least <= buffer->bytes)
         return true;
-    if (lane->output)
-        lane->cuda->cuMemFree(lane->output);
-    const CUresult result = lane->cuda->cuMemAlloc(&lane->output, bytes);
-    if (result != CUDA_SUCCESS)
-        lane->output = 0;
-    lane->output_bytes = lane->output ? bytes : 0;
-    return gpu_check(lane->gpu, result, "allocate GPU memory", failure);
+    release(lane, buffer);
+    for (;; wanted /= 2) {
+        struct device_buffer grown = {.bytes = GREATER(wanted, least)};
+        const CUresult result = lane->cuda->cuMemAlloc(&grown.address, grown.bytes);
+        if (result == CUDA_SUCCESS)
+            *buffer = grown;
+        if (result != CUDA_ERROR_OUT_OF_MEMORY || wanted <= least)
+            return gpu_check(lane->gpu, result, "allocate GPU memory", failure);
+    }
 }
 
 static bool start_lane(struct gpu_lane *lane, size_t pcm_bytes, bool time_stages,
@@ -56,8 +59,9 @@ static bool start_lane(struct gpu_lane *lane, size_t pcm_bytes, bool time_stages
                                                CU_EVENT_BLOCKING_SYNC | CU_EVENT_DISABLE_TIMING),
                      action, failure) &&
            (!time_stages || stopwatch_start(&lane->stopwatch, lane->gpu, lane->stream, failure)) &&
-           reserve_output(lane, pcm_bytes + pcm_bytes / 4, failure) &&
-           allocate_scratch(lane, GPU_LANE_BYTES_PER_PCM_BYTE * pcm_bytes, failure);
+           reserve(lane, &lane->output, pcm_bytes + pcm_bytes / 4, 0, failure) &&
+           reserve(lane, &lane->scratch, pcm_bytes, GPU_LANE_BYTES_PER_PCM_BYTE * pcm_bytes,
+                   failure);
 }
 
 struct gpu_lane *gpu_lane_create(struct gpu *gpu, size_t pcm_bytes, bool time_stages,
@@ -86,10 +90,8 @@ void gpu_lane_destroy(struct gpu_lane *lane) {
         stopwatch_release(&lane->stopwatch);
         if (lane->spans)
             lane->cuda->cuMemFreeHost(lane->spans);
-        if (lane->scratch)
-            lane->cuda->cuMemFree(lane->scratch);
-        if (lane->output)
-            lane->cuda->cuMemFree(lane->output);
+        release(lane, &lane->scratch);
+        release(lane, &lane->output);
         if (lane->done)
             lane->cuda->cuEventDestroy(lane->done);
         if (lane->stream)
@@ -197,10 +199,13 @@ static bool queue_passes(struct gpu_lane *lane, struct failure *failure) {
     if (!list_spans(lane, &total, failure) ||
         !gpu_check(lane->gpu, lane->cuda->cuMemHostGetDevicePointer(&frames, lane->frames, 0),
                    "map memory for the GPU", failure) ||
-        (!job->output_on_device && !reserve_output(lane, max_output_bytes(job), failure)))
+        !reserve(lane, &lane->scratch, scratch_bytes(&job->plan, !job->pcm_on_device, 1), 0,
+                 failure) ||
+        (!job->output_on_device &&
+         !reserve(lane, &lane->output, max_output_bytes(job), 0, failure)))
         return false;
     const size_t capacity =
-        scratch_span_capacity(&job->plan, !job->pcm_on_device, lane->scratch_bytes);
+        scratch_span_capacity(&job->plan, !job->pcm_on_device, lane->scratch.bytes);
     // Passes of equal size, since a short one leaves most of the GPU idle.
     const size_t even = DIVIDE_UP(total, DIVIDE_UP(total, capacity));
     for (size_t first = 0; first < total;) {
@@ -211,9 +216,9 @@ static bool queue_passes(struct gpu_lane *lane, struct failure *failure) {
         if (!job->pcm_on_device)
             count = gather_spans(&job->plan, spans, count, &pcm_bytes);
 
-        struct pass pass = scratch_lay_out(&job->plan, count, pcm_bytes, lane->scratch);
+        struct pass pass = scratch_lay_out(&job->plan, count, pcm_bytes, lane->scratch.address);
         pass.starts_job = first == 0;
-        pass.output = job->output_on_device ? job->output : as_pointer(lane->output);
+        pass.output = job->output_on_device ? job->output : as_pointer(lane->output.address);
         pass.frames = (struct frame_entry *)as_pointer(frames) + first * pass.blocks_per_span;
         if (job->pcm_on_device)
             pass.pcm = job->pcm;
@@ -246,21 +251,15 @@ bool gpu_lane_submit(struct gpu_lane *lane, struct job *job, struct failure *fai
 static size_t collect_frames(const struct gpu_lane *lane) {
     struct job *job = lane->job;
     const struct frame_entry *place = lane->frames;
-    uint32_t frames = 0;
     size_t bytes = 0;
     for (uint32_t i = 0; i < job->segment_count; i++) {
-        struct segment *segment = &job->segments[i];
-        segment->first_frame = frames;
-        segment->output_offset = bytes;
+        struct segment *segment = job_begin_segment(job, i);
         const struct frame_entry *end =
             place + span_count(&job->plan, segment) * (job->plan.span / job->plan.min_block);
         for (; place < end; place++)
-            if (place->samples) {
-                job->frames[frames++] = *place;
-                bytes += place->bytes;
-            }
-        segment->frame_count = frames - segment->first_frame;
-        segment->output_bytes = bytes - segment->output_offset;
+            if (place->samples)
+                job_add_frame(job, segment, *place);
+        bytes += segment->output_bytes;
     }
     return bytes;
 }
@@ -276,10 +275,10 @@ static bool copy_out(struct gpu_lane *lane, size_t bytes, struct failure *failur
     if (lane->job->output_on_device || !bytes)
         return true;
     return stopwatch_mark(&lane->stopwatch, STAGE_NONE, failure) &&
-           gpu_check(
-               lane->gpu,
-               lane->cuda->cuMemcpyDtoHAsync(lane->job->output, lane->output, bytes, lane->stream),
-               "copy from the GPU", failure) &&
+           gpu_check(lane->gpu,
+                     lane->cuda->cuMemcpyDtoHAsync(lane->job->output, lane->output.address, bytes,
+                                                   lane->stream),
+                     "copy from the GPU", failure) &&
            stopwatch_mark(&lane->stopwatch, STAGE_COPY_OUT, failure) && mark_done(lane, failure) &&
            await_done(lane, failure);
 }

@@ -43,18 +43,18 @@ size_t scratch_pcm_bytes(const struct plan *plan, uint32_t spans) {
     return spans * (plan->span * SAMPLE_BYTES(plan->format) + SEGMENT_ALIGNMENT);
 }
 
-static size_t bytes_for(const struct plan *plan, bool with_pcm, uint32_t spans) {
+size_t scratch_bytes(const struct plan *plan, bool with_pcm, uint32_t spans) {
     struct arena arena = {0};
     lay_out(plan, spans, with_pcm ? scratch_pcm_bytes(plan, spans) : 0, &arena);
     return arena.used;
 }
 
-uint32_t scratch_span_capacity(const struct plan *plan, bool with_pcm, size_t scratch_bytes) {
+uint32_t scratch_span_capacity(const struct plan *plan, bool with_pcm, size_t bytes) {
     // Few enough that a pass's threads can be counted in 32 bits.
     const uint32_t most = (1 << 22) / DIVIDE_UP(plan->span, CHUNK);
     uint32_t spans = 0;
     for (uint32_t step = 1 << 21; step; step /= 2)
-        if (spans + step <= most && bytes_for(plan, with_pcm, spans + step) <= scratch_bytes)
+        if (spans + step <= most && scratch_bytes(plan, with_pcm, spans + step) <= bytes)
             spans += step;
     return spans;
 }

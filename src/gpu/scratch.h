@@ -4,11 +4,11 @@
 #include "gpu/driver.h"
 #include "model/pass.h"
 
-// Enough for one span of any plan.
-enum { LEAST_SCRATCH_BYTES = 48 << 20 };
+// The size of a pass of so many spans. `with_pcm` sets room aside for a copy of their PCM.
+size_t scratch_bytes(const struct plan *plan, bool with_pcm, uint32_t spans);
 
-// The most spans that a pass may have. `with_pcm` sets room aside for a copy of their PCM.
-uint32_t scratch_span_capacity(const struct plan *plan, bool with_pcm, size_t scratch_bytes);
+// The most spans that a pass of this size may have.
+uint32_t scratch_span_capacity(const struct plan *plan, bool with_pcm, size_t bytes);
 
 // The room for the PCM of so many spans, gaps between their segments included.
 size_t scratch_pcm_bytes(const struct plan *plan, uint32_t spans);

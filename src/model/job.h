@@ -39,3 +39,19 @@ struct job {
 
     bool pcm_on_device, output_on_device; // these two are for the GPU back end alone
 };
+
+// Gives a segment no frames yet, at the place after those of the segment before it.
+static inline struct segment *job_begin_segment(struct job *job, uint32_t index) {
+    struct segment *segment = &job->segments[index];
+    segment->first_frame = index ? segment[-1].first_frame + segment[-1].frame_count : 0;
+    segment->output_offset = index ? segment[-1].output_offset + segment[-1].output_bytes : 0;
+    segment->frame_count = 0;
+    segment->output_bytes = 0;
+    return segment;
+}
+
+static inline void job_add_frame(struct job *job, struct segment *segment,
+                                 struct frame_entry frame) {
+    job->frames[segment->first_frame + segment->frame_count++] = frame;
+    segment->output_bytes += frame.bytes;
+}

@@ -119,7 +119,7 @@ static flacuda_status encode_from_device(flacuda_backend backend, flacuda_stats 
 
 static void test_clips_on_the_device(void) {
     flacuda_stats stats;
-    act_out("download", 100);
+    act_out("download", (unsigned)expected.bytes + 100); // room for the frames, but not the PCM
     CHECK_OK(encode_from_device(FLACUDA_BACKEND_AUTO, &stats));
     CHECK(stats.cpu_pcm_bytes == 0);
     CHECK_STATUS(encode_from_device(FLACUDA_BACKEND_CPU, &stats), FLACUDA_ERROR_DEVICE);
@@ -156,7 +156,7 @@ static void test_little_memory(void) {
 }
 
 static void test_failure_between_jobs(void) {
-    act_out("sync", 2);
+    act_out("sync", 4); // each of the two jobs waits for its kernels, then for its copy
     flacuda_context *context = auto_with_gpu_started();
     check_encodes(context);
     const flacuda_stats stats = stats_of(context);
