@@ -92,3 +92,8 @@ def test_testing_writes_nothing(audio):
     run("in.wav", "-o", "a.flac")
     run("-t", "a.flac")
     assert files_under(".") == ["a.flac", "in.wav"]
+
+
+def test_testing_warns_of_a_missing_md5(audio):
+    run("--no-md5-sum", "in.wav")
+    assert "no MD5" in run("-t", "in.flac").stderr

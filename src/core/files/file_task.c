@@ -219,6 +219,8 @@ static bool test(struct file_task *task, const char *path, struct failure *failu
     const struct input_facts *facts = input_facts(task->input);
     if (!facts->is_flac)
         return fail(failure, FLACUDA_ERROR_INPUT, "only a FLAC file can be tested");
+    if (facts->lacks_md5)
+        file_task_warn(task, "it has no MD5, so only the checksums of its frames are tested");
     uint8_t *pcm = malloc(TEST_PIECE_SAMPLES * SAMPLE_BYTES(facts->format));
     const bool decoded = pcm ? decode_to_end(task, pcm, failure) : fail_out_of_memory(failure);
     free(pcm);

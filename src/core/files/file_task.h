@@ -9,7 +9,7 @@
 #include "core/files/output.h"
 #include "core/files/range.h"
 
-enum { MAX_TASK_WARNINGS = 4 }; // one for each call of file_task_warn
+enum { MAX_TASK_WARNINGS = 4 }; // subset, cue sheet, MD5, and an input that is kept
 
 struct file_task {
     struct track track;
