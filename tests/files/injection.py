@@ -25,8 +25,11 @@ FILE_SYSTEMS = {
 
 def faults(*rules, log=None):
     """The environment in which the command meets these rules."""
+    # LD_PRELOAD cannot hold a path with a space in it, and the search path can.
+    folder, name = os.path.split(os.environ["FAULTS_LIBRARY"])
     return os.environ | {
-        "LD_PRELOAD": os.environ["FAULTS_LIBRARY"],
+        "LD_PRELOAD": name,
+        "LD_LIBRARY_PATH": f"{folder}:{os.environ.get('LD_LIBRARY_PATH', '')}".rstrip(":"),
         "ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0",
         "FAULTS": " ".join(":".join(map(str, rule)) for rule in rules),
         **({"FAULTS_LOG": str(log)} if log else {}),

@@ -39,6 +39,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         const uint8_t type = (uint8_t)draw(&draws, 1);
         const size_t wanted = draw(&draws, 2), count = LESSER(wanted, draws.size);
         // A copy of its own, so that the sanitizer sees a read past its end.
+        // NOLINTNEXTLINE(clang-analyzer-optin.portability.UnixAPI): an empty copy is wanted too
         uint8_t *bytes = memcpy(malloc(count), draws.data, count);
         take_step(&tags, step, type, (struct view){bytes, count});
         free(bytes);
