@@ -158,7 +158,7 @@ bool gpu_pin(struct gpu *gpu, void *memory, size_t bytes, struct failure *failur
     if (!gpu_enter(gpu, failure))
         return false;
     const CUresult result =
-        gpu->driver.cuMemHostRegister(memory, bytes, CU_MEMHOSTREGISTER_DEVICEMAP);
+        gpu->driver.cuMemHostRegister(memory, bytes, 0);
     gpu_leave(gpu);
     if (result == CUDA_ERROR_OUT_OF_MEMORY)
         return fail(failure, FLACUDA_ERROR_DEVICE,

@@ -40,8 +40,6 @@
     X(cuMemHostGetDevicePointer, _v2, (CUdeviceptr * mapped, void *memory, unsigned flags))        \
     X(cuMemcpyHtoDAsync, _v2, (CUdeviceptr to, const void *from, size_t bytes, CUstream stream))   \
     X(cuMemcpyDtoHAsync, _v2, (void *to, CUdeviceptr from, size_t bytes, CUstream stream))         \
-    X(cuMemcpyDtoDAsync, _v2, (CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream stream))   \
-    X(cuMemsetD8Async, , (CUdeviceptr to, unsigned char value, size_t bytes, CUstream stream))     \
     X(cuPointerGetAttributes, ,                                                                    \
       (unsigned count, CUpointer_attribute *attributes, void **values, CUdeviceptr pointer))
 
@@ -71,7 +69,6 @@
     X(CU_EVENT_DISABLE_TIMING, 2)                                                                  \
     X(CU_MEMHOSTALLOC_PORTABLE, 1)                                                                 \
     X(CU_MEMHOSTALLOC_DEVICEMAP, 2)                                                                \
-    X(CU_MEMHOSTREGISTER_DEVICEMAP, 2)                                                             \
     X(CU_MEMORYTYPE_HOST, 1)                                                                       \
     X(CU_MEMORYTYPE_DEVICE, 2)                                                                     \
     X(CU_POINTER_ATTRIBUTE_CONTEXT, 1)                                                             \

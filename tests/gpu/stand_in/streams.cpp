@@ -173,14 +173,3 @@ CUresult cuMemcpyDtoHAsync_v2(void *to, CUdeviceptr from, size_t bytes, CUstream
         device.run(resolve(stream));
     return result;
 }
-
-CUresult cuMemcpyDtoDAsync_v2(CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream stream) {
-    const Call call;
-    return enqueue_copy(stream, device_bytes(to, bytes), device_bytes(from, bytes), bytes);
-}
-
-CUresult cuMemsetD8Async(CUdeviceptr to, unsigned char value, size_t bytes, CUstream stream) {
-    const Call call;
-    void *target = device_bytes(to, bytes);
-    return enqueue(stream, [=] { std::memset(target, value, bytes); });
-}
