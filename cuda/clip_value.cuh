@@ -4,20 +4,6 @@
 #include "model/device_clip.h"
 #include "model/sample.h"
 
-PORTABLE int32_t load_clip_word(const uint8_t *pcm, uint64_t index, uint32_t value_bytes) {
-    const uint8_t *bytes = pcm + index * value_bytes;
-    switch (value_bytes) {
-    case 1:
-        return (int8_t)bytes[0];
-    case 2:
-        return *(const int16_t *)bytes;
-    case 3:
-        return (int8_t)bytes[2] * 65536 + (bytes[1] << 8 | bytes[0]);
-    default:
-        return *(const int32_t *)bytes;
-    }
-}
-
 // False for NaN, and for an integer outside the depth.
 PORTABLE bool read_clip_value(const clip_layout &layout, const clip_source &clip, uint64_t sample,
                               uint32_t channel, int32_t *value) {
@@ -28,6 +14,6 @@ PORTABLE bool read_clip_value(const clip_layout &layout, const clip_source &clip
         *value = sample_from_float(isnan(number) ? 0 : number, layout.format.bits);
         return !isnan(number);
     }
-    *value = load_clip_word(clip.pcm, index, layout.value_bytes);
+    *value = load_value(clip.pcm + index * layout.value_bytes, layout.value_bytes);
     return sample_fits(*value, layout.format.bits);
 }

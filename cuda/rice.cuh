@@ -84,7 +84,7 @@ PORTABLE uint32_t estimate_partitions(const plan *plan, const uint64_t *totals, 
         largest = GREATER(largest, (uint32_t)estimate.parameter);
         bits += (uint32_t)estimate.bits;
     }
-    field_bits = RICE_NARROW_FIELD + __any_sync(WHOLE_WARP, largest > RICE_NARROW_MAX);
+    field_bits = rice_field_bits(__any_sync(WHOLE_WARP, largest > RICE_NARROW_MAX));
     return warp_sum(bits) + (field_bits << order);
 }
 

@@ -1,21 +1,14 @@
 // From canonical PCM to planes of 32-bit words, with each span laid out as a single block.
+#include "model/sample.h"
 #include "warp.cuh"
-
-template <int WIDTH> PORTABLE int32_t load_value(const uint8_t *bytes) {
-    if (WIDTH == 4)
-        return *(const int32_t *)bytes;
-    if (WIDTH == 3)
-        return (int8_t)bytes[2] * 65536 + (bytes[1] << 8 | bytes[0]);
-    return WIDTH == 2 ? *(const int16_t *)bytes : (int8_t)bytes[0];
-}
 
 template <int WIDTH> constexpr uint32_t CHANNELS_PER_PLANE = 8 * WIDTH <= PAIRED_BITS ? 2 : 1;
 
 template <int WIDTH> PORTABLE int32_t load_word(const uint8_t *bytes, bool has_next_channel) {
-    const int32_t value = load_value<WIDTH>(bytes);
+    const int32_t value = load_value(bytes, WIDTH);
     if (CHANNELS_PER_PLANE<WIDTH> == 1 || !has_next_channel)
         return value;
-    return (int32_t)__byte_perm(value, load_value<WIDTH>(bytes + WIDTH), 0x5410);
+    return (int32_t)__byte_perm(value, load_value(bytes + WIDTH, WIDTH), 0x5410);
 }
 
 template <int WIDTH>

@@ -83,7 +83,7 @@ static uint32_t estimate_partitions(const double *sums, uint32_t partition_order
         largest = GREATER(largest, estimate.parameter);
         bits += estimate.bits;
     }
-    return (uint32_t)bits + partitions * rice_field_bits((uint32_t)largest);
+    return (uint32_t)bits + partitions * rice_field_bits(largest > RICE_NARROW_MAX);
 }
 
 // Returns the estimated bits of the best partitions. Ties go to the fewest.
@@ -122,7 +122,7 @@ static uint32_t choose_partitions(const struct plan *plan, const uint32_t *folde
         rice->parameters[i] = (uint8_t)parameters[partitions + i];
         largest = GREATER(largest, parameters[partitions + i]);
     }
-    rice->field_bits = (uint16_t)rice_field_bits((uint32_t)largest);
+    rice->field_bits = (uint16_t)rice_field_bits(largest > RICE_NARROW_MAX);
     return best;
 }
 

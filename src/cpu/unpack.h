@@ -1,29 +1,15 @@
 // From canonical PCM to signals, mid and side included.
 #pragma once
 
+#include "model/sample.h"
 #include "model/subframe.h"
-
-PORTABLE int32_t load_value(const uint8_t *pcm, size_t index, const uint32_t width) {
-    const uint8_t *bytes = pcm + index * width;
-    if (width == 3) // two loads that vectorize, where one of three bytes would not
-        return (int8_t)bytes[2] * 65536 + (bytes[1] << 8 | bytes[0]);
-    int32_t word;
-    int16_t half;
-    if (width == 4)
-        return memcpy(&word, bytes, sizeof word), word;
-    if (width == 2)
-        return memcpy(&half, bytes, sizeof half), half;
-    return (int8_t)bytes[0];
-}
-
-static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "PCM is loaded in the host's order");
 
 PORTABLE void unpack_stereo(const uint8_t *restrict pcm, size_t samples, double *restrict lefts,
                             double *restrict rights, double *restrict mids, double *restrict sides,
                             const uint32_t width) {
     for (size_t t = 0; t < samples; t++) {
-        const int32_t left = load_value(pcm, 2 * t, width);
-        const int32_t right = load_value(pcm, 2 * t + 1, width);
+        const int32_t left = load_value(pcm + 2 * t * width, width);
+        const int32_t right = load_value(pcm + (2 * t + 1) * width, width);
         lefts[t] = left;
         rights[t] = right;
         mids[t] = stereo_mid(left, right);
@@ -34,7 +20,7 @@ PORTABLE void unpack_stereo(const uint8_t *restrict pcm, size_t samples, double 
 PORTABLE void unpack_channel(const uint8_t *restrict pcm, size_t samples, double *restrict signal,
                              const size_t channels, const uint32_t width) {
     for (size_t t = 0; t < samples; t++)
-        signal[t] = load_value(pcm, t * channels, width);
+        signal[t] = load_value(pcm + t * channels * width, width);
 }
 
 PORTABLE void unpack_width(const struct plan *plan, const uint8_t *pcm, uint32_t samples,

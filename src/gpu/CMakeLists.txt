@@ -1,4 +1,5 @@
 target_sources(flacuda_objects PRIVATE
+  buffer.c
   clips.c
   device.c
   driver.c

@@ -157,8 +157,7 @@ void gpu_close(struct gpu *gpu) {
 bool gpu_pin(struct gpu *gpu, void *memory, size_t bytes, struct failure *failure) {
     if (!gpu_enter(gpu, failure))
         return false;
-    const CUresult result =
-        gpu->driver.cuMemHostRegister(memory, bytes, 0);
+    const CUresult result = gpu->driver.cuMemHostRegister(memory, bytes, 0);
     gpu_leave(gpu);
     if (result == CUDA_ERROR_OUT_OF_MEMORY)
         return fail(failure, FLACUDA_ERROR_DEVICE,

@@ -30,7 +30,6 @@
     X(cuEventRecord, , (CUevent event, CUstream stream))                                           \
     X(cuEventSynchronize, , (CUevent event))                                                       \
     X(cuEventElapsedTime, , (float *milliseconds, CUevent start, CUevent end))                     \
-    X(cuMemGetInfo, _v2, (size_t * free_bytes, size_t * total_bytes))                              \
     X(cuMemAlloc, _v2, (CUdeviceptr * memory, size_t bytes))                                       \
     X(cuMemFree, _v2, (CUdeviceptr memory))                                                        \
     X(cuMemHostAlloc, , (void **memory, size_t bytes, unsigned flags))                             \
@@ -67,7 +66,6 @@
     X(CU_EVENT_DEFAULT, 0)                                                                         \
     X(CU_EVENT_BLOCKING_SYNC, 1)                                                                   \
     X(CU_EVENT_DISABLE_TIMING, 2)                                                                  \
-    X(CU_MEMHOSTALLOC_PORTABLE, 1)                                                                 \
     X(CU_MEMHOSTALLOC_DEVICEMAP, 2)                                                                \
     X(CU_MEMORYTYPE_HOST, 1)                                                                       \
     X(CU_MEMORYTYPE_DEVICE, 2)                                                                     \

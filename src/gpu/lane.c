@@ -2,13 +2,9 @@
 
 #include <stdlib.h>
 
+#include "gpu/buffer.h"
 #include "gpu/launch.h"
 #include "gpu/scratch.h"
-
-struct device_buffer {
-    CUdeviceptr address;
-    size_t bytes;
-};
 
 struct gpu_lane {
     struct gpu *gpu;
@@ -26,29 +22,6 @@ struct gpu_lane {
     size_t table_bytes;
 };
 
-static void release(struct gpu_lane *lane, struct device_buffer *buffer) {
-    if (buffer->address)
-        lane->cuda->cuMemFree(buffer->address);
-    *buffer = (struct device_buffer){0};
-}
-
-// Makes the buffer hold at least `least` bytes. If it must grow, it takes `wanted`, or half as
-// much, and half again, while the device is short of memory.
-static bool reserve(struct gpu_lane *lane, struct device_buffer *buffer, size_t least,
-                    size_t wanted, struct failure *failure) {
-    if (least <= buffer->bytes)
-        return true;
-    release(lane, buffer);
-    for (;; wanted /= 2) {
-        struct device_buffer grown = {.bytes = GREATER(wanted, least)};
-        const CUresult result = lane->cuda->cuMemAlloc(&grown.address, grown.bytes);
-        if (result == CUDA_SUCCESS)
-            *buffer = grown;
-        if (result != CUDA_ERROR_OUT_OF_MEMORY || wanted <= least)
-            return gpu_check(lane->gpu, result, "allocate GPU memory", failure);
-    }
-}
-
 static bool start_lane(struct gpu_lane *lane, size_t pcm_bytes, bool time_stages,
                        struct failure *failure) {
     const char *action = "set up the GPU";
@@ -59,9 +32,9 @@ static bool start_lane(struct gpu_lane *lane, size_t pcm_bytes, bool time_stages
                                                CU_EVENT_BLOCKING_SYNC | CU_EVENT_DISABLE_TIMING),
                      action, failure) &&
            (!time_stages || stopwatch_start(&lane->stopwatch, lane->gpu, lane->stream, failure)) &&
-           reserve(lane, &lane->output, pcm_bytes + pcm_bytes / 4, 0, failure) &&
-           reserve(lane, &lane->scratch, pcm_bytes, GPU_LANE_BYTES_PER_PCM_BYTE * pcm_bytes,
-                   failure);
+           device_buffer_reserve(lane->gpu, &lane->output, pcm_bytes + pcm_bytes / 4, 0, failure) &&
+           device_buffer_reserve(lane->gpu, &lane->scratch, pcm_bytes,
+                                 GPU_LANE_BYTES_PER_PCM_BYTE * pcm_bytes, failure);
 }
 
 struct gpu_lane *gpu_lane_create(struct gpu *gpu, size_t pcm_bytes, bool time_stages,
@@ -90,8 +63,8 @@ void gpu_lane_destroy(struct gpu_lane *lane) {
         stopwatch_release(&lane->stopwatch);
         if (lane->spans)
             lane->cuda->cuMemFreeHost(lane->spans);
-        release(lane, &lane->scratch);
-        release(lane, &lane->output);
+        device_buffer_release(lane->gpu, &lane->scratch);
+        device_buffer_release(lane->gpu, &lane->output);
         if (lane->done)
             lane->cuda->cuEventDestroy(lane->done);
         if (lane->stream)
@@ -180,11 +153,14 @@ static void *as_pointer(CUdeviceptr address) {
     return (void *)(uintptr_t)address; // NOLINT(performance-no-int-to-ptr)
 }
 
-static size_t max_output_bytes(const struct job *job) {
-    size_t bytes = 0;
-    for (uint32_t i = 0; i < job->segment_count; i++)
-        bytes += plan_max_bytes(&job->plan, job->segments[i].samples);
-    return bytes;
+static bool reserve_memory(struct gpu_lane *lane, struct failure *failure) {
+    const struct job *job = lane->job;
+    size_t output = 0;
+    for (uint32_t i = 0; i < job->segment_count && !job->output_on_device; i++)
+        output += plan_max_bytes(&job->plan, job->segments[i].samples);
+    const size_t one_span = scratch_bytes(&job->plan, !job->pcm_on_device, 1);
+    return device_buffer_reserve(lane->gpu, &lane->scratch, one_span, one_span, failure) &&
+           device_buffer_reserve(lane->gpu, &lane->output, output, output + output / 4, failure);
 }
 
 static bool mark_done(struct gpu_lane *lane, struct failure *failure) {
@@ -199,10 +175,7 @@ static bool queue_passes(struct gpu_lane *lane, struct failure *failure) {
     if (!list_spans(lane, &total, failure) ||
         !gpu_check(lane->gpu, lane->cuda->cuMemHostGetDevicePointer(&frames, lane->frames, 0),
                    "map memory for the GPU", failure) ||
-        !reserve(lane, &lane->scratch, scratch_bytes(&job->plan, !job->pcm_on_device, 1), 0,
-                 failure) ||
-        (!job->output_on_device &&
-         !reserve(lane, &lane->output, max_output_bytes(job), 0, failure)))
+        !reserve_memory(lane, failure))
         return false;
     const size_t capacity =
         scratch_span_capacity(&job->plan, !job->pcm_on_device, lane->scratch.bytes);

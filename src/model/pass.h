@@ -29,7 +29,7 @@ struct pass {
 
     const uint8_t *pcm;
     const struct pass_span *spans;
-    int32_t *planes;       // each channel's samples, CHUNK to a chunk, zero after a span's last
+    int32_t *planes;       // see PAIRED_BITS; CHUNK words a chunk, zero after a span's last sample
     uint8_t *starts_block; // for each chunk
     struct pass_block *blocks;
 

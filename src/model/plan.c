@@ -9,12 +9,13 @@ struct level {
         refits, every_fixed_order, exact_sizes, use_lattice, granule, cpu_cost;
 };
 
+enum { SPEECH_RATE = 24000 }; // and below
 enum { ADAPTIVE_SLACK = 0, EXHAUSTIVE_SLACK = 1 << 15 };
 
 // clang-format off
 static const struct level levels[FLACUDA_MAX_LEVEL + 1] = {
   // order parts slack orders precs picks refits fixed exact lattice granule cost
-    {   4,    4,    0,    1,    2,    1,    0,    0,    0,     0,       0,    60},
+    {   4,    5,    0,    1,    2,    1,    0,    0,    0,     0,       0,    60},
     {   4,    6,    4,    2,    3,    1,    0,    0,    0,     0,       0,    65},
     {   6,    6,    4,    2,    3,    1,    0,    0,    0,     0,       0,    75},
     {   8,    6,    4,    2,    3,    1,    0,    0,    0,     0,       0,    80},
@@ -68,11 +69,12 @@ bool plan_check_settings(const flacuda_settings *settings, struct failure *failu
            (settings->precision == 0 ||
             check_option("precision", settings->precision, 5, FLAC_MAX_PRECISION, failure)) &&
            check_option("partition order", max_partition, 0, FLAC_MAX_PARTITION_ORDER, failure) &&
-           check_option("least partition order", min_partition, 0,
-                        max_partition < 0 ? FLAC_MAX_PARTITION_ORDER : max_partition, failure) &&
+           check_option("least partition order", min_partition, 0, FLAC_MAX_PARTITION_ORDER,
+                        failure) &&
            check_subset(settings, "a block size", settings->block_size, SUBSET_MAX_BLOCK, "",
                         failure) &&
-           check_subset(settings, "a partition order", GREATER(min_partition, max_partition),
+           check_subset(settings, "a partition order",
+                        max_partition == FLACUDA_BY_LEVEL ? min_partition : max_partition,
                         SUBSET_MAX_PARTITION_ORDER, "", failure);
 }
 
@@ -99,12 +101,10 @@ static uint32_t chosen(int32_t setting, uint32_t by_level) {
     return setting == FLACUDA_BY_LEVEL ? by_level : (uint32_t)setting;
 }
 
-// Sound holds still for about the same time at any rate, so blocks grow with it: 4096 for a CD.
+// Sound holds still for a time, not for a count of samples. Speech, which is most of what comes at
+// low rates, would gain a little from shorter blocks yet, and music would lose more.
 static uint32_t fixed_block_for_rate(uint32_t rate) {
-    uint32_t block = 1024;
-    while (block < SUBSET_MAX_BLOCK && rate > block / 1024 * 12000 && rate > 16000)
-        block *= 2;
-    return block;
+    return rate <= SPEECH_RATE ? 2048 : rate <= 96000 ? 4096 : 8192;
 }
 
 static void plan_blocks(struct plan *plan, const struct level *level,
@@ -113,9 +113,9 @@ static void plan_blocks(struct plan *plan, const struct level *level,
     const uint32_t delay = settings->max_delay ? settings->max_delay : UINT32_MAX;
     const uint32_t longest = tight_subset ? SUBSET_LOW_RATE_MAX_BLOCK : SUBSET_MAX_BLOCK;
     // Low rates change blocks in finer steps, and long blocks in coarser ones.
-    const uint32_t scaled = rate <= 24000  ? level->granule / 4u
-                            : tight_subset ? level->granule
-                                           : level->granule * 2u;
+    const uint32_t scaled = rate <= SPEECH_RATE ? level->granule / 4u
+                            : tight_subset      ? level->granule
+                                                : level->granule * 2u;
     const uint32_t granule = GREATER(scaled, CHUNK);
     const uint32_t lengths = LESSER(LESSER(longest, delay) / granule, MAX_SPLIT_LENGTHS);
     if (!level->granule || settings->block_size != FLACUDA_BY_LEVEL || lengths < 2) {
@@ -123,7 +123,7 @@ static void plan_blocks(struct plan *plan, const struct level *level,
         plan->min_block = plan->max_block = plan->span = LESSER(block, delay);
         return;
     }
-    // Each span forces one boundary; at this length that costs under 0.01%.
+    // Each span forces one boundary, so spans are many blocks long.
     enum { LEAST_SPAN = 72 * 1024 };
     static_assert(LEAST_SPAN / CHUNK + MAX_SPLIT_LENGTHS <= MAX_SPAN_GRANULES, "spans fit");
     plan->min_block = granule;
@@ -133,9 +133,12 @@ static void plan_blocks(struct plan *plan, const struct level *level,
 
 static void plan_predictors(struct plan *plan, const struct level *level,
                             const flacuda_settings *settings, bool tight_subset) {
-    const uint32_t order =
-        chosen(settings->max_lpc_order,
-               LESSER(level->max_order, tight_subset ? SUBSET_LOW_RATE_MAX_ORDER : UINT32_MAX));
+    // A fit predicts none of a block's first `analysis_order` samples, so short blocks need a low
+    // one.
+    const uint32_t most =
+        tight_subset || plan->max_block < CHUNK ? SUBSET_LOW_RATE_MAX_ORDER : FLAC_MAX_LPC_ORDER;
+    const uint32_t by_level = LESSER(LESSER(level->max_order, most), plan->max_block / 4);
+    const uint32_t order = chosen(settings->max_lpc_order, by_level);
     plan->max_order = order;
     plan->analysis_order = order > 12 ? FLAC_MAX_LPC_ORDER : GREATER(ROUND_UP(order, 4), 4);
     plan->use_covariance = order && settings->lpc != FLACUDA_LPC_LATTICE;

@@ -10,7 +10,7 @@ enum {
     MAX_SPLIT_LENGTHS = 32,  // block sizes that a variable-block level chooses from
     MAX_SPAN_GRANULES = 320, // of min_block samples, at those levels
     MAX_ORDERS_TRIED = 12,
-    MAX_PICKS = 8,
+    MAX_PICKS = 6,
     MAX_SEARCHED_PARTITION_ORDER = 8,
 };
 
@@ -30,7 +30,7 @@ struct plan {
     uint32_t precision;                      // 0: searched
     uint32_t orders_tried, precisions_tried; // priced from the covariance alone
     uint32_t picks;                          // the cheapest of those, measured on the samples
-    uint32_t every_fixed_order;              // measure all five, not just one that looks close
+    uint32_t every_fixed_order;              // measure all five, not just those that look close
     uint32_t refits;
 
     uint32_t min_partition_order, max_partition_order;

@@ -48,8 +48,8 @@ PORTABLE struct rice_choice rice_estimate(float sum, float count, float per_coun
     return estimate;
 }
 
-PORTABLE uint32_t rice_field_bits(uint32_t largest_parameter) {
-    return RICE_NARROW_FIELD + (largest_parameter > RICE_NARROW_MAX);
+PORTABLE uint32_t rice_field_bits(bool any_past_narrow_max) {
+    return RICE_NARROW_FIELD + any_past_narrow_max;
 }
 
 // Whether to count the bits of a candidate whose estimated size is `estimate`.

@@ -1,7 +1,23 @@
-// How a caller's values become samples of a given depth, on the host and on the device.
+// How stored values become samples of a given depth, on the host and on the device.
 #pragma once
 
 #include "base/portable.h"
+
+static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "PCM is loaded in the host's order");
+
+// A signed, little-endian value of one to four bytes. One of two or four is aligned to its width.
+PORTABLE int32_t load_value(const uint8_t *bytes, uint32_t width) {
+    switch (width) {
+    case 1:
+        return (int8_t)bytes[0];
+    case 2:
+        return *(const int16_t *)bytes;
+    case 3:
+        return (int8_t)bytes[2] * 65536 + (bytes[1] << 8 | bytes[0]);
+    default:
+        return *(const int32_t *)bytes;
+    }
+}
 
 PORTABLE bool sample_fits(int32_t value, uint32_t bits) {
     const uint32_t half = 1u << (bits - 1);

@@ -108,13 +108,6 @@ CUresult cuDeviceTotalMem_v2(size_t *bytes, CUdevice) {
     return CUDA_SUCCESS;
 }
 
-CUresult cuMemGetInfo_v2(size_t *free_bytes, size_t *total) {
-    const Call call;
-    *total = total_bytes();
-    *free_bytes = *total - device.memory.used_bytes;
-    return call.result;
-}
-
 CUresult cuMemAlloc_v2(CUdeviceptr *memory, size_t bytes) {
     const Call call;
     require(bytes > 0, "cuMemAlloc of no bytes");
