@@ -30,7 +30,7 @@ enum {
     // A thread has one job in hand while another waits for the GPU, the hash or its turn to write.
     JOBS_PER_THREAD = 2,
     SPARE_JOBS = 6,
-    MAX_GPU_LANES = 12,
+    MAX_GPU_LANES = 10,
 };
 
 // ---- Tracks ----

@@ -9,7 +9,7 @@ struct gpu_lane;
 
 // Takes about `GPU_LANE_BYTES_PER_PCM_BYTE * pcm_bytes` of scratch memory, or less if less is free.
 // The lane runs jobs of any size, in as many passes as that memory needs.
-enum { GPU_LANE_BYTES_PER_PCM_BYTE = 10 };
+enum { GPU_LANE_BYTES_PER_PCM_BYTE = 14 }; // one pass for CD audio at any level
 struct gpu_lane *gpu_lane_create(struct gpu *gpu, size_t pcm_bytes, bool time_stages,
                                  struct failure *failure);
 void gpu_lane_destroy(struct gpu_lane *lane);

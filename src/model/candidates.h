@@ -27,7 +27,7 @@ PORTABLE real offer_grid(const struct plan *plan, struct subframe *subframes, re
                          struct column fit, const real *aim, real key, const int order) {
     const struct grid grid = grid_of_key(key);
     real whole[FLAC_MAX_LPC_ORDER];
-    const real error = round_along_factor(fit, aim, grid, whole, order);
+    const real error = round_with_detours(plan, fit, aim, grid, whole, order);
     for (int lane = 0; lane < LANES; lane++) {
         struct subframe *subframe = &subframes[lane];
         if (!subframe->open || !LANE(wanted, lane))

@@ -13,10 +13,6 @@
 #define AT(row, col) ((row) * ((row) + 1) / 2 + (col))
 #define MATRIX_SIZE(order) AT((order) + 1, 0)
 
-// Chunks are weighed, and blocks priced, at no higher order than this: its matrix fits a GPU
-// thread's registers.
-enum { QUICK_ORDER = 12 };
-
 // The rows of a chunk's summary. Head and tail run backwards from the sample before the first
 // predicted one, and from the last.
 enum { CHUNK_TARGETS, CHUNK_WEIGHT, CHUNK_LOG_SCALE, CHUNK_LAGS };

@@ -6,7 +6,7 @@
 // block sizes at the CD rate, or 0 for a fixed size.
 struct level {
     uint16_t max_order, max_partition_order, stereo_slack, orders_tried, precisions_tried, picks,
-        refits, every_fixed_order, exact_sizes, use_lattice, granule, cpu_cost;
+        detours, refits, every_fixed_order, exact_sizes, use_lattice, granule, cpu_cost;
 };
 
 enum { SPEECH_RATE = 24000 }; // and below
@@ -14,19 +14,19 @@ enum { ADAPTIVE_SLACK = 0, EXHAUSTIVE_SLACK = 1 << 15 };
 
 // clang-format off
 static const struct level levels[FLACUDA_MAX_LEVEL + 1] = {
-  // order parts slack orders precs picks refits fixed exact lattice granule cost
-    {   4,    5,    0,    1,    2,    1,    0,    0,    0,     0,       0,    60},
-    {   4,    6,    4,    2,    3,    1,    0,    0,    0,     0,       0,    65},
-    {   6,    6,    4,    2,    3,    1,    0,    0,    0,     0,       0,    75},
-    {   8,    6,    4,    2,    3,    1,    0,    0,    0,     0,       0,    80},
-    {  10,    6,    4,    2,    3,    1,    0,    0,    0,     0,       0,    85},
-    {  12,    7,   16,    4,    4,    1,    0,    0,    0,     0,       0,   100},
-    {  12,    7,   16,    4,    4,    1,    1,    0,    1,     0,       0,   150},
-    {  32,    7,   32,    4,    4,    2,    2,    0,    1,     0,       0,   260},
-    {  32,    8,  256,    6,    5,    3,    2,    1,    1,     1,       0,   450},
-    {  32,    8,   32,    4,    4,    2,    2,    1,    1,     1,    1024,   450},
-    {  32,    8,  256,    6,    5,    3,    3,    1,    1,     1,     512,   700},
-    {  32,    8,  256,   12,    6,    6,    4,    1,    1,     1,     256,  1400},
+  // order parts slack orders precs picks detours refits fixed exact lattice granule cost
+    {   4,    5,    0,     1,    2,    1,      0,     0,    0,    0,      0,      0,  60},
+    {   4,    6,    4,     2,    3,    1,      0,     0,    0,    0,      0,      0,  60},
+    {   6,    6,    4,     2,    3,    1,      0,     0,    0,    0,      0,      0,  75},
+    {   8,    6,    4,     2,    3,    1,      0,     0,    0,    0,      0,      0,  75},
+    {  10,    6,    4,     2,    3,    1,      0,     0,    0,    0,      0,      0,  90},
+    {  12,    7,   16,     4,    4,    1,      0,     0,    0,    0,      0,      0, 100},
+    {  12,    7,   16,     4,    4,    1,      1,     1,    0,    1,      0,      0, 150},
+    {  32,    7,   32,     4,    4,    2,      1,     2,    0,    1,      0,      0, 270},
+    {  32,    8,  256,     6,    5,    3,      1,     2,    1,    1,      1,      0, 480},
+    {  32,    8,   32,     4,    4,    2,      1,     2,    1,    1,      1,   1024, 480},
+    {  32,    8,  256,     6,    5,    3,      1,     3,    1,    1,      1,    512, 720},
+    {  32,    8,  256,     6,    5,    4,      1,     4,    1,    1,      1,    256,1200},
 };
 // clang-format on
 
@@ -139,17 +139,19 @@ static void plan_predictors(struct plan *plan, const struct level *level,
         tight_subset || plan->max_block < CHUNK ? SUBSET_LOW_RATE_MAX_ORDER : FLAC_MAX_LPC_ORDER;
     const uint32_t by_level = LESSER(LESSER(level->max_order, most), plan->max_block / 4);
     const uint32_t order = chosen(settings->max_lpc_order, by_level);
+    const bool is_quick = order <= QUICK_ORDER;
     plan->max_order = order;
-    plan->analysis_order = order > 12 ? FLAC_MAX_LPC_ORDER : GREATER(ROUND_UP(order, 4), 4);
+    plan->analysis_order = is_quick ? GREATER(ROUND_UP(order, 4), 4) : FLAC_MAX_LPC_ORDER;
     plan->use_covariance = order && settings->lpc != FLACUDA_LPC_LATTICE;
-    // Above order 12, the lattice takes longer than all the rest and gains under 0.01%.
+    // At a high order, the lattice and the detours would each take longer than all the rest.
     plan->use_lattice =
-        order && (settings->lpc == FLACUDA_LPC_BY_LEVEL ? level->use_lattice && order <= 12
+        order && (settings->lpc == FLACUDA_LPC_BY_LEVEL ? level->use_lattice && is_quick
                                                         : settings->lpc != FLACUDA_LPC_COVARIANCE);
     plan->precision = chosen(settings->precision, 0);
-    plan->orders_tried = LESSER(level->orders_tried, order);
+    plan->orders_tried = LESSER(level->orders_tried * (is_quick ? 1u : 2u), order);
     plan->precisions_tried = plan->precision ? 1 : level->precisions_tried;
     plan->picks = LESSER(level->picks, plan->orders_tried * plan->precisions_tried);
+    plan->detours = level->detours && is_quick;
     plan->every_fixed_order = level->every_fixed_order;
     plan->refits = plan->use_covariance ? level->refits : 0;
 }
@@ -176,7 +178,7 @@ bool plan_make(struct plan *plan, struct audio_format format, const flacuda_sett
     };
     plan_blocks(plan, level, settings, tight_subset);
     plan_predictors(plan, level, settings, tight_subset);
-    plan->cpu_cost = level->cpu_cost * (plan->max_order > 12 ? 3 : 1);
+    plan->cpu_cost = level->cpu_cost * (plan->max_order > QUICK_ORDER ? 3 : 1);
     return true;
 }
 

@@ -10,9 +10,13 @@ enum {
     MAX_SPLIT_LENGTHS = 32,  // block sizes that a variable-block level chooses from
     MAX_SPAN_GRANULES = 320, // of min_block samples, at those levels
     MAX_ORDERS_TRIED = 12,
-    MAX_PICKS = 6,
+    MAX_PICKS = 4,
     MAX_SEARCHED_PARTITION_ORDER = 8,
 };
+
+// Chunks are weighed, and blocks priced, at no higher order than this: its matrix fits a GPU
+// thread's registers.
+enum { QUICK_ORDER = 12 };
 
 // Every field is a uint32_t, so that plans can be compared with memcmp.
 struct plan {
@@ -30,6 +34,7 @@ struct plan {
     uint32_t precision;                      // 0: searched
     uint32_t orders_tried, precisions_tried; // priced from the covariance alone
     uint32_t picks;                          // the cheapest of those, measured on the samples
+    uint32_t detours;                        // search around each pick's rounded coefficients
     uint32_t every_fixed_order;              // measure all five, not just those that look close
     uint32_t refits;
 

@@ -10,9 +10,10 @@ struct grid {
 
 // Solves for the coefficients from the last to the first, rounding each, so that the earlier ones
 // make up for the later ones' rounding. `aim` is in the factor's basis. Returns the error;
-// `whole` gets the stored integers.
-PORTABLE real round_along_factor(struct column fit, const real *aim, struct grid grid, real *whole,
-                                 const int order) {
+// `whole` gets the stored integers. The coefficient of lag `detour`, if that is not 0, takes the
+// second-nearest one.
+PORTABLE real round_along_factor(struct column fit, const real *aim, struct grid grid, int detour,
+                                 real *whole, const int order) {
     const real scale = real_exp2(grid.shift), unit = real_exp2(-grid.shift);
     const real limit = real_exp2(grid.precision - 1);
     real rest[FLAC_MAX_LPC_ORDER], error = factor_get(fit, 0, 0);
@@ -21,7 +22,10 @@ PORTABLE real round_along_factor(struct column fit, const real *aim, struct grid
         rest[i] = aim[i];
     UNROLLED
     for (int i = order; i > 0; i--) {
-        const real nearest = real_round(real_min(real_max(rest[i - 1] * scale, -limit), limit - 1));
+        real wanted = rest[i - 1] * scale;
+        if (i == detour)
+            wanted += real_if(wanted > real_round(wanted), real_of(0.5), real_of(-0.5));
+        const real nearest = real_round(real_min(real_max(wanted, -limit), limit - 1));
         whole[i - 1] = real_if(grid.order >= (double)i, nearest, real_of(0));
         const real coefficient = whole[i - 1] * unit, miss = rest[i - 1] - coefficient;
         error += factor_get(fit, i, i) * miss * miss;
@@ -30,6 +34,23 @@ PORTABLE real round_along_factor(struct column fit, const real *aim, struct grid
             rest[k - 1] -= factor_get(fit, i, k) * coefficient;
     }
     return error;
+}
+
+// The same, and if the plan asks, the best of the detours too: the earlier coefficients may make up
+// for a worse rounding better. Nothing comes before lag 1.
+PORTABLE real round_with_detours(const struct plan *plan, struct column fit, const real *aim,
+                                 struct grid grid, real *whole, const int order) {
+    real least = round_along_factor(fit, aim, grid, 0, whole, order);
+    ROLLED
+    for (int detour = 2; plan->detours && detour <= (int)plan->max_order; detour++) {
+        real other[FLAC_MAX_LPC_ORDER];
+        const real error = round_along_factor(fit, aim, grid, detour, other, order);
+        UNROLLED
+        for (int i = 0; i < order; i++)
+            whole[i] = real_if(error < least, other[i], whole[i]);
+        least = real_min(error, least);
+    }
+    return least;
 }
 
 // What all precisions of one order share.
@@ -155,7 +176,7 @@ PORTABLE void shortlist_precisions(const struct plan *plan, struct subframe_shap
     for (uint32_t i = 0; i < plan->precisions_tried; i++, precision -= 1) {
         const struct grid grid = grid_at(facts, precision);
         real whole[FLAC_MAX_LPC_ORDER];
-        const real error = round_along_factor(fit, aim, grid, whole, order);
+        const real error = round_along_factor(fit, aim, grid, 0, whole, order);
         const real bits = error_bits(real_max(error, error_floor), shape.samples) +
                           chosen * order_bits(shape.bits, precision);
         shortlist_add(keys, count, shortlist_key(bits, grid_tag(grid)));
