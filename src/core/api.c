@@ -31,28 +31,61 @@ static size_t stated_size(const void *theirs) {
     return size;
 }
 
-// Once a struct has grown, this must accept each of its earlier sizes too.
-static bool check_size(size_t our_size, const void *theirs, const char *type_name,
-                       struct failure *failure) {
+// A struct's size in the release that brought it, named by what was then its last field.
+#define FIRST_SIZE(type, field)                                                                    \
+    { #type, offsetof(type, field) + sizeof((type *)0)->field }
+
+static size_t first_size(const char *type_name) {
+    static const struct {
+        const char *type_name;
+        size_t size;
+    } structs[] = {
+        FIRST_SIZE(flacuda_device_info, compute_minor),
+        FIRST_SIZE(flacuda_context_options, time_stages),
+        FIRST_SIZE(flacuda_stats, gpu_problem),
+        FIRST_SIZE(flacuda_stage, is_wait),
+        FIRST_SIZE(flacuda_settings, max_delay),
+        FIRST_SIZE(flacuda_picture, reserved),
+        FIRST_SIZE(flacuda_seek_rule, reserved),
+        FIRST_SIZE(flacuda_metadata, padding_bytes),
+        FIRST_SIZE(flacuda_format, channel_mask),
+        FIRST_SIZE(flacuda_clip, reserved),
+        FIRST_SIZE(flacuda_sink, rewrite),
+        FIRST_SIZE(flacuda_file, output),
+        FIRST_SIZE(flacuda_raw_format, reserved),
+        FIRST_SIZE(flacuda_file_options, on_progress),
+    };
+    for (size_t i = 0; i < COUNT_OF(structs); i++)
+        if (strcmp(structs[i].type_name, type_name) == 0)
+            return structs[i].size;
+    return SIZE_MAX;
+}
+
+bool api_check_size(size_t our_size, const void *theirs, const char *type_name,
+                    struct failure *failure) {
     const size_t size = stated_size(theirs);
-    if (size < our_size || size > MAX_STRUCT_BYTES)
+    if ((size < our_size && size < first_size(type_name)) || size > MAX_STRUCT_BYTES)
         return fail(failure, FLACUDA_ERROR_ARGUMENT, "%s.size is %zu; set it to sizeof(%s)",
                     type_name, size, type_name);
     return true;
+}
+
+bool api_check_unset(uint32_t value, const char *type_name, struct failure *failure) {
+    return value == 0 ||
+           fail(failure, FLACUDA_ERROR_ARGUMENT,
+                "%s sets a field that libflacuda " FLACUDA_VERSION " does not have", type_name);
 }
 
 bool api_import(void *ours, size_t our_size, const void *theirs, const char *type_name,
                 struct failure *failure) {
     if (!theirs)
         return true;
-    if (!check_size(our_size, theirs, type_name, failure))
+    if (!api_check_size(our_size, theirs, type_name, failure))
         return false;
     for (size_t i = our_size; i < stated_size(theirs); i++)
-        if (((const uint8_t *)theirs)[i])
-            return fail(failure, FLACUDA_ERROR_ARGUMENT,
-                        "%s sets a field that libflacuda " FLACUDA_VERSION " does not have",
-                        type_name);
-    memcpy(ours, theirs, our_size);
+        if (!api_check_unset(((const uint8_t *)theirs)[i], type_name, failure))
+            return false;
+    memcpy(ours, theirs, LESSER(our_size, stated_size(theirs)));
     memcpy(ours, &our_size, sizeof our_size);
     return true;
 }
@@ -60,12 +93,12 @@ bool api_import(void *ours, size_t our_size, const void *theirs, const char *typ
 bool api_export(void *theirs, const void *ours, size_t our_size, const char *type_name,
                 struct failure *failure) {
     if (!api_require(theirs, type_name, failure) ||
-        !check_size(our_size, theirs, type_name, failure))
+        !api_check_size(our_size, theirs, type_name, failure))
         return false;
-    uint8_t *bytes = theirs;
-    memcpy(bytes + sizeof(size_t), (const uint8_t *)ours + sizeof(size_t),
-           our_size - sizeof(size_t));
-    memset(bytes + our_size, 0, stated_size(theirs) - our_size);
+    const size_t their_size = stated_size(theirs);
+    memset(theirs, 0, their_size);
+    memcpy(theirs, ours, LESSER(our_size, their_size));
+    memcpy(theirs, &their_size, sizeof their_size);
     return true;
 }
 
@@ -118,6 +151,7 @@ static bool import_pictures(struct block_list *blocks, const flacuda_metadata *m
         if (!api_require(metadata->pictures, "flacuda_metadata.pictures", failure) ||
             !api_import(&picture, sizeof picture, api_element(metadata->pictures, i),
                         "flacuda_picture", failure) ||
+            !api_check_unset(picture.reserved, "flacuda_picture", failure) ||
             !api_require(picture.data, "flacuda_picture.data", failure) ||
             !block_list_add_picture(blocks, &picture, failure))
             return false;
@@ -132,7 +166,7 @@ static bool check_seek_rule(const flacuda_seek_rule *rule, struct failure *failu
         (rule->kind == FLACUDA_SEEK_EVERY_SECONDS && rule->value == 0))
         return fail(failure, FLACUDA_ERROR_ARGUMENT, "%g is out of range for a seek rule",
                     rule->value);
-    return true;
+    return api_check_unset(rule->reserved, "flacuda_seek_rule", failure);
 }
 
 static bool import_seek_rules(struct api_metadata *ours, const flacuda_metadata *metadata,

@@ -13,6 +13,13 @@ static inline bool api_require(const void *pointer, const char *name, struct fai
     return pointer != NULL;
 }
 
+// Refuses a caller's struct whose `size` is that of no release.
+bool api_check_size(size_t our_size, const void *theirs, const char *type_name,
+                    struct failure *failure);
+
+// Refuses a `reserved` field that is set, so that a later release can give it a meaning.
+bool api_check_unset(uint32_t value, const char *type_name, struct failure *failure);
+
 // Copies a caller's struct, of whatever size its release gave it, over `ours`, which holds the
 // defaults. A NULL struct leaves the defaults. Refuses one that is too small, or that sets fields
 // that this release does not know.

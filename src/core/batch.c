@@ -58,6 +58,7 @@ static bool import_clip(struct clip_track *self, struct failure *failure) {
     const struct batch *batch = self->batch;
     flacuda_clip *clip = &self->clip;
     if (!api_import(clip, sizeof *clip, batch_clip(batch, self->index), "flacuda_clip", failure) ||
+        !api_check_unset(clip->reserved, "flacuda_clip", failure) ||
         (clip->samples && !api_require(clip->pcm, "the PCM", failure)) ||
         !api_require(clip->output, "the output", failure) ||
         !stream_check_length(&batch->recipe.plan, clip->samples, failure))
@@ -101,9 +102,8 @@ bool batch_init(struct batch *batch, const flacuda_format *format, const flacuda
         .lock = PTHREAD_MUTEX_INITIALIZER,
     };
     // The first clip's size is the stride, so it must be sound before any other is touched.
-    flacuda_clip first;
     if (count && (!api_require(clips, "the array of clips", failure) ||
-                  !api_import(&first, sizeof first, clips, "flacuda_clip", failure)))
+                  !api_check_size(sizeof *clips, clips, "flacuda_clip", failure)))
         return false;
     for (size_t i = 0; i < count; i++) {
         batch_clip(batch, i)->status = CLIP_PENDING;

@@ -2,7 +2,7 @@
 #include <fenv.h>
 #include <pthread.h>
 
-#include "format/metadata.h"
+#include "core/api.h"
 #include "support.h"
 
 static flacuda_context *context;
@@ -29,6 +29,42 @@ static void test_structs_from_a_later_release(void) {
     } stats = {{.size = sizeof stats}, 7};
     CHECK_OK(flacuda_get_stats(context, &stats.known));
     CHECK(stats.known.size == sizeof stats && stats.added == 0);
+}
+
+// Here it is the library's struct that has grown, and the caller's that is this release's.
+static void test_structs_from_an_earlier_release(void) {
+    struct failure failure;
+    struct {
+        flacuda_stage known;
+        uint64_t added;
+    } ours = {.added = 7}, theirs = {{.size = sizeof theirs.known, .is_wait = 1}, 9};
+    CHECK(api_import(&ours, sizeof ours, &theirs, "flacuda_stage", &failure));
+    CHECK(ours.known.is_wait == 1 && ours.added == 7);
+    ours.known.is_wait = 2;
+    CHECK(api_export(&theirs, &ours, sizeof ours, "flacuda_stage", &failure));
+    CHECK(theirs.known.size == sizeof theirs.known && theirs.known.is_wait == 2);
+    CHECK(theirs.added == 9);
+    theirs.known.size--;
+    CHECK(!api_import(&ours, sizeof ours, &theirs, "flacuda_stage", &failure));
+}
+
+static void check_metadata_is_too_new(flacuda_metadata metadata) {
+    metadata.size = sizeof metadata;
+    CHECK(flacuda_encode_bound(&music.format, NULL, &metadata, 1) == 0);
+    CHECK(strstr(flacuda_error_message(), "does not have"));
+}
+
+static void test_reserved_fields(void) {
+    const flacuda_picture picture = {.size = sizeof picture, .data = "", .reserved = 1};
+    const flacuda_seek_rule rule = {.size = sizeof rule, .value = 1, .reserved = 1};
+    check_metadata_is_too_new((flacuda_metadata){.pictures = &picture, .picture_count = 1});
+    check_metadata_is_too_new((flacuda_metadata){.seek_rules = &rule, .seek_rule_count = 1});
+
+    uint8_t output[100];
+    flacuda_clip clip = {
+        .size = sizeof clip, .output = output, .output_capacity = sizeof output, .reserved = 1};
+    CHECK_FAILS(flacuda_encode_batch(context, &music.format, NULL, &clip, 1),
+                FLACUDA_ERROR_ARGUMENT, "does not have");
 }
 
 static void test_bad_arguments(void) {
@@ -97,19 +133,21 @@ static void test_a_bad_clip_spares_the_others(void) {
     struct {
         flacuda_clip known;
         uint64_t added;
-    } clips[4] = {0};
+    } clips[5] = {0};
     for (size_t i = 0; i < COUNT_OF(clips); i++)
         clips[i].known = (flacuda_clip){.size = sizeof clips[0],
                                         .pcm = music.values,
                                         .samples = music.samples,
                                         .output = malloc(expected.bytes),
                                         .output_capacity = expected.bytes};
-    clips[1].known.output_capacity = 1000;
-    clips[2].known.pcm = NULL;
-    CHECK_FAILS(flacuda_encode_batch(context, &music.format, NULL, &clips[0].known, 4),
-                FLACUDA_ERROR_SPACE, "clip 1: ");
-    const flacuda_status statuses[] = {FLACUDA_OK, FLACUDA_ERROR_SPACE, FLACUDA_ERROR_ARGUMENT,
-                                       FLACUDA_OK};
+    clips[0].added = 1;
+    clips[2].known.output_capacity = 1000;
+    clips[3].known.pcm = NULL;
+    CHECK_FAILS(
+        flacuda_encode_batch(context, &music.format, NULL, &clips[0].known, COUNT_OF(clips)),
+        FLACUDA_ERROR_ARGUMENT, "clip 0: ");
+    const flacuda_status statuses[] = {FLACUDA_ERROR_ARGUMENT, FLACUDA_OK, FLACUDA_ERROR_SPACE,
+                                       FLACUDA_ERROR_ARGUMENT, FLACUDA_OK};
     for (size_t i = 0; i < COUNT_OF(clips); i++) {
         const flacuda_clip *clip = &clips[i].known;
         const struct output output = {.data = clip->output, .bytes = clip->output_bytes};
@@ -172,6 +210,8 @@ int main(void) {
     check_decodes_to(expected, &music);
 
     test_structs_from_a_later_release();
+    test_structs_from_an_earlier_release();
+    test_reserved_fields();
     test_bad_arguments();
     test_output_capacity();
     test_metadata();

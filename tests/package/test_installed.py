@@ -38,6 +38,15 @@ def test_the_header_matches_the_recorded_abi(prefix):
     assert abi.describe(installed(prefix, "flacuda.h")) == RECORDED.splitlines()
 
 
+def test_no_struct_has_padding():
+    """Callers leave padding unset, and a field that was appended into it would not change `size`."""
+    structs = re.findall(r"^struct (\w+) size (\d+)", RECORDED, re.MULTILINE)
+    assert structs
+    for name, size in structs:
+        fields = re.findall(rf"^field {name}\..* size (\d+)", RECORDED, re.MULTILINE)
+        assert sum(map(int, fields)) == int(size), name
+
+
 @pytest.mark.parametrize(("name", "scope"), [("libflacuda.so", "-D"), ("libflacuda.a", "-g")])
 def test_a_library_shows_only_the_recorded_functions(prefix, name, scope):
     symbols = call("nm", scope, "--defined-only", "--format=just-symbols", installed(prefix, name))
