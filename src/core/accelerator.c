@@ -6,11 +6,13 @@
 static_assert(MAX_GPU_LANES <= 32, "free_lanes has a bit for each");
 
 void accelerator_init(struct accelerator *accelerator, int device) {
-    *accelerator = (struct accelerator){
-        .device = device,
-        .free_lanes = UINT32_MAX >> (32 - MAX_GPU_LANES),
-        .lane_count = MAX_GPU_LANES,
-    };
+    *accelerator = (struct accelerator){.device = device};
+    accelerator_restore_lanes(accelerator);
+}
+
+void accelerator_restore_lanes(struct accelerator *accelerator) {
+    accelerator->free_lanes = UINT32_MAX >> (32 - MAX_GPU_LANES);
+    accelerator->lane_count = MAX_GPU_LANES;
 }
 
 void accelerator_close(struct accelerator *accelerator) {

@@ -43,6 +43,8 @@ void accelerator_give_up(struct accelerator *accelerator, const struct failure *
 // A lane must be free. The lowest is taken, so that no more are created than are needed.
 unsigned accelerator_take_lane(struct accelerator *accelerator);
 void accelerator_return_lane(struct accelerator *accelerator, unsigned lane);
+// Gives the lanes that the device had no room for another try. None may be in use.
+void accelerator_restore_lanes(struct accelerator *accelerator);
 
 // Sums over tracks, in bytes of PCM.
 struct workload {

@@ -157,6 +157,7 @@ bool engine_run(flacuda_context *context, struct track_list *list, struct failur
         struct run run;
         run_init(&run, context, list);
         pthread_mutex_lock(&context->lock);
+        accelerator_restore_lanes(&context->accelerator);
         ok = supervise(&run, failure);
         pthread_mutex_unlock(&context->lock);
     }

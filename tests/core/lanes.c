@@ -137,6 +137,7 @@ static void test_cuda_never_falls_back(enum step step) {
     failing_step = NO_STEP;
     check_encodes(context);
     CHECK(stats_of(context).cpu_pcm_bytes == 0);
+    CHECK_THAT(context->accelerator.lanes[0], "a passing fault cost the context its lanes");
     finish_with(context);
 }
 
