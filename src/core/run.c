@@ -102,12 +102,9 @@ static void report_progress(struct run *run) {
     pthread_mutex_unlock(&run->context->lock);
     const bool go_on = run->list->progress(run->list, done, fraction);
     pthread_mutex_lock(&run->context->lock);
-    if (!go_on) {
-        struct failure failure;
-        fail(&failure, FLACUDA_ERROR_CALLBACK, "a callback ended the run");
-        run_fail(run, &failure);
-        pthread_cond_signal(&run->context->wake_worker);
-    }
+    // Only a cancel reaches a thread that is waiting for a pipe.
+    if (!go_on)
+        flacuda_cancel(run->context);
 }
 
 static void sleep_until(flacuda_context *context, double seconds) {

@@ -47,7 +47,7 @@ struct track_list {
     // Called at most once for each index, from several threads at once. Returns NULL if there is
     // nothing to encode, having reported that itself. At most MAX_OPEN_TRACKS are open together.
     struct track *(*open)(struct track_list *list, size_t index);
-    // May be NULL. Called one at a time, at most ten times a second. False ends the run.
+    // May be NULL. Called one at a time, at most ten times a second. False cancels the run.
     bool (*progress)(struct track_list *list, uint64_t pcm_bytes_done, double fraction);
 
     // NULL unless the PCM is on the GPU. Then tracks have a known length, no MD5 and no verify,

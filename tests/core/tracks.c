@@ -133,7 +133,7 @@ static void test_progress_ends_an_endless_run(flacuda_context *context) {
     struct track_list list = {
         .count = SIZE_MAX, .open = open_track, .progress = stop_once_under_way};
     struct failure failure;
-    CHECK(!engine_run(context, &list, &failure) && failure.status == FLACUDA_ERROR_CALLBACK);
+    CHECK(!engine_run(context, &list, &failure) && failure.status == FLACUDA_ERROR_CANCELLED);
     CHECK(open_now == 0);
 }
 
