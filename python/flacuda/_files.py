@@ -5,7 +5,7 @@ from __future__ import annotations
 import ctypes
 import os
 import threading
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
@@ -68,6 +68,18 @@ def _table(files: Iterable[tuple[PathLike, PathLike]]) -> ctypes.Array[_native.F
     return (_native.File * len(rows))(*rows)
 
 
+def _run_interruptibly(run: Callable[[], None], interrupted: threading.Event) -> None:
+    """Python handles Ctrl-C only on the main thread, and not while that is inside the library."""
+    if threading.current_thread() is not threading.main_thread():
+        run()  # a pool would refuse the work once the main thread has ended
+        return
+    with ThreadPoolExecutor(1) as pool:
+        try:
+            pool.submit(run).result()
+        finally:
+            interrupted.set()
+
+
 def encode_files(
     files: Iterable[tuple[PathLike, PathLike]],
     *,
@@ -105,10 +117,5 @@ def encode_files(
         if check or len(results) < len(table):
             _native.check(status)
 
-    # Python handles Ctrl-C only on a thread that is not inside the library.
-    with ThreadPoolExecutor(1) as pool:
-        try:
-            pool.submit(run).result()
-        finally:
-            interrupted.set()
+    _run_interruptibly(run, interrupted)
     return [results[index] for index in range(len(table))]

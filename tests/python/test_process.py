@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 
 import flacuda
-from support import assert_holds, files_under, music, wav_bytes
+from support import assert_holds, files_under, music, wav_bytes, write_wav
 
 AUDIO = music(300000).astype(np.int16)
 
@@ -57,7 +57,21 @@ def test_python_runs_while_the_library_waits(tmp_path):
     assert_holds(tmp_path / "out.flac", AUDIO)
 
 
-def test_ctrl_c_ends_a_run_and_leaves_no_output(tmp_path):
+def test_a_thread_may_outlive_the_main_one(tmp_path):
+    audio = write_wav(tmp_path / "in.wav")
+    code = """if True:
+        import flacuda, sys, threading
+        def encode_late():
+            threading.main_thread().join()
+            flacuda.encode_files([sys.argv[1:]], backend="cpu")
+        threading.Thread(target=encode_late).start()
+    """
+    subprocess.run([sys.executable, "-c", code, tmp_path / "in.wav", tmp_path / "out.flac"])
+    assert_holds(tmp_path / "out.flac", audio)
+
+
+@pytest.mark.parametrize("stalls", [False, True])
+def test_ctrl_c_ends_a_run_and_leaves_no_output(tmp_path, stalls):
     pipe, output = tmp_path / "pipe", tmp_path / "out.flac"
     os.mkfifo(pipe)
     code = """if True:
@@ -69,6 +83,8 @@ def test_ctrl_c_ends_a_run_and_leaves_no_output(tmp_path):
     with contextlib.suppress(BrokenPipeError), pipe.open("wb") as stream:
         stream.write(wav_bytes(AUDIO)[:40] + b"\xff" * 4 + AUDIO.tobytes())  # of unknown length
         child.send_signal(signal.SIGINT)
+        if stalls:
+            child.wait(timeout=20)
         for _ in range(500):
             stream.write(AUDIO.tobytes())
             time.sleep(0.01)
