@@ -1,9 +1,10 @@
 """Encode FLAC on NVIDIA GPUs and CPUs, from arrays or from files."""
 
+from . import _native
 from ._arrays import Batch, encode, encode_batch
 from ._context import Options, release
 from ._files import FileResult, encode_files
-from ._native import Error, Status, lib
+from ._native import Error, Status
 
 __all__ = [
     "Batch",
@@ -16,4 +17,4 @@ __all__ = [
     "encode_files",
     "release",
 ]
-__version__: str = lib.flacuda_version().decode()
+__version__: str = _native.lib.flacuda_version().decode()

@@ -24,7 +24,8 @@ _LENGTH_STEP = 1024
 class Batch(Sequence[memoryview]):
     """One FLAC file for each clip. Each is a read-only view of `buffer`, made when asked for."""
 
-    def __init__(self, buffer: NDArray[np.uint8], table: NDArray[np.void]) -> None:
+    def __init__(self, buffer: NDArray[np.uint8], table: NDArray[np.void], message: str) -> None:
+        self._message = message  # the library explains only the first failure
         self.buffer = buffer
         self.statuses: NDArray[np.uint32] = table["status"].copy()
         self.sizes: NDArray[np.int64] = np.where(
@@ -44,7 +45,9 @@ class Batch(Sequence[memoryview]):
             return [self[clip] for clip in range(len(self))[index]]
         if self.statuses[index]:
             status = Status(int(self.statuses[index]))
-            raise Error(status, f"clip {index} failed with {status.name}")
+            if self.statuses[:index].any():
+                raise Error(status, f"clip {index} failed with {status.name}")
+            raise Error(status, self._message)
         start = self.offsets[index]
         return self.buffer.data[start : start + self.sizes[index]].toreadonly()
 
@@ -116,7 +119,7 @@ def encode_batch(
     status = _run(clips, layout, settings, options)
     if check or not table["status"].any():
         _native.check(status)
-    return Batch(buffer, table)
+    return Batch(buffer, table, _native.message(status))
 
 
 def encode(

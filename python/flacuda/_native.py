@@ -175,8 +175,8 @@ _declare(
 )
 
 
-def text(message: bytes) -> str:
-    return message.decode(errors="backslashreplace")
+def text(value: bytes) -> str:
+    return value.decode(errors="backslashreplace")
 
 
 def c_string(value: bytes) -> bytes:
@@ -185,7 +185,11 @@ def c_string(value: bytes) -> bytes:
     return value
 
 
+def message(status: int) -> str:
+    """Why the call that this thread has just made failed, if it did."""
+    return text(lib.flacuda_error_message()) if status else ""
+
+
 def check(status: int) -> None:
-    """Raises the failure of the call that this thread has just made."""
     if status:
-        raise Error(Status(status), text(lib.flacuda_error_message()))
+        raise Error(Status(status), message(status))

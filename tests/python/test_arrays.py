@@ -120,14 +120,16 @@ def test_output_memory_is_reused_only_if_it_is_large_enough():
 
 def test_one_bad_clip_does_not_stop_the_others():
     stack = STACK >> 4
-    stack[2, 100] = 2048
+    stack[2, 100] = stack[4, 0] = 2048
     with pytest.raises(flacuda.Error):
         flacuda.encode_batch(stack, 16000, bits=12)
     batch = flacuda.encode_batch(stack, 16000, bits=12, check=False)
-    assert batch.statuses.tolist() == [0, 0, Status.ARGUMENT, 0, 0]
+    assert batch.statuses.tolist() == [0, 0, Status.ARGUMENT, 0, Status.ARGUMENT]
     assert batch[3] == flacuda.encode(stack[3], 16000, bits=12)
-    with pytest.raises(flacuda.Error, match="clip 2"):
+    with pytest.raises(flacuda.Error, match="clip 2: sample 100 .* 12 bits"):
         batch[2]
+    with pytest.raises(flacuda.Error, match="clip 4 failed with ARGUMENT"):
+        batch[4]
 
 
 def test_options_reach_the_library(saved):
