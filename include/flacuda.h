@@ -7,7 +7,8 @@
  *          handler or environment variable.
  * Structs  Each begins with its own size, so that later releases can append fields. Fill one with
  *          its _init function where it has one; otherwise zero it and set `size`. In an array,
- *          the first element's `size` is the stride.
+ *          every element has the same `size`, which is the stride. A field that is `reserved`,
+ *          or that the loaded library is too old to know, must be 0.
  * Memory   The library keeps no pointer of the caller's after a call returns, unless that call's
  *          comment says so.
  * Threads  Threads may share a context; their calls on it take turns. An encoder belongs to one
@@ -70,7 +71,8 @@ FLACUDA_API flacuda_status flacuda_device_count(int *count);
 FLACUDA_API flacuda_status flacuda_get_device_info(int device, flacuda_device_info *info);
 
 typedef enum flacuda_backend {
-    /* Starts on the CPU, adds the GPU when the work repays its start, and survives its failure. */
+    /* Starts on the CPU, and adds the GPU when the work repays its start. If the GPU fails, the
+     * context goes on without it for all PCM in host memory; `gpu_problem` says why. */
     FLACUDA_BACKEND_AUTO = 0,
     FLACUDA_BACKEND_CPU = 1,
     FLACUDA_BACKEND_CUDA = 2 /* never falls back */
@@ -79,8 +81,10 @@ typedef enum flacuda_backend {
 typedef struct flacuda_context_options {
     size_t size;
     flacuda_backend backend;
-    int32_t device;       /* CUDA's number for the GPU */
-    uint32_t threads;     /* at most this many; 0: the processors that the process may use */
+    int32_t device; /* CUDA's number for the GPU */
+    /* At most this many do the work; 0: one for each processor that the process may use. This
+     * release starts no more than 64. */
+    uint32_t threads;
     uint32_t time_stages; /* non-zero: time each kernel for flacuda_get_stage(), at a small cost */
 } flacuda_context_options;
 
@@ -90,7 +94,8 @@ typedef struct flacuda_context flacuda_context;
 /* `options` may be NULL for the defaults. */
 FLACUDA_API flacuda_status flacuda_context_create(const flacuda_context_options *options,
                                                   flacuda_context **context);
-/* Close the context's encoders first. NULL is allowed. */
+/* Close the context's encoders first. CUDA's start cannot be cut short, so this waits for one that
+ * `auto` has begun. NULL is allowed. */
 FLACUDA_API void flacuda_context_destroy(flacuda_context *context);
 
 /* Ends the context's running call, or else its next one, with FLACUDA_ERROR_CANCELLED.
@@ -143,7 +148,7 @@ typedef struct flacuda_settings {
     int32_t level;   /* 0-11, default 5. From 9 the block size varies. */
     uint32_t lax;    /* non-zero: may leave FLAC's streamable subset */
     uint32_t verify; /* non-zero: decode every frame with libFLAC and compare it with the input */
-    uint32_t md5;    /* default 1; 0 leaves STREAMINFO's MD5 unset */
+    uint32_t md5;    /* default 1; 0 leaves STREAMINFO's MD5 unset. `verify` does not check it. */
 
     /* Each of these defaults to FLACUDA_BY_LEVEL. */
     int32_t block_size;          /* 16-65535; fixes the block size at any level */
@@ -198,7 +203,7 @@ typedef struct flacuda_metadata {
     size_t tag_count;
     const flacuda_picture *pictures;
     size_t picture_count;
-    const flacuda_seek_rule *seek_rules; /* spaced points need a known length */
+    const flacuda_seek_rule *seek_rules; /* with an unknown length, spaced rules add no points */
     size_t seek_rule_count;
     size_t padding_bytes;
 } flacuda_metadata;
@@ -281,7 +286,7 @@ typedef struct flacuda_sink {
     /* Appends to the output. */
     int (*write)(void *user, const void *bytes, size_t count);
     /* Replaces bytes already written, `offset` from the start of the stream. If NULL, the header
-     * goes without the MD5, the frame sizes, the seek points and any length not known up front. */
+     * goes without the MD5, the frame sizes, any seek table and a length not known up front. */
     int (*rewrite)(void *user, uint64_t offset, const void *bytes, size_t count);
 } flacuda_sink;
 

@@ -39,7 +39,7 @@ def test_the_header_matches_the_recorded_abi(prefix):
 
 
 def test_no_struct_has_padding():
-    """Callers leave padding unset, and a field that was appended into it would not change `size`."""
+    """Callers leave padding unset, and a field appended into it would not change `size`."""
     structs = re.findall(r"^struct (\w+) size (\d+)", RECORDED, re.MULTILINE)
     assert structs
     for name, size in structs:
