@@ -130,6 +130,8 @@ def sanitizers(work, audio):
         for test in ("test_golden_gpu", "test_device_batch"):
             # The tests provoke API errors on purpose.
             options = [f"--tool={tool}", "--error-exitcode=1", "--report-api-errors=no"]
+            if tool == "racecheck":  # bounds the memory that the tool takes for queued launches
+                options.append("--force-synchronization-limit=1")
             run("compute-sanitizer", *options, shutil.which(test))
 
     tools = ["memcheck", "racecheck", "initcheck", "synccheck"]
