@@ -392,7 +392,9 @@ enum flacuda_file_flags {
     /* Set these two to use `metadata`'s seek rules or padding in place of the defaults: a point
      * every 10 s and 8 KiB, or what a FLAC input had. */
     FLACUDA_CUSTOM_SEEK_TABLE = 1 << 13,
-    FLACUDA_CUSTOM_PADDING = 1 << 14
+    FLACUDA_CUSTOM_PADDING = 1 << 14,
+    /* Limits FLACUDA_OVERWRITE to FLAC files whose MD5 shows that they hold the same audio. */
+    FLACUDA_ONLY_SAME_AUDIO = 1 << 15
 };
 
 typedef struct flacuda_file_options {

@@ -50,11 +50,43 @@ def test_two_wav_files_are_both_inputs(audio):
 @pytest.mark.parametrize("operands", ["a.wav a.flac", "a.wav b.flac", "a.flac b.flac"])
 @pytest.mark.parametrize("force", ["-f", "--no-force"])
 def test_a_pair_that_a_glob_could_give_is_refused(operands, force):
-    for seed, name in enumerate("ab"):
+    for seed, name in enumerate("ba"):
         write_wav("a.wav", music(seed=seed))
         run("a.wav", f"{name}.flac")
     before = snapshot()
-    assert "-o" in run(force, *operands.split(), status=2).stderr
+    assert "with -o" in run_failing(force, *operands.split())
+    assert snapshot() == before
+
+
+def test_force_replaces_a_second_operand_that_holds_the_same_audio(audio):
+    run("-0", "in.wav", "out.flac")
+    size = os.path.getsize("out.flac")
+    assert "-f" in run("-8", "in.wav", "out.flac", status=2).stderr
+    assert os.path.getsize("out.flac") == size
+    run("-f", "-8", "in.wav", "out.flac")
+    assert os.path.getsize("out.flac") < size
+    assert_holds("out.flac", audio)
+
+
+@pytest.mark.usefixtures("audio")
+@pytest.mark.parametrize(
+    ("first_line", "second_line"),
+    [
+        ("in.wav in.flac", "in.wav ./in.flac"),
+        ("copy.flac out.flac", "copy.flac out.flac"),
+        ("in.wav out.flac", "--skip=1 in.wav out.flac"),
+        ("in.wav out.flac", "--delete-input-file other.wav out.flac"),
+        ("in.wav out.flac", "faster.wav out.flac"),
+        ("--no-md5-sum in.wav out.flac", "--no-md5-sum other.wav out.flac"),
+    ],
+)
+def test_force_replaces_no_other_second_operand(first_line, second_line):
+    write_wav("other.wav", music(seed=1))
+    write_wav("faster.wav", rate=48000)
+    run("in.wav", "copy.flac")
+    run("-0", *first_line.split())
+    before = snapshot()
+    assert "with -o" in run_failing("-f", *second_line.split())
     assert snapshot() == before
 
 

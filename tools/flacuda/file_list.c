@@ -98,7 +98,8 @@ static void add_folder(struct lister *lister, const char *folder) {
     };
     size_t count_before = lister->list.count;
     lister->root_length = strlen(folder);
-    lister->list.needs_folders |= lister->request->output_prefix != NULL;
+    if (lister->request->output_prefix)
+        lister->list.flags |= FLACUDA_CREATE_FOLDERS;
     walk_folder(&walk, folder);
     if (lister->list.count == count_before)
         report_warning(lister->report, folder,
@@ -131,23 +132,30 @@ static void add_listed_files(struct lister *lister, const char *list_path) {
     }
 }
 
-// In `flacuda in.wav out.flac` the second operand is the output. But a glob gives the same two
-// words, and then both are inputs. A glob matches only what exists, which tells them apart.
 static bool second_operand_is_output(const struct request *request) {
     if (request->operand_count != 2 || request->list_count > 0 || names_no_outputs(request) ||
         request->output_name || request->to_stdout || request->output_dir || request->output_prefix)
         return false;
-    const char *first = request->operands[0], *second = request->operands[1];
-    if (is_dash(second))
-        return true;
-    if (kind_of(second) != KIND_FLAC || is_folder(second))
-        return false;
+    const char *second = request->operands[1];
+    return is_dash(second) || (kind_of(second) == KIND_FLAC && !is_folder(second));
+}
+
+// A glob can give the words `in.wav out.flac` too, and then both are inputs. It matches only what
+// exists, so such an output is replaced only where that cannot cost any audio. Two FLAC files, or
+// a file and its usual output, are what globs give all the time, and are never taken this way.
+static void guard_second_operand(struct lister *lister, const char *first, const char *second) {
     struct stat status;
-    if (!is_dash(first) && stat(second, &status) == 0 && status.st_size > 0)
+    if (is_dash(first) || is_dash(second) || stat(second, &status) != 0 || status.st_size == 0)
+        return;
+    char *usual_output = with_flac_extension(first);
+    bool looks_like_glob = kind_of(first) == KIND_FLAC || is_same_file(usual_output, second);
+    free(usual_output);
+    uint64_t flags = lister->request->flags;
+    if (looks_like_glob || !(flags & FLACUDA_OVERWRITE) || (flags & FLACUDA_SKIP_EXISTING))
         refuse("%s exists, so it could be an input or the output: name an output with -o (and -f "
                "to replace it), or recompress FLAC files with --in-place",
                second);
-    return true;
+    lister->list.flags |= FLACUDA_ONLY_SAME_AUDIO;
 }
 
 static void check_standard_output(const struct request *request) {
@@ -189,16 +197,19 @@ static void add_all_inputs(struct lister *lister) {
 struct file_list list_files(const struct request *request, struct report *report) {
     if (request->operand_count + request->list_count == 0)
         refuse("no input was given; see flacuda --help");
-    struct lister lister = {request, report, .list.needs_folders = request->output_dir != NULL};
+    struct lister lister = {request, report,
+                            .list.flags = request->output_dir ? FLACUDA_CREATE_FOLDERS : 0};
     const char **operands = request->operands;
     bool has_one_input = request->operand_count == 1 && request->list_count == 0;
-    if (second_operand_is_output(request))
+    if (second_operand_is_output(request)) {
+        guard_second_operand(&lister, operands[0], operands[1]);
         add_only_input(&lister, operands[0], operands[1]);
-    else if (has_one_input && request->output_name)
+    } else if (has_one_input && request->output_name) {
         add_only_input(&lister, operands[0], request->output_name);
-    else if (has_one_input && (request->to_stdout || is_dash(operands[0])))
+    } else if (has_one_input && (request->to_stdout || is_dash(operands[0]))) {
         add_only_input(&lister, operands[0], "-");
-    else
+    } else {
         add_all_inputs(&lister);
+    }
     return lister.list;
 }

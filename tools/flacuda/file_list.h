@@ -7,7 +7,7 @@
 struct file_list {
     flacuda_file *files;
     size_t count;
-    bool needs_folders; // the outputs' folders may not exist yet
+    uint64_t flags; // from flacuda_file_flags: what these files need beyond the request's
 };
 
 // Ends the command if the operands are wrong or ambiguous. A folder's problems go to `report`.

@@ -48,7 +48,7 @@ static flacuda_status encode_files(flacuda_context *context, const struct reques
     metadata.padding_bytes = (size_t)request->padding_bytes;
     const flacuda_file_options options = {
         .size = sizeof options,
-        .flags = request->flags | (list->needs_folders ? FLACUDA_CREATE_FOLDERS : 0),
+        .flags = request->flags | list->flags,
         .metadata = &metadata,
         .raw = request->raw.size ? &request->raw : NULL,
         .skip = request->skip,
@@ -59,6 +59,7 @@ static flacuda_status encode_files(flacuda_context *context, const struct reques
     };
     report->files = list->files;
     report->file_count = list->count;
+    report->flags = options.flags;
     return flacuda_encode_files(context, &request->settings, &options, list->files, list->count);
 }
 

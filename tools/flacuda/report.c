@@ -81,6 +81,12 @@ void report_unreadable_folder(struct report *report, const char *path, int error
     report->unreadable_folders++;
 }
 
+static const char *advice_on_existing_output(uint64_t flags) {
+    if (flags & FLACUDA_ONLY_SAME_AUDIO)
+        return " (it could be an input; to replace it, name it with -o)";
+    return flags & FLACUDA_OVERWRITE ? "" : " (-f replaces it)";
+}
+
 int report_result(void *user, const flacuda_file_result *result) {
     struct report *report = user;
     const flacuda_file *file = &report->files[result->index];
@@ -90,14 +96,14 @@ int report_result(void *user, const flacuda_file_result *result) {
     if (result->outcome == FLACUDA_FILE_FAILED) {
         report->failed++;
         say(VERBOSITY_PROBLEMS, "%s: %s%s", input_name(file), result->message,
-            result->status == FLACUDA_ERROR_EXISTS ? " (-f replaces it)" : "");
+            result->status == FLACUDA_ERROR_EXISTS ? advice_on_existing_output(report->flags) : "");
     } else if (result->outcome == FLACUDA_FILE_SKIPPED) {
         report->skipped++;
         say(VERBOSITY_ALL, "%s: skipped: %s", input_name(file), result->message);
     } else {
         report->done++;
         report->pcm_bytes += result->pcm_bytes;
-        report->input_bytes += result->input_bytes ? result->input_bytes : result->pcm_bytes;
+        report->input_bytes += result->input_bytes;
         report->output_bytes += result->output_bytes;
     }
     return !print_result(report, *file, result);

@@ -7,6 +7,7 @@ struct report {
     const struct request *request;
     const flacuda_file *files;
     size_t file_count;
+    uint64_t flags; // as the library got them
     double start_seconds, progress_seconds;
 
     size_t done, skipped, failed;

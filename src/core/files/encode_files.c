@@ -6,7 +6,7 @@
 #include "base/portable.h"
 #include "core/files/file_task.h"
 
-enum { KNOWN_FLAGS = FLACUDA_CUSTOM_PADDING * 2 - 1 };
+enum { KNOWN_FLAGS = FLACUDA_ONLY_SAME_AUDIO * 2 - 1 };
 
 static bool check_flags(const struct file_run *run, struct failure *failure) {
     const flacuda_file_options *options = &run->options;

@@ -2,6 +2,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "core/files/attributes.h"
 #include "core/files/file_task.h"
@@ -71,6 +72,15 @@ static bool copy_attributes(const struct file_task *task, struct failure *failur
            (!copies_times(task) || copy_times(from, to, failure));
 }
 
+static bool check_old_output(const struct file_task *task, struct failure *failure) {
+    const struct output *output = &task->output;
+    return !run_has(task->run, FLACUDA_ONLY_SAME_AUDIO) ||
+           !task->run->claims[task->index].may_replace || access(output->path, F_OK) != 0 ||
+           holds_same_audio(output->path, &task->track, &task->summary) ||
+           fail(failure, FLACUDA_ERROR_EXISTS, "the output exists, and may hold other audio: %s",
+                output->path);
+}
+
 static bool publish(struct file_task *task, struct failure *failure) {
     const bool may_replace =
         task->fate == INPUT_IS_REPLACED || task->run->claims[task->index].may_replace;
@@ -116,7 +126,7 @@ static bool finish(struct file_task *task, struct failure *failure) {
     if (run_has(task->run, FLACUDA_IN_PLACE) &&
         task->summary.output_bytes >= (uint64_t)task->original.status.st_size)
         return fail(failure, FLACUDA_OK, "it would not get smaller");
-    if (!copy_attributes(task, failure))
+    if (!check_old_output(task, failure) || !copy_attributes(task, failure))
         return false;
     switch (task->fate) {
     case INPUT_IS_REPLACED:

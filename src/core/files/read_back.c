@@ -54,14 +54,16 @@ static bool take_block_header(struct cursor *cursor, struct block_header *header
     return true;
 }
 
-static bool take_streaminfo(struct cursor *cursor, struct audio_format format,
-                            const struct track_summary *summary) {
+static bool take_streaminfo(struct cursor *cursor, struct block_header *header,
+                            struct audio_format format, const struct track_summary *summary) {
     const uint64_t samples = summary->samples <= FLAC_MAX_SAMPLES ? summary->samples : 0;
     const uint64_t packed_format = (uint64_t)format.sample_rate << 44 |
                                    (uint64_t)(format.channels - 1) << 41 |
                                    (uint64_t)(format.bits - 1) << 36 | samples;
     uint8_t body[STREAMINFO_BYTES];
-    return take(cursor, body, sizeof body) &&
+    return take_exactly(cursor, "fLaC", 4) && take_block_header(cursor, header) &&
+           header->type == BLOCK_STREAMINFO && header->bytes == STREAMINFO_BYTES &&
+           take(cursor, body, sizeof body) &&
            load_be(body + STREAMINFO_FORMAT_AT, 8) == packed_format &&
            memcmp(body + STREAMINFO_MD5_AT, summary->md5, sizeof summary->md5) == 0;
 }
@@ -96,9 +98,7 @@ static bool reads_back(int fd, const struct track *track, const struct track_sum
     struct block_header first;
     struct stat status;
     return fstat(fd, &status) == 0 && (uint64_t)status.st_size == summary->output_bytes &&
-           take_exactly(&cursor, "fLaC", 4) && take_block_header(&cursor, &first) &&
-           first.type == BLOCK_STREAMINFO && first.bytes == STREAMINFO_BYTES &&
-           take_streaminfo(&cursor, track->plan.format, summary) &&
+           take_streaminfo(&cursor, &first, track->plan.format, summary) &&
            take_other_blocks(&cursor, first, track->blocks) &&
            (summary->samples ? take_frame_sync(&cursor) : cursor.offset == summary->output_bytes);
 }
@@ -110,4 +110,16 @@ bool sync_and_read_back(int fd, const struct track *track, const struct track_su
     posix_fadvise(fd, 0, 0, POSIX_FADV_DONTNEED);
     return reads_back(fd, track, summary) ||
            fail(failure, FLACUDA_ERROR_VERIFY, "the output did not read back as it was written");
+}
+
+bool holds_same_audio(const char *path, const struct track *track,
+                      const struct track_summary *summary) {
+    struct cursor cursor = {.fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC)};
+    struct block_header first;
+    if (cursor.fd < 0)
+        return false;
+    const bool is_same =
+        track->md5 && take_streaminfo(&cursor, &first, track->plan.format, summary);
+    close(cursor.fd);
+    return is_same;
 }
