@@ -80,7 +80,8 @@ static bool check_tag(const char *tag, struct failure *failure) {
                     "a tag's name must be one or more printable ASCII characters");
     char what[100];
     snprintf(what, sizeof what, "the value of the tag %.*s", shown, tag);
-    return text_check_utf8(tag + length + 1, what, failure);
+    const char *value = tag + length + 1;
+    return text_check_utf8(value, strlen(value), what, failure);
 }
 
 bool block_list_add_tag(struct block_list *list, const char *tag, struct failure *failure) {

@@ -82,7 +82,7 @@ bool block_list_add_picture(struct block_list *list, const flacuda_picture *pict
                     "the picture is not a PNG, JPEG or GIF, so it needs a MIME type");
     if (!check_mime_type(facts.mime_type, failure) ||
         !check_type(list, picture->type, &facts, failure) ||
-        !text_check_utf8(description, "the picture's description", failure))
+        !text_check_utf8(description, strlen(description), "the picture's description", failure))
         return false;
 
     const size_t mime_bytes = strlen(facts.mime_type), description_bytes = strlen(description);

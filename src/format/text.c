@@ -3,19 +3,18 @@
 #include <errno.h>
 #include <iconv.h>
 #include <stdint.h>
-#include <string.h>
 #include <wchar.h>
 
 enum { MAX_CODE_POINT = 0x10FFFF };
 
-bool text_check_utf8(const char *text, const char *what, struct failure *failure) {
+bool text_check_utf8(const char *text, size_t bytes, const char *what, struct failure *failure) {
     // This pair is built into the C library, so it needs neither a locale nor a loaded module.
     iconv_t decoder = iconv_open("WCHAR_T", "UTF-8");
     if ((intptr_t)decoder == -1)
         return fail_errno(failure, "cannot check text");
 
     char *in = (char *)text;
-    size_t in_left = strlen(text);
+    size_t in_left = bytes;
     bool valid = true;
     while (valid && in_left) {
         wchar_t points[256];

@@ -33,13 +33,29 @@ static const struct {
     {"WXXX", "URL"},
 };
 
-// These describe the old file and not the recording, or are dates that the library has merged.
-static bool is_spent(const char *frame) {
-    static const char *const spent[] = {"TSSE", "TLEN", "TSIZ", "TFLT", "TYER", "TDAT",
-                                        "TIME", "TYE",  "TDA",  "TIM",  "TSI"};
+// Whether the tag's date, into which the library merges the older frames, has so many characters.
+static bool date_reaches(const struct id3_tag *tag, size_t wanted) {
+    const struct id3_frame *date = id3_tag_findframe(tag, ID3_FRAME_YEAR, 0);
+    const id3_ucs4_t *text = date ? id3_field_getstrings(id3_frame_field(date, 1), 0) : NULL;
+    size_t length = 0;
+    while (length < wanted && text && text[length])
+        length++;
+    return length == wanted;
+}
+
+// These describe the old file and not the recording, or are parts of the date that it now holds.
+// The library gives the names of version 2.2 a leading Y.
+static bool is_spent(const struct id3_tag *tag, const char *frame) {
+    enum { YEAR = sizeof "yyyy" - 1, DAY = sizeof "yyyy-mm-dd" - 1, TIME = DAY + sizeof "hh:mm" };
+    static const struct {
+        const char *frame;
+        size_t date_length;
+    } spent[] = {{"TSSE", 0},   {"TLEN", 0},    {"TSIZ", 0},    {"YTSI", 0},
+                 {"TFLT", 0},   {"TYER", YEAR}, {"YTYE", YEAR}, {"TDAT", DAY},
+                 {"YTDA", DAY}, {"TIME", TIME}, {"YTIM", TIME}};
     for (size_t i = 0; i < COUNT_OF(spent); i++)
-        if (strcmp(frame, spent[i]) == 0)
-            return true;
+        if (strcmp(frame, spent[i].frame) == 0)
+            return date_reaches(tag, spent[i].date_length);
     return false;
 }
 
@@ -56,6 +72,7 @@ static char *to_utf8(const id3_ucs4_t *text) {
 }
 
 struct reading {
+    const struct id3_tag *tag;
     struct tags *tags;
     enum tag_origin origin;
     bool has_old_pictures;
@@ -112,6 +129,15 @@ static bool read_text(const struct reading *reading, const struct id3_frame *fra
     return ok;
 }
 
+static bool read_user_text(const struct reading *reading, const union id3_field *strings) {
+    char *name = to_utf8(id3_field_getstrings(strings, 0));
+    bool ok = name || fail_out_of_memory(reading->failure);
+    for (unsigned i = 1; ok && i < id3_field_getnstrings(strings); i++)
+        ok = offer(reading, *name ? name : flac_name("TXXX"), id3_field_getstrings(strings, i));
+    free(name);
+    return ok;
+}
+
 // libid3tag reads a version 2.2 picture, as iTunes writes, with the later layout. That costs it
 // the image's first few bytes, which are still in the tag, just before the rest.
 static void recover_old_picture(struct view *tag, const char *misread_mime_type,
@@ -165,9 +191,11 @@ static bool read_frame(struct reading *reading, const struct id3_frame *frame) {
     const bool is_readable = !frame->encoded;
     if (is_readable && strcmp(frame->id, "APIC") == 0)
         return read_picture(reading, frame);
+    if (is_readable && strcmp(frame->id, ID3_USER_TEXT_LIST) == 0)
+        return read_user_text(reading, id3_frame_field(frame, 1));
     if (is_readable && name)
         return read_text(reading, frame, name);
-    if (!is_spent(id)) {
+    if (!is_spent(reading->tag, id)) {
         char shown[5];
         printable_name(shown, id);
         report_left_behind(reading->tags->report, "ID3 %s", shown);
@@ -183,23 +211,34 @@ uint64_t id3v2_size_at(struct source *source, uint64_t offset) {
     return (uint64_t)id3_tag_query(view.bytes, view.count);
 }
 
-bool id3_read(struct tags *tags, struct view bytes, struct failure *failure) {
-    const bool has_header = bytes.count >= ID3_TAG_QUERYSIZE;
-    const bool is_v2 = has_header && memcmp(bytes.bytes, "ID3", 3) == 0;
+static bool read_tag(struct tags *tags, uint8_t *bytes, size_t count, struct failure *failure) {
+    const bool has_header = count >= ID3_TAG_QUERYSIZE;
+    const bool is_v2 = has_header && memcmp(bytes, "ID3", 3) == 0;
     bool is_compressed = false;
-    if (is_v2 && !id3v2_check_limits(tags, bytes, &is_compressed, failure))
+    if (is_v2 && !id3v2_prepare(tags, bytes, count, &is_compressed, failure))
         return false;
-    struct id3_tag *tag =
-        has_header && !is_compressed ? id3_tag_parse(bytes.bytes, bytes.count) : NULL;
+    struct id3_tag *tag = has_header && !is_compressed ? id3_tag_parse(bytes, count) : NULL;
     if (!tag) {
         report_left_behind(tags->report, "an ID3 tag that cannot be read");
         return true;
     }
-    struct reading reading = {tags, is_v2 ? FROM_ID3V2 : FROM_ID3V1, bytes.bytes[3] == 2, bytes,
-                              failure};
+    const size_t used = (size_t)id3_tag_query(bytes, count);
+    if (used < count && !view_is_zero((struct view){bytes + used, count - used}))
+        report_left_behind(tags->report, "bytes after an ID3 tag");
+    struct reading reading = {tag,           tags,           is_v2 ? FROM_ID3V2 : FROM_ID3V1,
+                              bytes[3] == 2, {bytes, count}, failure};
     bool ok = true;
     for (unsigned i = 0; ok && i < tag->nframes; i++)
         ok = read_frame(&reading, tag->frames[i]);
     id3_tag_delete(tag);
+    return ok;
+}
+
+bool id3_read(struct tags *tags, struct view bytes, struct failure *failure) {
+    uint8_t *copy = malloc(bytes.count + 1);
+    if (!copy)
+        return fail_out_of_memory(failure);
+    const bool ok = read_tag(tags, memcpy(copy, bytes.bytes, bytes.count), bytes.count, failure);
+    free(copy);
     return ok;
 }

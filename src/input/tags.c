@@ -46,7 +46,7 @@ bool tags_offer(struct tags *tags, enum tag_origin origin, const char *name, con
         return fail_out_of_memory(failure);
 
     struct failure cause = {0};
-    if (text_check_utf8(text, name, &cause) && !is_held(tags, text) &&
+    if (text_check_utf8(text, strlen(text), name, &cause) && !is_held(tags, text) &&
         hold(tags, (struct found_tag){text, origin}, &cause))
         return true;
     free(text);

@@ -32,9 +32,11 @@ bool tags_refuse_count(struct failure *failure);
 
 // The size of the ID3v2 tag that starts at `offset`, or 0.
 uint64_t id3v2_size_at(struct source *source, uint64_t offset);
-// Counts a tag against the limits. One with compressed frames could hide any size.
-bool id3v2_check_limits(struct tags *tags, struct view tag, bool *is_compressed,
-                        struct failure *failure);
+// Counts a tag against the limits, and rewrites it for libid3tag. One with compressed frames could
+// hide any size. TXXX frames become ID3_USER_TEXT_LIST: a list of a description, then the values.
+#define ID3_USER_TEXT_LIST "TXX0"
+bool id3v2_prepare(struct tags *tags, uint8_t *tag, size_t tag_bytes, bool *is_compressed,
+                   struct failure *failure);
 bool id3_read(struct tags *tags, struct view bytes, struct failure *failure);
 
 // Reads the body of a WAV's LIST chunk of type INFO.

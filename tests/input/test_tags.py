@@ -23,6 +23,7 @@ from support import Block, chunk, music, run
 
 AUDIO = music(1000)
 DATA = stored(AUDIO)
+DELETE = "--delete-input-file"
 TITLE = "Hoppípolla ♪"
 
 
@@ -108,6 +109,54 @@ def test_id3_frames(by_path):
     ]
 
 
+@pytest.mark.parametrize(
+    ("version", "frames", "tags"),
+    [
+        (4, {b"TXXX": b"\3ARTISTS\0Ann\0Bo"}, ["ARTISTS=Ann", "ARTISTS=Bo"]),
+        (3, {b"TXXX": b"\1" + "\ufeff\0\ufeffÉ".encode("utf-16-le")}, ["COMMENT=É"]),
+        (2, {b"TXX": b"\0A\0b", b"TYE": b"\x001999"}, ["A=b", "DATE=1999"]),
+        (4, {b"TYER": b"\x001999"}, ["DATE=1999"]),
+        (3, {b"TYER": b"\x001999-05-03"}, ["DATE=1999-05-03"]),
+        (3, {b"TYER": b"\x0099"}, ["DATE=99"]),
+        (
+            3,
+            {b"TYER": b"\x001999", b"TDAT": b"\x000305", b"TIME": b"\x001230"},
+            ["DATE=1999-05-03T12:30"],
+        ),
+    ],
+)
+def test_id3_values_are_read_whole(by_path, version, frames, tags):
+    assert by_path.accepts(with_id3(*frames.items(), version=version), AUDIO).tags == tags
+
+
+@pytest.mark.parametrize("version", [3, 4])
+def test_an_id3_tag_with_a_crc(by_path, version):
+    frames = id3v2((b"TXXX", b"\0A\0b"), version=version)[10:]
+    crc = zlib.crc32(frames)
+    extension = {
+        3: struct.pack(">IHII", 10, 0x8000, 0, crc),
+        4: seven_bit(12) + b"\1\x20\5" + bytes([crc >> 28]) + seven_bit(crc),
+    }[version]
+    tag = b"ID3%c\0\x40" % version + seven_bit(len(extension + frames)) + extension + frames
+    assert by_path.accepts(tag + wav(DATA), AUDIO).tags == ["A=b"]
+
+
+@pytest.mark.parametrize(
+    ("tag", "warning"),
+    [
+        (id3v2((b"TDAT", b"\x000305")), "ID3 TDAT"),
+        (id3v2((b"TYER", b"\x001999"), (b"TIME", b"\x001230")), "ID3 TIME"),
+        (id3v2((b"TIT2", b"\3Caf\xe9 au lait"), version=4), "not the UTF-8"),
+        (id3v2((b"TIT2", b"\0One")) + id3v2((b"TPE1", b"\0Two")), "after an ID3 tag"),
+        (b"ID3\3\0\x40" + id3v2((b"TIT2", b"\0One"))[6:], "cannot be read"),
+    ],
+    ids=["day", "time", "encoding", "second tag", "no extended header"],
+)
+def test_what_libid3tag_passes_over_protects_the_input(by_path, tag, warning):
+    by_path.accepts(wav(DATA, after=chunk(b"id3 ", tag)), AUDIO, DELETE, warning=warning)
+    assert by_path.input.exists()
+
+
 def test_id3_in_each_place(by_path):
     tag = id3v2((b"TIT2", b"\0Here"))
     for data in (
@@ -186,13 +235,13 @@ def test_other_chunks_are_named_and_protect_the_input(by_path):
         DATA, before=chunk(b"bext", b"Take 1"), after=chunk(b"LIST", b"adtl" + chunk(b"labl", b"x"))
     )
     by_path.accepts(data, AUDIO, warning="left behind: 'bext' chunk, 'adtl' chunk")
-    run("-f", "--delete-input-file", by_path.input, "-o", by_path.output, status=None)
+    run("-f", DELETE, by_path.input, "-o", by_path.output, status=None)
     assert by_path.input.exists()
 
 
 def test_filler_is_not_missed(by_path):
     filler = chunk(b"JUNK", b"old bytes") + chunk(b"fact", b"\1\2\3\4") + chunk(b"cue ", bytes(4))
-    by_path.accepts(wav(DATA, before=filler), AUDIO, "--delete-input-file")
+    by_path.accepts(wav(DATA, before=filler), AUDIO, DELETE)
     assert not by_path.input.exists()
 
 
