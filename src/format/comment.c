@@ -98,7 +98,8 @@ size_t block_list_count_tags(const struct block_list *list) {
     return comment ? load_le(comment->body + string_end(comment->body, 0), FIELD_BYTES) : 0;
 }
 
-bool block_list_has_tag(const struct block_list *list, const char *start, size_t length) {
+static bool has_tag(const struct block_list *list, const char *start, size_t length,
+                    bool ends_word) {
     const struct block *comment = block_list_find(list, BLOCK_VORBIS_COMMENT);
     if (!comment)
         return false;
@@ -106,12 +107,21 @@ bool block_list_has_tag(const struct block_list *list, const char *start, size_t
     for (size_t at = string_end(comment->body, 0) + FIELD_BYTES; at < comment->bytes;
          at = string_end(comment->body, at)) {
         const char *held = (const char *)comment->body + at + FIELD_BYTES;
-        if (load_le(comment->body + at, FIELD_BYTES) >= length &&
-            strncasecmp(held, start, name_length) == 0 &&
-            memcmp(held + name_length, start + name_length, length - name_length) == 0)
+        const size_t held_length = load_le(comment->body + at, FIELD_BYTES);
+        if (held_length >= length && strncasecmp(held, start, name_length) == 0 &&
+            memcmp(held + name_length, start + name_length, length - name_length) == 0 &&
+            (!ends_word || held_length == length || strchr(" \n,;/-", held[length])))
             return true;
     }
     return false;
+}
+
+bool block_list_has_tag(const struct block_list *list, const char *start, size_t length) {
+    return has_tag(list, start, length, false);
+}
+
+bool block_list_has_words(const struct block_list *list, const char *start) {
+    return has_tag(list, start, strlen(start), true);
 }
 
 uint32_t implied_channel_mask(uint32_t channels) {

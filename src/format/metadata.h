@@ -42,6 +42,8 @@ size_t tag_name_length(const char *tag);
 size_t block_list_count_tags(const struct block_list *list);
 // Whether a tag begins with these `length` bytes, such as "NAME=". The name's case may differ.
 bool block_list_has_tag(const struct block_list *list, const char *start, size_t length);
+// Whether a tag is `start`, or goes on from it with a character that ends a word.
+bool block_list_has_words(const struct block_list *list, const char *start);
 
 // The speaker layout that FLAC implies for so many channels.
 uint32_t implied_channel_mask(uint32_t channels);

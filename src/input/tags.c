@@ -72,12 +72,19 @@ bool tags_offer_picture(struct tags *tags, const flacuda_picture *picture,
     return true;
 }
 
-// Forgets a tag that the blocks already tell in full, or contradict. Older formats cut values
-// short, so a value that begins one of the blocks' says nothing new.
+// Older formats cut values short, so track "3" adds nothing to "3/12"; but track "1" is not "12".
+static bool is_told(const struct block_list *blocks, const char *tag) {
+    enum { SHORTEST_CUT = 28 }; // an ID3v1 comment
+    const size_t length = strlen(tag);
+    return length > tag_name_length(tag) + SHORTEST_CUT ? block_list_has_tag(blocks, tag, length)
+                                                        : block_list_has_words(blocks, tag);
+}
+
+// Forgets a tag that the blocks already tell in full, or contradict.
 static void screen(struct tags *tags, struct found_tag *tag) {
     const struct block_list *blocks = &tags->report->facts.blocks;
     const size_t name_length = tag_name_length(tag->text);
-    if (!block_list_has_tag(blocks, tag->text, strlen(tag->text))) {
+    if (!is_told(blocks, tag->text)) {
         if (!tags->too_late && !block_list_has_tag(blocks, tag->text, name_length + 1))
             return;
         tag->text[name_length] = '\0';

@@ -225,6 +225,12 @@ def test_id3_wins_a_disagreement(by_path):
     assert by_path.accepts(data, AUDIO, warning="second version of TITLE").tags == ["TITLE=New"]
 
 
+@pytest.mark.parametrize(("track", "warning"), [(b"12", None), (b"1", "second version")])
+def test_part_of_a_number_is_a_disagreement(by_path, track, warning):
+    data = with_id3((b"TRCK", b"\x0012/14"), before=info(ITRK=track))
+    assert by_path.accepts(data, AUDIO, warning=warning).tags == ["TRACKNUMBER=12/14"]
+
+
 def test_tags_after_the_audio_in_a_pipe_come_too_late(by_pipe):
     audio = music(LONG)
     by_pipe.accepts(wav(stored(audio), after=info(INAM=b"Late")), audio, warning="left behind")
