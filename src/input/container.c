@@ -24,7 +24,7 @@ static bool read_format(struct container *container, struct input *input, const 
     const struct view body = view_body(input, chunk, DESCRIPTION_BYTES);
     return dialect_is_aiff(dialect)
                ? describe_aiff(&container->description, dialect, body, &input->report, failure)
-               : describe_wave(&container->description, dialect, body, failure);
+               : describe_wave(&container->description, dialect, body, &input->report, failure);
 }
 
 static void read_long_sizes(struct container *container, struct view body) {

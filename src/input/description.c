@@ -10,6 +10,8 @@
 
 enum { WAVE_FORMAT_FLOAT = 3, WAVE_FORMAT_A_LAW = 6, WAVE_FORMAT_MU_LAW = 7 };
 
+static const char AMBISONIC_GUID_END[] = "\x21\x07\xD3\x11\x86\x44\xC8\xC1\xCA\0\0\0";
+
 static bool refuse_short_chunk(struct failure *failure) {
     return fail(failure, FLACUDA_ERROR_INPUT, "the header is damaged: its format is incomplete");
 }
@@ -27,7 +29,7 @@ static uint32_t wave_width(uint32_t bits, uint32_t block_bytes, uint32_t channel
 }
 
 bool describe_wave(struct description *description, const struct dialect *dialect, struct view body,
-                   struct failure *failure) {
+                   struct report *report, struct failure *failure) {
     if (body.count < 16)
         return refuse_short_chunk(failure);
     const uint8_t *bytes = body.bytes;
@@ -49,6 +51,8 @@ bool describe_wave(struct description *description, const struct dialect *dialec
         // The tag opens a GUID. Big-endian writers swap either its first two bytes or four.
         tag =
             (uint32_t)(dialect_load(dialect, bytes + 24, 2) | dialect_load(dialect, bytes + 26, 2));
+        if (memcmp(bytes + 28, AMBISONIC_GUID_END, sizeof AMBISONIC_GUID_END - 1) == 0)
+            report_left_behind(report, "the mark of ambisonic B-format");
     } else if (tag == WAVE_FORMAT_PCM && width == 4 && body.count == 20 &&
                memcmp(bytes + 16, "\2\0\1\0", 4) == 0) {
         tag = WAVE_FORMAT_FLOAT; // Cool Edit's way to mark floats
@@ -110,8 +114,10 @@ static uint32_t read_aiff_rate(const uint8_t *bytes, struct report *report) {
     const int exponent = (int)load_be(bytes, 2) - 16383 - 63;
     const double exact = fmin(ldexp((double)load_be(bytes + 2, 8), exponent), UINT32_MAX);
     const uint32_t rate = (uint32_t)round(exact);
-    if (rate != exact)
+    if (rate != exact) {
+        report->facts.metadata_left_behind = true;
         report_add_warning(report, "the sample rate of %.9g Hz is stored as %u Hz", exact, rate);
+    }
     return rate;
 }
 

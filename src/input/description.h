@@ -19,7 +19,7 @@ enum { DESCRIPTION_BYTES = 40 };
 enum { WAVE_FORMAT_PCM = 1, WAVE_FORMAT_EXTENSIBLE = 0xFFFE };
 
 bool describe_wave(struct description *description, const struct dialect *dialect, struct view body,
-                   struct failure *failure);
+                   struct report *report, struct failure *failure);
 bool describe_aiff(struct description *description, const struct dialect *dialect, struct view body,
                    struct report *report, struct failure *failure);
 

@@ -9,6 +9,9 @@ from builders import (
     LONG,
     aiff,
     aiff_chunk,
+    aiff_format,
+    aiff_sound,
+    form,
     id3v1,
     id3v2,
     info,
@@ -18,6 +21,7 @@ from builders import (
     stored,
     tool,
     wav,
+    wave_format,
 )
 from support import Block, chunk, music, run
 
@@ -243,6 +247,14 @@ def test_other_chunks_are_named_and_protect_the_input(by_path):
     by_path.accepts(data, AUDIO, warning="left behind: 'bext' chunk, 'adtl' chunk")
     run("-f", DELETE, by_path.input, "-o", by_path.output, status=None)
     assert by_path.input.exists()
+
+
+def test_a_format_that_flac_cannot_state_protects_the_input(by_path):
+    b_format = wave_format(mask=0)[:28] + bytes.fromhex("2107 d311 8644 c8c1ca000000")
+    macintosh = form(aiff_format(len(AUDIO), rate=22254.54), aiff_sound(stored(AUDIO, order=">")))
+    for data, warning in [(wav(DATA, b_format), "B-format"), (macintosh, "stored as 22255 Hz")]:
+        by_path.accepts(data, AUDIO, DELETE, warning=warning)
+        assert by_path.input.exists()
 
 
 def test_filler_is_not_missed(by_path):
