@@ -164,9 +164,9 @@ static bool pass_chunk(struct container *container, struct input *input, const s
     struct source *source = &input->source;
     const uint64_t end = chunk->body + chunk->size;
     if (end <= source->size) {
-        input->report.is_archiving = container->keeps_foreign;
+        input->report.misses_nothing = container->keeps_foreign;
         const bool ok = visit(container, input, chunk, failure);
-        input->report.is_archiving = false;
+        input->report.misses_nothing = false;
         if (!ok)
             return false;
     }

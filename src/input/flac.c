@@ -245,8 +245,10 @@ static bool finish_flac(struct input *input, struct failure *failure) {
         return true;
     if (!FLAC__stream_decoder_finish(flac->decoder))
         return fail(failure, FLACUDA_ERROR_INPUT, "the audio does not match its MD5");
-    if (flac->has_stray_bytes)
-        report_left_behind(&input->report, "unknown bytes after the audio");
+    if (flac->has_stray_bytes) {
+        input->report.facts.audio_left_behind = true;
+        report_add_warning(&input->report, "unknown bytes after the audio are ignored");
+    }
     return input->source.seekable || read_closing_tags(flac, failure);
 }
 

@@ -82,6 +82,7 @@ struct input *input_open(int fd, const struct input_options *options, struct fai
         return NULL;
     }
     input->options = *options;
+    input->report.misses_nothing = options->is_test;
     input->tags.report = &input->report;
     input->report.facts.samples = FLACUDA_UNKNOWN_LENGTH;
     const bool ok = source_open(&input->source, fd, options->cancelled, failure) &&

@@ -10,6 +10,7 @@ struct input_options {
     const flacuda_raw_format *raw; // NULL: the input has a header
     bool ignore_chunk_sizes;
     bool no_channel_map;
+    bool is_test; // nothing will be written, so no metadata counts as left behind
     // Takes the length that a pipe's header states as final, and fails if more audio follows.
     // Otherwise a pipe's length is unknown, and a header that understates it is repaired.
     bool needs_length;

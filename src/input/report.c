@@ -30,7 +30,7 @@ void report_add_warning(struct report *report, const char *format, ...) {
 
 void report_left_behind(struct report *report, const char *format, ...) {
     static const char more[] = ", and more";
-    if (report->is_archiving)
+    if (report->misses_nothing)
         return;
     char item[80];
     va_list arguments;

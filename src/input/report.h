@@ -17,8 +17,7 @@ enum {
 struct report {
     struct input_facts facts;
     uint64_t metadata_bytes;
-    bool
-        is_archiving; // what is being read is also kept as foreign metadata, so none is left behind
+    bool misses_nothing; // in a test, and while what is read is also kept as foreign metadata
     // The texts have fixed room so that a warning can never fail.
     const char *warnings[MAX_WARNINGS];
     char texts[MAX_WARNINGS][WARNING_BYTES];

@@ -3,7 +3,7 @@
 import pytest
 
 from builders import LONG, ape_tag, id3v1, id3v2, png, tool
-from support import Block, music, read_flac, wav_bytes
+from support import Block, music, read_flac, run, wav_bytes
 
 AUDIO = music(LONG)
 TOTAL_SAMPLES, MD5, FIRST_BLOCK_END = slice(22, 26), slice(26, 42), 42
@@ -69,6 +69,11 @@ def test_its_own_tags_win(encoder, original):
 def test_other_bytes_after_the_audio(encoder, original):
     encoder.accepts(original + ape_tag(), AUDIO, warning="APE tag")
     encoder.accepts(original + b"leftovers" * 50, AUDIO, warning="after the audio")
+
+
+def test_a_test_misses_no_tags_but_tells_of_stray_bytes(original):
+    assert run("-stw", "-", input=id3v2((b"PRIV", b"a\0b")) + original + ape_tag()).stderr == ""
+    assert "after the audio" in run("-st", "-", input=original + b"leftovers" * 50).stderr
 
 
 def test_a_stream_with_no_length_or_md5(encoder, original):

@@ -71,6 +71,7 @@ static bool open_input(struct file_task *task, struct failure *failure) {
     struct input_options options = {.raw = run->options.raw ? &run->raw : NULL,
                                     .ignore_chunk_sizes = run_has(run, FLACUDA_IGNORE_CHUNK_SIZES),
                                     .no_channel_map = run_has(run, FLACUDA_NO_CHANNEL_MAP),
+                                    .is_test = run_has(run, FLACUDA_TEST_ONLY),
                                     .cancelled = run->cancelled};
     // The header goes first into a pipe, so it can have a length only if that is known now.
     options.needs_length = output_is_pipe(&task->output) || range_counts_back(&run->options);
