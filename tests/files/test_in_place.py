@@ -58,6 +58,22 @@ def test_resuming_depends_on_the_settings_alone(log):
     assert "created" in log.read_text().split()
 
 
+def test_other_padding_is_another_setting():
+    run(*IN_PLACE)
+    size = os.path.getsize("a.flac")
+    run("-P", "100", *IN_PLACE)
+    assert os.path.getsize("a.flac") == size - 8192 + 100
+    assert "these settings" in run("-P", "100", "--in-place", "a.flac").stderr
+
+
+@pytest.mark.parametrize("level", ["-0", "-5"], ids=["not smaller", "same settings"])
+def test_a_tag_that_is_not_added_draws_a_warning(level):
+    assert run("-T", "A=b", *IN_PLACE).stderr == ""
+    assert "not added" in run(level, "-T", "C=d", *IN_PLACE).stderr
+    run(level, "-w", "-T", "C=d", *IN_PLACE, status=1)
+    assert read_flac("a.flac").tags == ["GARBLE=me", "A=b"]
+
+
 def test_keeps_times_and_permissions():
     os.chmod("a.flac", 0o440)
     os.utime("a.flac", ns=(0, 1_234_567_890_000_000_000))

@@ -31,6 +31,7 @@ static bool check_flags(const struct file_run *run, struct failure *failure) {
 static bool import_metadata(struct file_run *run, struct failure *failure) {
     struct block_list blocks = {0};
     const bool valid = api_import_metadata(&run->metadata, &blocks, run->options.metadata, failure);
+    run->adds_blocks = blocks.count > 0;
     block_list_free(&blocks);
     return valid;
 }

@@ -85,13 +85,17 @@ static bool open_input(struct file_task *task, struct failure *failure) {
     return task->input;
 }
 
-static bool check_replaceable(const struct file_task *task, struct failure *failure) {
+static bool check_replaceable(struct file_task *task, struct failure *failure) {
+    const struct file_run *run = task->run;
     const struct input_facts *facts = input_facts(task->input);
     if (!facts->is_flac)
         return fail(failure, FLACUDA_ERROR_INPUT, "only a FLAC file can be replaced by its output");
-    if (run_has(task->run, FLACUDA_IN_PLACE) &&
-        block_list_has_vendor(&facts->blocks, task->run->vendor))
-        return fail(failure, FLACUDA_OK, "it was written by this version with these settings");
+    const bool keeps_padding = !run_has(run, FLACUDA_CUSTOM_PADDING) ||
+                               run->metadata.padding_bytes == facts->padding_bytes;
+    if (run_has(run, FLACUDA_IN_PLACE) && keeps_padding &&
+        block_list_has_vendor(&facts->blocks, run->vendor))
+        return file_task_leave_in_place(task, "it was written by this version with these settings",
+                                        failure);
     return true;
 }
 

@@ -9,7 +9,7 @@
 #include "core/files/output.h"
 #include "core/files/range.h"
 
-enum { MAX_TASK_WARNINGS = 4 }; // subset, cue sheet, MD5, and an input that is kept
+enum { MAX_TASK_WARNINGS = 5 }; // subset, cue sheet, MD5, an input that is kept, tags not added
 
 struct file_task {
     struct track track;
@@ -40,6 +40,9 @@ void file_task_warn(struct file_task *task, const char *format, ...)
 // Spares an input that holds something the output would lack, and applies
 // FLACUDA_WARNINGS_AS_ERRORS. A pipe shows some of this only at its end, so call it again then.
 bool file_task_review(struct file_task *task, struct failure *failure);
+
+// Skips a file that was to be recompressed in place. Always returns false.
+bool file_task_leave_in_place(struct file_task *task, const char *reason, struct failure *failure);
 
 // Whether the output is to have the input's permissions.
 bool file_task_copies_permissions(const struct file_task *task);

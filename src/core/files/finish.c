@@ -40,6 +40,12 @@ static bool check_warnings(const struct file_task *task, struct failure *failure
                 facts->warning_count ? facts->warnings[0] : task->warnings[0]);
 }
 
+bool file_task_leave_in_place(struct file_task *task, const char *reason, struct failure *failure) {
+    if (task->run->adds_blocks)
+        file_task_warn(task, "the given tags and pictures are not added: %s", reason);
+    return check_warnings(task, failure) && fail(failure, FLACUDA_OK, "%s", reason);
+}
+
 bool file_task_review(struct file_task *task, struct failure *failure) {
     const char *reason = task->fate == INPUT_STAYS ? NULL : reason_to_spare_input(task);
     if (!reason)
@@ -52,7 +58,7 @@ bool file_task_review(struct file_task *task, struct failure *failure) {
     if (!run_has(task->run, FLACUDA_IN_PLACE))
         return fail(failure, FLACUDA_ERROR_ARGUMENT, "the input is not replaced: %s", reason);
     file_task_warn(task, "the input is not replaced: %s", reason);
-    return check_warnings(task, failure) && fail(failure, FLACUDA_OK, "%s", reason);
+    return file_task_leave_in_place(task, reason, failure);
 }
 
 static bool copies_times(const struct file_task *task) {
@@ -125,7 +131,7 @@ static bool finish(struct file_task *task, struct failure *failure) {
         return true;
     if (run_has(task->run, FLACUDA_IN_PLACE) &&
         task->summary.output_bytes >= (uint64_t)task->original.status.st_size)
-        return fail(failure, FLACUDA_OK, "it would not get smaller");
+        return file_task_leave_in_place(task, "it would not get smaller", failure);
     if (!check_old_output(task, failure) || !copy_attributes(task, failure))
         return false;
     switch (task->fate) {
