@@ -130,6 +130,12 @@ def test_files_from(form):
     assert files_under("music") == expected
 
 
+@pytest.mark.usefixtures("tracks")
+def test_a_listed_folder_is_walked():
+    run("--files-from=-", "--output-dir=out", input=b"music\n")
+    assert files_under("out") == OUTPUTS
+
+
 def test_nuls_allow_any_name():
     audio = write_wav(os.fsdecode(b"two\r\nlines\xff.wav"))
     run("--files-from=-", input=b"two\r\nlines\xff.wav\0")

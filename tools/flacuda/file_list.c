@@ -106,6 +106,13 @@ static void add_folder(struct lister *lister, const char *folder) {
                        walk.kinds == KIND_FLAC ? "found no FLAC files" : "found nothing to encode");
 }
 
+static void add_input(struct lister *lister, const char *path) {
+    if (is_folder(path))
+        add_folder(lister, path);
+    else
+        add_file(lister, path);
+}
+
 static bool every_other_byte_is_nul(const char start[4]) {
     return (!start[0] && !start[2]) || (!start[1] && !start[3]);
 }
@@ -124,7 +131,7 @@ static void add_listed_files(struct lister *lister, const char *list_path) {
         if (separator == '\n')
             trim_end(name, " \t");
         if (*name != '\0')
-            add_file(lister, name);
+            add_input(lister, name);
     }
     if (lister->list.count == count_before) {
         report_warning(lister->report, list_path, "lists no files");
@@ -185,10 +192,7 @@ static void add_all_inputs(struct lister *lister) {
         const char *operand = request->operands[i];
         if (is_dash(operand))
             refuse("- (standard input) must be the only input; name its output with -o");
-        if (is_folder(operand))
-            add_folder(lister, operand);
-        else
-            add_file(lister, operand);
+        add_input(lister, operand);
     }
     for (size_t i = 0; i < request->list_count; i++)
         add_listed_files(lister, request->lists[i]);
