@@ -4,92 +4,76 @@ import subprocess
 
 import pytest
 
-from builders import (
-    PLACEHOLDER,
-    aifc,
-    aiff,
-    aiff_chunk,
-    aiff_format,
-    aiff_sound,
-    form,
-    id3v1,
-    id3v2,
-    info,
-    rf64,
-    riff,
-    rifx,
-    stored,
-    tool,
-    wav,
-    wave64,
-    wave64_chunk,
-    wave_format,
-)
+import builders as build
 from support import Block, chunk, music
 
 KEEP = "--keep-foreign-metadata"
-FLAC_VERSION = tuple(map(int, tool("flac", "--version").split()[1].split(b".")))
+FLAC_VERSION = tuple(map(int, build.tool("flac", "--version").split()[1].split(b".")))
 
 CD, ODD, SURROUND = music(1001), music(1001, 1, 24), music(1001, 6)
-DATA, ODD_DATA = stored(CD), stored(ODD, 24)
+DATA, ODD_DATA = build.stored(CD), build.stored(ODD, 24)
 BEXT = chunk(b"bext", b"Take 1".ljust(603, b"\0"))
-AFTER = info(INAM=b"Caf\xe9") + chunk(b"iXML", b"<BWFXML/>")
-MARKS = aiff_chunk(b"MARK", b"\0\1marker!")
+AFTER = build.info(INAM=b"Caf\xe9") + chunk(b"iXML", b"<BWFXML/>")
+MARKS = build.aiff_chunk(b"MARK", b"\0\1marker!")
 
 
 def aiff_with(sound, rate=44100):
-    return form(aiff_format(len(CD), rate=rate), sound)
+    return build.form(build.aiff_format(len(CD), rate=rate), sound)
 
 
 RESTORED = {
-    "bare.wav": wav(DATA),
-    "chunks.wav": riff(BEXT, chunk(b"fmt ", wave_format()), BEXT, chunk(b"data", DATA), AFTER),
-    "8-bit.wav": wav(bytes(range(255)), wave_format(1, 8), after=AFTER),
-    "odd.wav": wav(ODD_DATA, wave_format(1, 24, mask=4), after=AFTER),
-    "20-bit.wav": wav(stored(CD, 16, 3), wave_format(2, 20, mask=3)),
-    "surround.wav": wav(stored(SURROUND), wave_format(6, mask=0x3F)),
-    "cd.rf64": rf64(DATA, after=AFTER),
-    "odd.rf64": rf64(ODD_DATA, wave_format(1, 24, mask=4), after=AFTER),
-    "cd.w64": wave64(DATA, after=wave64_chunk(b"bext", b"Take 1")),
-    "left.w64": wave64(DATA, wave_format(1, mask=1)),
-    "12-bit.aiff": aiff(CD >> 4, 12),
-    "cd.aiff": aiff(CD, before=MARKS, after=aiff_chunk(b"ID3 ", id3v2((b"TIT2", b"\0A")))),
-    "odd.aiff": aiff(ODD, 24, after=MARKS),
+    "bare.wav": build.wav(DATA),
+    "chunks.wav": build.riff(
+        BEXT, chunk(b"fmt ", build.wave_format()), BEXT, chunk(b"data", DATA), AFTER
+    ),
+    "8-bit.wav": build.wav(bytes(range(255)), build.wave_format(1, 8), after=AFTER),
+    "odd.wav": build.wav(ODD_DATA, build.wave_format(1, 24, mask=4), after=AFTER),
+    "20-bit.wav": build.wav(build.stored(CD, 16, 3), build.wave_format(2, 20, mask=3)),
+    "surround.wav": build.wav(build.stored(SURROUND), build.wave_format(6, mask=0x3F)),
+    "cd.rf64": build.rf64(DATA, after=AFTER),
+    "odd.rf64": build.rf64(ODD_DATA, build.wave_format(1, 24, mask=4), after=AFTER),
+    "cd.w64": build.wave64(DATA, after=build.wave64_chunk(b"bext", b"Take 1")),
+    "left.w64": build.wave64(DATA, build.wave_format(1, mask=1)),
+    "12-bit.aiff": build.aiff(CD >> 4, 12),
+    "cd.aiff": build.aiff(
+        CD, before=MARKS, after=build.aiff_chunk(b"ID3 ", build.id3v2((b"TIT2", b"\0A")))
+    ),
+    "odd.aiff": build.aiff(ODD, 24, after=MARKS),
 }
 
 RESTORED_FROM_1_4_3 = {
-    "broadcast.wav": wav(ODD_DATA, wave_format(1, 24), before=BEXT),
-    "plain-surround.wav": wav(stored(SURROUND), wave_format(6)),
-    "extensible-cd.wav": wav(DATA, wave_format(mask=3)),
-    "extensible-cd.rf64": rf64(DATA, wave_format(mask=3)),
-    "none.aifc": aifc(CD, b"NONE", stored(CD, order=">")),
-    "sowt.aifc": aifc(CD, b"sowt", DATA),
+    "broadcast.wav": build.wav(ODD_DATA, build.wave_format(1, 24), before=BEXT),
+    "plain-surround.wav": build.wav(build.stored(SURROUND), build.wave_format(6)),
+    "extensible-cd.wav": build.wav(DATA, build.wave_format(mask=3)),
+    "extensible-cd.rf64": build.rf64(DATA, build.wave_format(mask=3)),
+    "none.aifc": build.aifc(CD, b"NONE", build.stored(CD, order=">")),
+    "sowt.aifc": build.aifc(CD, b"sowt", DATA),
 }
 
 NOT_RESTORED = {
-    "offset.aiff": aiff_with(aiff_sound(stored(CD, order=">"), offset=10)),
-    "extensible-cd.w64": wave64(DATA, wave_format(mask=3)),
-    "empty.wav": wav(b"", after=AFTER),
-    "two-formats.wav": wav(DATA, after=chunk(b"fmt ", wave_format())),
-    "format-18.wav": wav(DATA, wave_format() + bytes(2), before=BEXT),
-    "format-40.wav": wav(DATA, wave_format() + bytes(24), before=BEXT),
-    "12-bit.wav": wav(stored(CD >> 4, 12), wave_format(2, 12)),
-    "wide.wav": wav(stored(CD, 16, 4), wave_format(2, 16, width=4, mask=3)),
-    "mu-law.wav": wav(bytes(range(256)), wave_format(1, 8, tag=7)),
-    "streamed.wav": wav(DATA, size=PLACEHOLDER),
-    "stale.wav": wav(DATA, size=400),
-    "partial.wav": wav(DATA + bytes(2)),
-    "pad-byte.wav": wav(ODD_DATA, wave_format(1, 24, mask=4))[:-1] + b"\1",
-    "id3-before.wav": id3v2((b"TIT2", b"\0A")) + wav(DATA),
-    "id3-after.wav": wav(DATA) + id3v1(b"A"),
-    "format-last.wav": riff(chunk(b"data", DATA), chunk(b"fmt ", wave_format())),
-    "rifx.wav": rifx(stored(CD, order=">"), wave_format(order=">")),
-    "broadcast.rf64": rf64(ODD_DATA, wave_format(1, 24)),
-    "plain-24.w64": wave64(ODD_DATA, wave_format(1, 24)),
-    "bw64.rf64": b"BW64" + rf64(DATA)[4:],
-    "blocks.aiff": aiff_with(aiff_sound(stored(CD, order=">"), block=4)),
-    "fraction.aiff": aiff_with(aiff_sound(stored(CD, order=">")), rate=22254.5),
-    "twos.aifc": aifc(CD, b"twos", stored(CD, order=">")),
+    "offset.aiff": aiff_with(build.aiff_sound(build.stored(CD, order=">"), offset=10)),
+    "extensible-cd.w64": build.wave64(DATA, build.wave_format(mask=3)),
+    "empty.wav": build.wav(b"", after=AFTER),
+    "two-formats.wav": build.wav(DATA, after=chunk(b"fmt ", build.wave_format())),
+    "format-18.wav": build.wav(DATA, build.wave_format() + bytes(2), before=BEXT),
+    "format-40.wav": build.wav(DATA, build.wave_format() + bytes(24), before=BEXT),
+    "12-bit.wav": build.wav(build.stored(CD >> 4, 12), build.wave_format(2, 12)),
+    "wide.wav": build.wav(build.stored(CD, 16, 4), build.wave_format(2, 16, width=4, mask=3)),
+    "mu-law.wav": build.wav(bytes(range(256)), build.wave_format(1, 8, tag=7)),
+    "streamed.wav": build.wav(DATA, size=build.PLACEHOLDER),
+    "stale.wav": build.wav(DATA, size=400),
+    "partial.wav": build.wav(DATA + bytes(2)),
+    "pad-byte.wav": build.wav(ODD_DATA, build.wave_format(1, 24, mask=4))[:-1] + b"\1",
+    "id3-before.wav": build.id3v2((b"TIT2", b"\0A")) + build.wav(DATA),
+    "id3-after.wav": build.wav(DATA) + build.id3v1(b"A"),
+    "format-last.wav": build.riff(chunk(b"data", DATA), chunk(b"fmt ", build.wave_format())),
+    "rifx.wav": build.rifx(build.stored(CD, order=">"), build.wave_format(order=">")),
+    "broadcast.rf64": build.rf64(ODD_DATA, build.wave_format(1, 24)),
+    "plain-24.w64": build.wave64(ODD_DATA, build.wave_format(1, 24)),
+    "bw64.rf64": b"BW64" + build.rf64(DATA)[4:],
+    "blocks.aiff": aiff_with(build.aiff_sound(build.stored(CD, order=">"), block=4)),
+    "fraction.aiff": aiff_with(build.aiff_sound(build.stored(CD, order=">")), rate=22254.5),
+    "twos.aifc": build.aifc(CD, b"twos", build.stored(CD, order=">")),
 }
 
 
@@ -110,7 +94,7 @@ def test_restored(by_path, name):
 @pytest.mark.parametrize("channels", [3, 6])
 def test_restored_with_the_option_that_is_named(by_path, channels):
     audio = music(1001, channels)
-    data = wav(stored(audio), wave_format(channels, mask=0))
+    data = build.wav(build.stored(audio), build.wave_format(channels, mask=0))
     by_path.accepts(data, audio, KEEP, warning="--channel-map=none")
     assert is_restored(by_path, "tracks.wav", "--channel-map=none")
 
@@ -124,15 +108,15 @@ def test_not_restored_and_says_so(by_path, name):
 
 
 def test_tags_carry_over_as_well(by_path):
-    flac = by_path.accepts(wav(DATA, after=info(INAM=b"Both")), CD, KEEP)
+    flac = by_path.accepts(build.wav(DATA, after=build.info(INAM=b"Both")), CD, KEEP)
     assert flac.tags == ["TITLE=Both"]
-    assert flac.bodies(Block.APPLICATION)[-1] == b"riff" + info(INAM=b"Both")
+    assert flac.bodies(Block.APPLICATION)[-1] == b"riff" + build.info(INAM=b"Both")
 
 
 def test_a_pipe_has_none_to_keep(by_pipe):
-    by_pipe.refuses(wav(DATA), "pipe", KEEP)
-    by_pipe.accepts(wav(DATA, before=BEXT), CD, KEEP + "-if-present", warning="left behind")
+    by_pipe.refuses(build.wav(DATA), "pipe", KEEP)
+    by_pipe.accepts(build.wav(DATA, before=BEXT), CD, KEEP + "-if-present", warning="left behind")
 
 
 def test_a_chunk_too_large_for_a_block(by_path):
-    by_path.refuses(wav(DATA, after=chunk(b"JUNK", bytes(2**24))), "too large", KEEP)
+    by_path.refuses(build.wav(DATA, after=chunk(b"JUNK", bytes(2**24))), "too large", KEEP)
