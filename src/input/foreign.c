@@ -62,7 +62,6 @@ static bool rewrites_wave_format(const struct container *container, struct input
     out = store_le(out, SAMPLE_BYTES(format), 2);
     out = store_le(out, ROUND_UP(format.bits, 8), 2);
     if (is_extensible) {
-
         out = store_le(out, DESCRIPTION_BYTES - 18, 2);
         out = store_le(out, format.bits, 2);
         out = store_le(out, mask, 4);

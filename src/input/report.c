@@ -115,7 +115,9 @@ bool refuse_lossy(struct failure *failure, const char *codec) {
 
 bool refuse_container(struct failure *failure, const char *container) {
     return fail(failure, FLACUDA_ERROR_UNSUPPORTED,
-                "%s cannot be read; to convert the file: ffmpeg -i INPUT OUTPUT.flac", container);
+                "%s cannot be read; to convert the file, keeping up to 24 bits: ffmpeg -i INPUT "
+                "OUTPUT.flac",
+                container);
 }
 
 void printable_name(char name[5], const void *bytes) {
