@@ -131,7 +131,9 @@ static bool read_text(const struct reading *reading, const struct id3_frame *fra
 
 static bool read_user_text(const struct reading *reading, const union id3_field *strings) {
     char *name = to_utf8(id3_field_getstrings(strings, 0));
-    bool ok = name || fail_out_of_memory(reading->failure);
+    if (!name)
+        return fail_out_of_memory(reading->failure);
+    bool ok = true;
     for (unsigned i = 1; ok && i < id3_field_getnstrings(strings); i++)
         ok = offer(reading, *name ? name : flac_name("TXXX"), id3_field_getstrings(strings, i));
     free(name);
