@@ -9,6 +9,7 @@
 #include "core/files/folder.h"
 #include "core/files/identity.h"
 #include "core/files/read_back.h"
+#include "core/files/wait.h"
 
 void file_task_warn(struct file_task *task, const char *format, ...) {
     va_list arguments;
@@ -120,10 +121,16 @@ static bool publish_and_delete_input(struct file_task *task, struct failure *fai
     return task->input_deleted;
 }
 
+// Ctrl-C also ends the program that feeds a pipe, and that must not pass for the audio's end.
+static bool check_not_interrupted(const struct file_task *task, struct failure *failure) {
+    return (S_ISREG(task->original.status.st_mode) ||
+            wait_for_signal_handlers(task->run->cancelled, failure)) &&
+           file_run_check_alive(task->run, failure);
+}
+
 static bool finish(struct file_task *task, struct failure *failure) {
-    // Ctrl-C also ends the program that feeds a pipe, and that must not pass for the audio's end.
     if (!range_finish(&task->range, task->input, task->summary.samples, failure) ||
-        !input_finish(task->input, failure) || !file_run_check_alive(task->run, failure) ||
+        !input_finish(task->input, failure) || !check_not_interrupted(task, failure) ||
         !original_check_unchanged(&task->original, failure) || !file_task_review(task, failure) ||
         !output_flush(&task->output, task->summary.output_bytes, failure))
         return false;

@@ -12,3 +12,6 @@ bool wait_until_ready(int fd, short events, const atomic_bool *cancelled, struct
 
 // For what poll() cannot watch: sleeps between two tries.
 bool wait_a_moment(const atomic_bool *cancelled, struct failure *failure);
+
+// A signal that will cancel the run may still be waiting for the caller's thread to be scheduled.
+bool wait_for_signal_handlers(const atomic_bool *cancelled, struct failure *failure);
