@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Print each level's size and speed, for flacuda on the GPU and on the CPU, and for flac.
+"""Print each level's size and speed, for flac and for flacuda on the CPU and on a GPU, if any.
 
 usage: levels.py ENCODER FOLDER | charts.py levels OUT.svg
 
@@ -10,6 +10,7 @@ only its first 32 tracks, and all sizes are those tracks'.
 import os
 import shlex
 import shutil
+import subprocess
 import sys
 import tempfile
 from dataclasses import replace
@@ -33,15 +34,18 @@ def measure(command: str, source: Path, out: Path) -> tuple[float, int]:
 def main(encoder: str, audio: Path) -> None:
     program = shlex.quote(os.path.abspath(shutil.which(encoder) or encoder))
     with tempfile.TemporaryDirectory(dir="/dev/shm") as work:
-        many, few, out = Path(work, "many"), Path(work, "few"), Path(work, "out")
-        speed.write_workload(speed.WORKLOADS["library"], audio, many)
+        few, out = Path(work, "few"), Path(work, "out")
         speed.write_workload(replace(speed.WORKLOADS["library"], files=FEW), audio, few)
+        sources = {"cpu": few}
+        if subprocess.check_output([encoder, "--list-devices"]):
+            sources["cuda"] = Path(work, "many")
+            speed.write_workload(speed.WORKLOADS["library"], audio, sources["cuda"])
         rows = []
         for level in range(9):
             flac = speed.each_file(f"flac --totally-silent -{level} --output-prefix={out}/", FEW)
             rows.append(("flac", level, *measure(flac, few, out)))
         reference = rows[-1][3]
-        for backend, source in (("cpu", few), ("cuda", many)):
+        for backend, source in sources.items():
             for level in range(12):
                 command = f"{program} -s -{level} --backend={backend} --output-dir={out} ."
                 rows.append((f"flacuda-{backend}", level, *measure(command, source, out)))
