@@ -3,12 +3,7 @@
 #include <stdlib.h>
 
 #include "base/portable.h"
-#include "gpu/device.h"
-
-struct device_buffer {
-    CUdeviceptr start;
-    size_t bytes;
-};
+#include "gpu/buffer.h"
 
 struct gpu_clips {
     struct gpu *gpu;
@@ -25,24 +20,6 @@ struct gpu_clips {
 static bool leave_with(struct gpu_clips *clips, bool ok) {
     gpu_leave(clips->gpu);
     return ok;
-}
-
-static void release(struct gpu_clips *clips, struct device_buffer *buffer) {
-    if (buffer->bytes)
-        clips->driver->cuMemFree(buffer->start);
-    buffer->bytes = 0;
-}
-
-static bool reserve(struct gpu_clips *clips, struct device_buffer *buffer, size_t bytes,
-                    struct failure *failure) {
-    if (buffer->bytes >= bytes)
-        return true;
-    release(clips, buffer);
-    if (!gpu_check(clips->gpu, clips->driver->cuMemAlloc(&buffer->start, bytes),
-                   "allocate GPU memory for the clips", failure))
-        return false;
-    buffer->bytes = bytes;
-    return true;
 }
 
 static bool start(struct gpu_clips *clips, CUstream caller_stream, struct failure *failure) {
@@ -81,9 +58,9 @@ void gpu_clips_destroy(struct gpu_clips *clips) {
     if (clips && gpu_enter(clips->gpu, &ignored)) {
         clips->driver->cuStreamSynchronize(clips->stream);
         clips->driver->cuStreamDestroy(clips->stream);
-        release(clips, &clips->table);
+        device_buffer_release(clips->gpu, &clips->table);
         for (unsigned i = 0; i < clips->buffer_count; i++)
-            release(clips, &clips->buffers[i]);
+            device_buffer_release(clips->gpu, &clips->buffers[i]);
         gpu_leave(clips->gpu);
     }
     free(clips);
@@ -144,17 +121,17 @@ bool gpu_clips_copy(struct gpu_clips *clips, void *to_host, const void *from_dev
 // It waits for the copy, since the lanes' streams read the table too.
 static bool send_table(struct gpu_clips *clips, const struct device_clip *table, size_t bytes,
                        struct failure *failure) {
-    if (!reserve(clips, &clips->table, bytes, failure))
+    if (!device_buffer_reserve(clips->gpu, &clips->table, bytes, 0, failure))
         return false;
     CUresult result =
-        clips->driver->cuMemcpyHtoDAsync(clips->table.start, table, bytes, clips->stream);
+        clips->driver->cuMemcpyHtoDAsync(clips->table.address, table, bytes, clips->stream);
     if (result == CUDA_SUCCESS)
         result = clips->driver->cuStreamSynchronize(clips->stream);
     return gpu_check(clips->gpu, result, "copy to the GPU", failure);
 }
 
 static struct device_clip *device_table(const struct gpu_clips *clips) {
-    return (struct device_clip *)(uintptr_t)clips->table.start;
+    return (struct device_clip *)(uintptr_t)clips->table.address;
 }
 
 bool gpu_clips_begin(struct gpu_clips *clips, const struct device_clip *table, uint32_t count,
@@ -193,9 +170,9 @@ bool gpu_clips_import(struct gpu_clips *clips, unsigned buffer, struct gpu_lane 
     if (!gpu_enter(clips->gpu, failure))
         return false;
     const size_t bytes = GREATER(job->pcm_bytes, clips->job_bytes) + JOB_BUFFER_SLACK;
-    if (!reserve(clips, &clips->buffers[buffer], bytes, failure))
+    if (!device_buffer_reserve(clips->gpu, &clips->buffers[buffer], bytes, 0, failure))
         return leave_with(clips, false);
-    job->pcm = (const uint8_t *)(uintptr_t)clips->buffers[buffer].start;
+    job->pcm = (const uint8_t *)(uintptr_t)clips->buffers[buffer].address;
     job->pcm_on_device = true;
     return leave_with(clips,
                       launch_import(clips, gpu_lane_stream(lane), job, table_indices, failure));
