@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The set-up that `try`, `test` and CI share. Sourced, it sets $root to the checkout.
+# The set-up that `try`, `test`, the fuzzers and CI share. Sourced, it sets $root to the checkout.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 
@@ -27,6 +27,12 @@ install_packages() {
 install_build_packages() {
     install_packages build-essential cmake pkg-config flac \
         libflac-dev libid3tag0-dev libjansson-dev libsndfile1-dev libssl-dev "$@"
+}
+
+install_sanitizers() {
+    install_packages clang
+    # Where their runtime is a package of its own, clang only recommends it.
+    [[ -z $(apt-cache show libclang-rt-dev 2>/dev/null) ]] || install_packages libclang-rt-dev
 }
 
 # Installs the Python tools in .venv, and puts them on the PATH.
