@@ -111,7 +111,9 @@ def test_leaving_the_subset_needs_lax(audio, line):
         ("--until=1:2:3", "--until"),
         ("--channel-map=all", "--channel-map"),
         ("--seekpoint=1.5x", "--seekpoint"),
+        ("--seekpoint=0s", "seek"),
         ("--padding=-1", "--padding"),
+        ("--padding=16777216", "padding"),
         ("--verify=yes", "--verify takes no value"),
         ("--frobnicate", "--frobnicate"),
         ("-Vz", "-Vz"),
@@ -158,6 +160,18 @@ def test_raw_input_needs_a_full_description_and_a_name_or_option_that_says_so(au
     run(*RAW, ".")
     assert sorted(os.listdir()) == ["in.wav", "x.flac", "x.raw"]
     assert_holds("x.flac", audio)
+
+
+@pytest.mark.parametrize(
+    "option", ["--bps=0", "--bps=12", "--bps=40", "--channels=0", "--channels=9", "--sample-rate=0"]
+)
+def test_an_impossible_raw_format_is_a_wrong_command_line(option):
+    (line,) = run(*RAW, option, "a.raw", "b.raw", status=2).stderr.splitlines()
+    assert option.partition("=")[0] in line
+
+
+def test_foreign_metadata_with_a_range_is_a_wrong_command_line():
+    assert "a part" in run("--keep-foreign-metadata", "--skip=1", "in.wav", status=2).stderr
 
 
 def test_input_size(audio):

@@ -161,6 +161,18 @@ static void check_combinations(const struct request *request) {
         refuse("--output-dir needs a folder's name");
 }
 
+// The library would tell this once for each file, as that file's failure.
+static void check_raw_format(const flacuda_raw_format *raw) {
+    enum { MAX_BITS = 32, MAX_CHANNELS = 8 };
+    uint32_t bits = raw->bits_per_sample;
+    if (bits == 0 || bits % 8 != 0 || bits > MAX_BITS)
+        refuse("--bps takes 8, 16, 24 or 32, not %u", bits);
+    if (raw->channels == 0 || raw->channels > MAX_CHANNELS)
+        refuse("--channels takes 1 to %d, not %u", MAX_CHANNELS, raw->channels);
+    if (raw->sample_rate == 0)
+        refuse("--sample-rate cannot be 0");
+}
+
 static void settle_raw_format(struct request *request) {
     const struct use parts[] = {
         {"--endian", request->raw_options.big_endian != NOT_GIVEN},
@@ -189,6 +201,7 @@ static void settle_raw_format(struct request *request) {
         .big_endian = (uint32_t)request->raw_options.big_endian,
         .is_unsigned = (uint32_t)request->raw_options.is_unsigned,
     };
+    check_raw_format(&request->raw);
 }
 
 // To the library, a stated size is a place to stop.
@@ -199,7 +212,7 @@ static void settle_input_size(struct request *request) {
         refuse("--input-size is for raw audio on standard input");
     uint64_t bytes = (uint64_t)request->raw_options.input_bytes;
     uint64_t sample_bytes = (uint64_t)request->raw.channels * (request->raw.bits_per_sample / 8);
-    if (sample_bytes == 0 || bytes % sample_bytes != 0)
+    if (bytes % sample_bytes != 0)
         refuse("--input-size is not a whole number of samples");
     request->until =
         (flacuda_position){.samples = bytes / sample_bytes, .origin = FLACUDA_ORIGIN_START};

@@ -82,8 +82,13 @@ static noreturn void run(const struct request *request) {
     clear_progress_line();
     die_if_signalled();
 
+    // The library checks the options before it opens any file.
+    size_t reported = report.done + report.skipped + report.failed;
+    if (status == FLACUDA_ERROR_ARGUMENT && reported == 0)
+        refuse("%s", flacuda_error_message());
+
     // A file's failure has been told. This is for one that stopped the whole run.
-    bool all_reported = report.done + report.skipped + report.failed == list.count;
+    bool all_reported = reported == list.count;
     if (status != FLACUDA_OK && !report.stdout_error && !(all_reported && report.failed > 0))
         say(VERBOSITY_PROBLEMS, "%s", flacuda_error_message());
     print_summary(&report, context);
