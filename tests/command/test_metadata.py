@@ -3,6 +3,7 @@
 import os
 import re
 import struct
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -22,9 +23,15 @@ def encoded(*options, **run_options):
 
 @pytest.mark.parametrize("locale", ["C", "C.UTF-8", "de_DE.ISO-8859-1"])
 def test_tags_are_stored_as_given_in_any_locale(locale):
-    tags = ["ARTIST=Sigur Rós", "artist=宇多田", "COMMENT=a=b\r\n", "EMPTY="]
+    tags = ["ARTIST=Sigur Rós", "artist=宇多田", "COMMENT=a=b\r\n"]
     flac = encoded(*(f"--tag={tag}" for tag in tags), env=os.environ | {"LC_ALL": locale})
     assert flac.tags == tags
+
+
+def test_a_tag_with_no_value_is_left_out_as_by_flac():
+    options = ["-TCOMPOSER=", "-TA= ", "-TB=="]
+    subprocess.run(["flac", "-s", *options, "in.wav", "-o", "theirs.flac"], check=True)
+    assert encoded(*options).tags == read_flac("theirs.flac").tags == ["A= ", "B=="]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

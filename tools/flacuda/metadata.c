@@ -43,9 +43,12 @@ static void append_tag(const char *source, const char *tag) {
 }
 
 bool add_tag(const char *text) {
-    if (!strchr(text, '='))
+    const char *equals = strchr(text, '=');
+    if (!equals)
         return false;
-    append_tag("--tag", text);
+    // Rippers pass every field, filled in or not, and count on flac to leave out the empty ones.
+    if (equals[1] != '\0')
+        append_tag("--tag", text);
     return true;
 }
 
