@@ -8,6 +8,7 @@ import select
 import subprocess
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from support import FLACUDA, assert_holds, files_under, music, run, wav_bytes, write_wav
@@ -28,6 +29,21 @@ def test_summary():
         rf"flacuda: 1 file, {sizes}, [\d.]+ s, [\d.]+ .?B/s on cpu\n", result.stderr
     )
     assert result.stdout == b""
+
+
+@pytest.mark.parametrize("has_driver", [False, True])
+def test_a_lost_gpu_gets_a_note_only_where_there_is_a_driver(has_driver):
+    # Either hides any real driver: libm loads but has no CUDA calls, and an empty file does not.
+    driver = Path("libcuda.so.1").absolute()
+    if has_driver:
+        driver.symlink_to(re.search(r"/.*/libm[.-].*", Path("/proc/self/maps").read_text())[0])
+    else:
+        driver.touch()
+    env = os.environ | {"LD_LIBRARY_PATH": f"{driver.parent}:{os.getenv('LD_LIBRARY_PATH', '')}"}
+    Path("long.wav").write_bytes(wav_bytes(np.zeros((2**22, 2), int)))
+    said = run("-11", "-j1", "long.wav", env=env).stderr
+    assert ("went on without the GPU" in said) == has_driver
+    assert said.endswith(" on cpu\n")
 
 
 def test_bad_input_gets_one_line_and_no_output():
