@@ -114,9 +114,9 @@ static FLAC__StreamDecoderReadStatus give_bytes(const FLAC__StreamDecoder *decod
                                                 FLAC__byte *buffer, size_t *count, void *user) {
     (void)decoder;
     struct flac *flac = user;
-    if (flac->failure.status)
-        return FLAC__STREAM_DECODER_READ_STATUS_ABORT;
-    if (flac->header_given < sizeof flac->header) {
+    if (flac->failure.status) {
+        *count = 0;
+    } else if (flac->header_given < sizeof flac->header) {
         *count = LESSER(*count, sizeof flac->header - flac->header_given);
         memcpy(buffer, flac->header + flac->header_given, *count);
         flac->header_given += *count;
@@ -124,8 +124,10 @@ static FLAC__StreamDecoderReadStatus give_bytes(const FLAC__StreamDecoder *decod
         *count = take_frame_bytes(flac, buffer, *count);
         flac->offset += *count;
     }
-    return *count ? FLAC__STREAM_DECODER_READ_STATUS_CONTINUE
-                  : FLAC__STREAM_DECODER_READ_STATUS_END_OF_STREAM;
+    if (*count)
+        return FLAC__STREAM_DECODER_READ_STATUS_CONTINUE;
+    return flac->failure.status ? FLAC__STREAM_DECODER_READ_STATUS_ABORT
+                                : FLAC__STREAM_DECODER_READ_STATUS_END_OF_STREAM;
 }
 
 static bool keep_frame(struct flac *flac, const FLAC__FrameHeader *header,

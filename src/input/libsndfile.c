@@ -45,10 +45,14 @@ static sf_count_t read_bytes(void *out, sf_count_t count, void *user) {
     return count;
 }
 
-static void explain_refusal(const struct sound_bytes *bytes, struct failure *failure) {
+bool sound_check_reads(const struct sound_bytes *bytes, struct failure *failure) {
     if (bytes->failure.status)
         *failure = bytes->failure;
-    else if (sf_error(NULL) == SF_ERR_UNRECOGNISED_FORMAT)
+    return !bytes->failure.status;
+}
+
+static void explain_refusal(struct failure *failure) {
+    if (sf_error(NULL) == SF_ERR_UNRECOGNISED_FORMAT)
         fail(failure, FLACUDA_ERROR_INPUT, "this is not a known kind of audio file");
     else if (sf_error(NULL) == SF_ERR_UNSUPPORTED_ENCODING)
         refuse_container(failure, "this coding");
@@ -66,9 +70,13 @@ SNDFILE *sound_open(struct sound_bytes *bytes, SF_INFO *info, struct failure *fa
     pthread_mutex_lock(&opening);
     SNDFILE *file = sf_open_virtual(&io, SFM_READ, info, bytes);
     if (!file)
-        explain_refusal(bytes, failure);
+        explain_refusal(failure);
     pthread_mutex_unlock(&opening);
-    return file;
+    if (sound_check_reads(bytes, failure))
+        return file;
+    if (file)
+        sf_close(file);
+    return NULL;
 }
 
 bool sound_offer_strings(SNDFILE *file, struct tags *tags, struct failure *failure) {

@@ -17,6 +17,9 @@ struct sound_bytes {
 // `bytes` must outlive the result.
 SNDFILE *sound_open(struct sound_bytes *bytes, SF_INFO *info, struct failure *failure);
 
+// False once a read has failed. Some of libsndfile's decoders go on as if it had not.
+bool sound_check_reads(const struct sound_bytes *bytes, struct failure *failure);
+
 struct sound_string {
     int type; // one of libsndfile's SF_STR values
     const char *tag_name;

@@ -1,4 +1,4 @@
-// Preloaded into the command, makes the calls that it writes files with go wrong.
+// Preloaded into the command, makes the calls that it reads and writes files with go wrong.
 //
 // $FAULTS holds rules of the form "event:nth:action", between spaces. A rule applies to the nth
 // such event, or to each if nth is 0. The action is an errno to fail with, or one of those below.
@@ -81,6 +81,11 @@ int open64(const char *path, int flags, ...) {
     if (fd >= 0)
         action_for("created");
     return fd;
+}
+
+ssize_t pread64(int fd, void *bytes, size_t count, off64_t offset) {
+    const bool is_input = (fcntl(fd, F_GETFL) & O_ACCMODE) == O_RDONLY;
+    return fails(is_input ? "read" : "read_back") ? -1 : REAL(pread64)(fd, bytes, count, offset);
 }
 
 ssize_t pwrite64(int fd, const void *bytes, size_t count, off64_t offset) {

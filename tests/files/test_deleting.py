@@ -2,6 +2,7 @@
 
 import errno
 import os
+from itertools import groupby
 from pathlib import Path
 
 import pytest
@@ -17,8 +18,8 @@ def test_order_of_steps(audio, log):
     events = log.read_text().split()
     assert "decoder" in events[: events.index("sync_file")]
     steps = [event for event in events[events.index("sync_file") :] if event != "close"]
-    assert steps[0] == "sync_file" and steps[1] in ("link", "rename_new")
-    assert set(steps[2:-1]) == {"sync_folder"} and steps[-1] == "unlink"
+    steps = [event.replace("rename_new", "link") for event, _ in groupby(steps)]
+    assert steps == ["sync_file", "read_back", "link", "sync_folder", "unlink"]
     assert files_under(".") == ["in.flac"]
     assert_holds("in.flac", audio)
 

@@ -1,0 +1,146 @@
+"""Inputs on which libFLAC or libsndfile could hand over wrong samples without an error."""
+
+import ctypes
+import errno
+import os
+import struct
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from injection import faults
+from support import assert_holds, files_under, music, run, run_failing, wav_bytes
+
+ENCODE = ["-s", "-j1", "in", "-o", "out.flac"]
+
+# libsndfile's numbers for containers and codings.
+WAV, AU, PAF, SVX, VOC, SDS, FLAC, CAF = (n << 16 for n in (1, 3, 5, 6, 8, 0x11, 0x17, 0x18))
+PCM_8, PCM_16, PCM_24, ALAC_16, ALAC_20, ALAC_24, ALAC_32 = 1, 2, 3, 0x70, 0x71, 0x72, 0x73
+
+
+def write_with_libsndfile(kind, channels=2, bits=16, samples=8195):
+    """Writes music to the file "in", and returns it."""
+    library = ctypes.CDLL("libsndfile.so.1")
+    library.sf_open.restype = ctypes.c_void_p
+    info = ctypes.create_string_buffer(struct.pack("q6i", 0, 44100, channels, kind, 0, 0, 0))
+    file = ctypes.c_void_p(library.sf_open(b"in", 0x20, info))
+    audio = music(samples, channels, bits)
+    words = (audio << (32 - bits)).astype(np.int32).tobytes()
+    assert library.sf_writef_int(file, words, ctypes.c_int64(samples)) == samples
+    library.sf_close(file)
+    return audio
+
+
+def write_with_ffmpeg(*options):
+    audio = music(8195)
+    command = ["ffmpeg", "-v", "error", "-i", "-", *options, "in"]
+    subprocess.run(command, input=wav_bytes(audio), check=True)
+    return audio
+
+
+def assert_refused(cause, **options):
+    assert cause in run_failing(*ENCODE, **options)
+    assert files_under(".") == ["in"]
+
+
+def assert_encoded(audio):
+    run("-w", *ENCODE)
+    assert_holds("out.flac", audio)
+    os.unlink("out.flac")
+
+
+@pytest.mark.parametrize(
+    "kind, samples",
+    [(WAV | PCM_16, 8200), (FLAC | PCM_16, 8200), (CAF | ALAC_16, 8200), (PAF | PCM_24, 50)],
+    ids=["wav", "flac", "alac", "paf"],
+)
+def test_each_read_is_checked(kind, samples, log):
+    write_with_libsndfile(kind, samples=samples)
+    run("in", "-j1", "-o", "/dev/null", env=faults(log=log))
+    reads = log.read_text().split().count("read")
+    assert reads > 1
+    for nth in range(1, reads + 1):
+        assert_refused(os.strerror(errno.EIO), env=faults(("read", nth, errno.EIO)))
+
+
+@pytest.mark.parametrize(
+    "kind, channels, bits",
+    [
+        (CAF | ALAC_20, 2, 20),
+        (CAF | ALAC_24, 2, 24),
+        (CAF | ALAC_32, 1, 32),
+        (CAF | ALAC_16, 6, 16),
+        (SDS | PCM_16, 1, 16),
+        (SVX | PCM_8, 1, 8),
+    ],
+    ids=["alac 20", "alac 24", "alac 32", "alac 5.1", "sds", "8svx"],
+)
+def test_what_libsndfile_misreads_is_refused(kind, channels, bits):
+    write_with_libsndfile(kind, channels, bits)
+    assert_refused("ffmpeg")
+
+
+def test_voc_of_several_blocks():
+    write_with_ffmpeg("-c:a", "pcm_s16le", "-f", "voc")
+    assert_refused("ffmpeg")
+
+
+@pytest.mark.parametrize("samples", [1000, 4_200_000], ids=["short", "size wraps"])
+def test_voc_of_one_block(samples):
+    assert_encoded(write_with_libsndfile(VOC | PCM_16, samples=samples))
+
+
+@pytest.mark.parametrize("coding", [PCM_16, ALAC_16])
+def test_caf_that_lacks_its_last_bytes(coding):
+    assert_encoded(write_with_libsndfile(CAF | coding))
+    os.truncate("in", os.path.getsize("in") - 4)
+    assert_refused("cut short")
+
+
+@pytest.mark.parametrize("title", ["A truncated song", "long " * 600], ids=["alarming", "long"])
+def test_tags_do_not_decide_whether_a_caf_is_whole(title):
+    assert_encoded(write_with_ffmpeg("-metadata", f"title={title}", "-f", "caf"))
+    os.truncate("in", os.path.getsize("in") - 1000)
+    assert_refused("cut short")
+
+
+def test_au_that_counts_too_little():
+    audio = write_with_libsndfile(AU | PCM_16)
+    with open("in", "r+b") as file:
+        file.seek(8)
+        file.write(struct.pack(">I", 4000))
+    assert "after the audio" in run(*ENCODE).stderr
+    assert_holds("out.flac", audio[:1000])
+
+
+def with_crc(data, width, polynomial):
+    crc = 0
+    for byte in data:
+        crc ^= byte << (width - 8)
+        for _ in range(8):
+            crc = crc << 1 ^ (polynomial if crc >> (width - 1) else 0)
+    return data + crc.to_bytes(width // 8, "big")
+
+
+def write_flac_of(values, bits):
+    """One mono frame of 16 samples, stored as plain 22-bit residuals whatever the depth."""
+    fields = 44100 << 44 | (bits - 1) << 36 | len(values)
+    head = b"fLaC\x80\0\0\x22" + struct.pack(">HH6xQ16x", 16, 16, fields)
+    header = with_crc(bytes([0xFF, 0xF8, 0x69, 0, 0, len(values) - 1]), 8, 0x107)
+    fixed_order_0, one_escaped_partition = "00010000", "00" + "0000" + "1111" + f"{22:05b}"
+    text = fixed_order_0 + one_escaped_partition + "".join(f"{v % 2**22:022b}" for v in values)
+    subframe = np.packbits([int(bit) for bit in text]).tobytes()
+    Path("in").write_bytes(head + with_crc(header + subframe, 16, 0x18005))
+
+
+@pytest.mark.parametrize("bits", [12, 16])
+def test_flac_sample_outside_its_depth(bits):
+    limit = 2 ** (bits - 1)
+    values = [-limit, limit - 1] * 8
+    write_flac_of(values, bits)
+    assert_encoded(np.array(values)[:, None])
+    for outlier in (limit, -limit - 1):
+        write_flac_of([*values[:-1], outlier], bits)
+        assert_refused("damaged")
