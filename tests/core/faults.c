@@ -5,6 +5,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include "support.h"
 
@@ -109,6 +110,32 @@ static flacuda_status encode_a_stream(flacuda_context *context) {
     return status;
 }
 
+static void save(const char *path, const void *bytes, size_t count) {
+    FILE *file = fopen(path, "wb");
+    CHECK(file && fwrite(bytes, 1, count, file) == count && fclose(file) == 0);
+}
+
+// Each input must end up either untouched or encoded and deleted.
+static flacuda_status encode_files(flacuda_context *context) {
+    static const char wav[] = "RIFF\x40\0\0\0WAVE"
+                              "fmt \20\0\0\0\1\0\1\0\x40\x1F\0\0\x40\x1F\0\0\1\0\10\0"
+                              "LIST\20\0\0\0INFOIART\4\0\0\0Ann\0"
+                              "data\4\0\0\0wxyz";
+    const flacuda_file files[] = {{sizeof files[0], "a.flac", "a.out"},
+                                  {sizeof files[0], "b.wav", "b.out"}};
+    save(files[0].input, expected.data, expected.bytes);
+    save(files[1].input, wav, sizeof wav - 1);
+    const flacuda_file_options options = {
+        .size = sizeof options, .flags = FLACUDA_DELETE_INPUT, .metadata = &metadata};
+    const flacuda_status status =
+        flacuda_encode_files(context, &settings, &options, files, COUNT_OF(files));
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        const bool is_encoded = unlink(files[i].output) == 0, is_kept = unlink(files[i].input) == 0;
+        CHECK(is_encoded != is_kept && (is_encoded || status != FLACUDA_OK));
+    }
+    return status;
+}
+
 typedef flacuda_status scenario(flacuda_context *context);
 
 // False if the scenario makes fewer calls than that.
@@ -151,10 +178,14 @@ int main(void) {
     for (size_t i = 0; i < COUNT_OF(outputs); i++)
         outputs[i] = output_for(&audio, &settings, &metadata);
 
+    char folder[] = "faults-XXXXXX";
+    CHECK(mkdtemp(folder) && chdir(folder) == 0);
     for (uint32_t threads = 1; threads <= 3; threads += 2) {
         CHECK(fail_each_call(encode_a_batch, threads) > 20);
         CHECK(fail_each_call(encode_a_stream, threads) > 10);
+        CHECK(fail_each_call(encode_files, threads) > 30);
     }
+    CHECK_THAT(chdir("..") == 0 && rmdir(folder) == 0, "a draft was left");
 
     for (size_t i = 0; i < COUNT_OF(outputs); i++)
         free(outputs[i].data);
