@@ -2,6 +2,8 @@ foreach(name api cancel faults lanes layouts md5 property seek_table streaming t
   flacuda_add_test(core_${name} ${name}.c support.c)
 endforeach()
 
+target_sources(test_core_property PRIVATE conformance.c)
+
 # These stand between the engine and what it calls.
 target_link_options(test_core_verify PRIVATE LINKER:--wrap=cpu_encode)
 foreach(function malloc calloc realloc aligned_alloc mmap64 munmap pthread_create)
@@ -12,7 +14,7 @@ foreach(function open close name pin unpin lane_create lane_destroy lane_submit 
 endforeach()
 
 # Fewer cases, since the stand-in is slow.
-flacuda_add_gpu_test(core_property_cuda property.c support.c)
+flacuda_add_gpu_test(core_property_cuda property.c conformance.c support.c)
 target_compile_definitions(test_core_property_cuda PRIVATE DEFAULT_BACKEND="cuda" DEFAULT_CASES=80)
 
 add_test(NAME core_bench COMMAND flacuda-bench --backend=cpu --megabytes=2 --clips=3 --runs=1

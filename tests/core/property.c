@@ -1,12 +1,13 @@
 // Random audio, formats and settings give the same bytes through every call, with any thread count
-// and write sizes, and those bytes decode to the input. The reference is one CPU thread.
+// and write sizes, and those bytes are valid FLAC and decode to the input. The reference is one CPU
+// thread.
 //
 //   test_core_property [CASES [cpu|cuda|auto [FIRST_SEED]]]
 #include <inttypes.h>
 #include <signal.h>
 #include <unistd.h>
 
-#include "support.h"
+#include "conformance.h"
 
 #ifndef DEFAULT_BACKEND
 #define DEFAULT_BACKEND "cpu"
@@ -86,6 +87,7 @@ static void check_against_reference(struct output output, const struct audio *au
                                     const flacuda_settings *settings) {
     const struct output expected = encode(reference, audio, settings, NULL);
     check_decodes_to(expected, audio);
+    check_conforms(expected, settings->lax);
     CHECK(has_md5(expected) == (settings->md5 != 0));
     CHECK(same_bytes(output, expected));
     free(expected.data);
