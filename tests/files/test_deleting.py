@@ -2,6 +2,7 @@
 
 import errno
 import os
+import struct
 from itertools import groupby
 from pathlib import Path
 
@@ -93,6 +94,17 @@ def assert_kept(*options, why):
 @pytest.mark.parametrize("option", ["--skip=1", "--until=-1"])
 def test_audio_left_behind(audio, option):
     assert_kept(option, why="audio")
+
+
+def test_audio_that_no_chunk_accounts_for(audio):
+    Path("in.wav").write_bytes(Path("in.wav").read_bytes() * 2)
+    assert_kept(why="some of its audio")
+
+
+def test_input_that_libsndfile_read():
+    au_header = b".snd" + struct.pack(">5I", 24, 200, 3, 8000, 1)
+    Path("in.wav").write_bytes(au_header + bytes(200))
+    assert_kept(why="some of its metadata")
 
 
 @pytest.mark.parametrize("place", ["before", "after"])
