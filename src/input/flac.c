@@ -18,13 +18,13 @@ struct flac {
 
     // The decoder is given a header with STREAMINFO alone, and then the frames.
     uint8_t header[MAGIC_BYTES + BLOCK_HEADER_BYTES + STREAMINFO_BYTES];
-    size_t header_given;
-    uint64_t offset, end; // of the frames not yet given; tags may follow `end`
+    FLAC__uint64 bytes_given, bytes_decoded; // the latter up to the end of the latest frame
+    uint64_t offset, end;                    // of the frames not yet given; tags may follow `end`
 
     uint8_t *frame; // the latest, as canonical PCM
     size_t frame_capacity;
     uint64_t frame_start, frame_end; // in samples
-    bool has_new_frame, has_stray_bytes;
+    bool has_new_frame;
     struct failure failure; // met in a callback
 };
 
@@ -116,18 +116,25 @@ static FLAC__StreamDecoderReadStatus give_bytes(const FLAC__StreamDecoder *decod
     struct flac *flac = user;
     if (flac->failure.status) {
         *count = 0;
-    } else if (flac->header_given < sizeof flac->header) {
-        *count = LESSER(*count, sizeof flac->header - flac->header_given);
-        memcpy(buffer, flac->header + flac->header_given, *count);
-        flac->header_given += *count;
+    } else if (flac->bytes_given < sizeof flac->header) {
+        *count = LESSER(*count, sizeof flac->header - (size_t)flac->bytes_given);
+        memcpy(buffer, flac->header + flac->bytes_given, *count);
     } else {
         *count = take_frame_bytes(flac, buffer, *count);
         flac->offset += *count;
     }
+    flac->bytes_given += *count;
     if (*count)
         return FLAC__STREAM_DECODER_READ_STATUS_CONTINUE;
     return flac->failure.status ? FLAC__STREAM_DECODER_READ_STATUS_ABORT
                                 : FLAC__STREAM_DECODER_READ_STATUS_END_OF_STREAM;
+}
+
+static FLAC__StreamDecoderTellStatus tell_bytes_given(const FLAC__StreamDecoder *decoder,
+                                                      FLAC__uint64 *offset, void *user) {
+    (void)decoder;
+    *offset = ((const struct flac *)user)->bytes_given;
+    return FLAC__STREAM_DECODER_TELL_STATUS_OK;
 }
 
 static bool keep_frame(struct flac *flac, const FLAC__FrameHeader *header,
@@ -164,8 +171,8 @@ static bool keep_frame(struct flac *flac, const FLAC__FrameHeader *header,
 static FLAC__StreamDecoderWriteStatus take_frame(const FLAC__StreamDecoder *decoder,
                                                  const FLAC__Frame *frame,
                                                  const FLAC__int32 *const *planes, void *user) {
-    (void)decoder;
     struct flac *flac = user;
+    FLAC__stream_decoder_get_decode_position(decoder, &flac->bytes_decoded);
     return !flac->failure.status && keep_frame(flac, &frame->header, planes)
                ? FLAC__STREAM_DECODER_WRITE_STATUS_CONTINUE
                : FLAC__STREAM_DECODER_WRITE_STATUS_ABORT;
@@ -176,9 +183,7 @@ static void note_damage(const FLAC__StreamDecoder *decoder, FLAC__StreamDecoderE
     (void)decoder;
     (void)status;
     struct flac *flac = user;
-    if (flac->frame_end == flac->input->report.facts.samples)
-        flac->has_stray_bytes = true;
-    else if (!flac->failure.status)
+    if (flac->frame_end != flac->input->report.facts.samples && !flac->failure.status)
         fail(&flac->failure, FLACUDA_ERROR_INPUT, "the audio is damaged at sample %" PRIu64,
              flac->frame_end);
 }
@@ -187,8 +192,8 @@ static bool start_decoder(struct flac *flac, struct failure *failure) {
     flac->decoder = FLAC__stream_decoder_new();
     // With valid callbacks, only memory can be wanting.
     return (flac->decoder && FLAC__stream_decoder_set_md5_checking(flac->decoder, true) &&
-            FLAC__stream_decoder_init_stream(flac->decoder, give_bytes, NULL, NULL, NULL, NULL,
-                                             take_frame, NULL, note_damage,
+            FLAC__stream_decoder_init_stream(flac->decoder, give_bytes, NULL, tell_bytes_given,
+                                             NULL, NULL, take_frame, NULL, note_damage,
                                              flac) == FLAC__STREAM_DECODER_INIT_STATUS_OK) ||
            fail_out_of_memory(failure);
 }
@@ -245,9 +250,14 @@ static bool finish_flac(struct input *input, struct failure *failure) {
         return false;
     if (flac->frame_end > decoded)
         return true;
+    // libFLAC may drop a last frame that is incomplete without calling it an error.
+    const bool has_stray_bytes = flac->bytes_decoded < flac->bytes_given;
+    if (has_stray_bytes && length == FLACUDA_UNKNOWN_LENGTH)
+        return fail(failure, FLACUDA_ERROR_INPUT, "the file is cut short after sample %" PRIu64,
+                    decoded);
     if (!FLAC__stream_decoder_finish(flac->decoder))
         return fail(failure, FLACUDA_ERROR_INPUT, "the audio does not match its MD5");
-    if (flac->has_stray_bytes) {
+    if (has_stray_bytes) {
         input->report.facts.audio_left_behind = true;
         report_add_warning(&input->report, "unknown bytes after the audio are ignored");
     }
@@ -267,6 +277,7 @@ bool flac_open(struct input *input, uint64_t start, struct failure *failure) {
     if (!flac)
         return false;
     flac->input = input;
+    flac->bytes_decoded = sizeof flac->header;
     flac->offset = start + MAGIC_BYTES;
     flac->end = SOURCE_UNKNOWN_SIZE;
     input->report.facts.is_flac = true;

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from injection import faults
-from support import assert_holds, files_under, music, run, run_failing, wav_bytes
+from support import assert_holds, files_under, music, read_flac, run, run_failing, wav_bytes
 
 ENCODE = ["-s", "-j1", "in", "-o", "out.flac"]
 
@@ -113,6 +113,19 @@ def test_au_that_counts_too_little():
         file.write(struct.pack(">I", 4000))
     assert "after the audio" in run(*ENCODE).stderr
     assert_holds("out.flac", audio[:1000])
+
+
+def test_flac_of_unknown_length_that_ends_inside_a_frame():
+    audio = music(5000)
+    data = run("-c", "-", "--ignore-chunk-sizes", input=wav_bytes(audio)).stdout
+    Path("in").write_bytes(data)
+    assert_encoded(audio)
+    flac = read_flac("in")
+    assert flac.samples == 0
+    first_frame = len(data) - len(flac.frames)
+    for size in [*range(first_frame + 1, first_frame + 17), *range(len(data) - 16, len(data))]:
+        Path("in").write_bytes(data[:size])
+        assert_refused("sample")
 
 
 def with_crc(data, width, polynomial):
