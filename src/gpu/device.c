@@ -39,6 +39,14 @@ bool gpu_check(const struct gpu *gpu, CUresult result, const char *action,
     return driver_check(&gpu->driver, result, action, failure);
 }
 
+bool gpu_check_pinning(const struct gpu *gpu, CUresult result, struct failure *failure) {
+    if (result == CUDA_ERROR_OUT_OF_MEMORY)
+        return fail(failure, FLACUDA_ERROR_DEVICE,
+                    "cannot pin host memory for the GPU; free some host or GPU memory, or use the "
+                    "cpu back end");
+    return gpu_check(gpu, result, "pin host memory for the GPU", failure);
+}
+
 bool gpu_enter(struct gpu *gpu, struct failure *failure) {
     return gpu_check(gpu, gpu->driver.cuCtxPushCurrent(gpu->context), "use the GPU", failure);
 }
@@ -109,10 +117,18 @@ static bool check_capability(const flacuda_device_info *info, struct failure *fa
                 info->name, info->compute_major, info->compute_minor, oldest / 10, oldest % 10);
 }
 
+static CUresult retain_context(struct gpu *gpu, CUcontext *context) {
+    const CUresult result = gpu->driver.cuDevicePrimaryCtxRetain(context, gpu->device);
+    // The driver gives no cause where an administrator has closed the GPU to compute work.
+    int mode = 0;
+    if (result == CUDA_ERROR_UNKNOWN)
+        gpu->driver.cuDeviceGetAttribute(&mode, CU_DEVICE_ATTRIBUTE_COMPUTE_MODE, gpu->device);
+    return mode == CU_COMPUTEMODE_PROHIBITED ? CUDA_ERROR_DEVICE_UNAVAILABLE : result;
+}
+
 static bool load_kernels(struct gpu *gpu, struct failure *failure) {
     CUcontext context;
-    if (!gpu_check(gpu, gpu->driver.cuDevicePrimaryCtxRetain(&context, gpu->device),
-                   "start the GPU", failure))
+    if (!gpu_check(gpu, retain_context(gpu, &context), "start the GPU", failure))
         return false;
     gpu->context = context;
     if (!gpu_enter(gpu, failure))
@@ -159,11 +175,7 @@ bool gpu_pin(struct gpu *gpu, void *memory, size_t bytes, struct failure *failur
         return false;
     const CUresult result = gpu->driver.cuMemHostRegister(memory, bytes, 0);
     gpu_leave(gpu);
-    if (result == CUDA_ERROR_OUT_OF_MEMORY)
-        return fail(failure, FLACUDA_ERROR_DEVICE,
-                    "cannot pin host memory for the GPU; free some host or GPU memory, or use the "
-                    "cpu back end");
-    return gpu_check(gpu, result, "pin host memory for the GPU", failure);
+    return gpu_check_pinning(gpu, result, failure);
 }
 
 void gpu_unpin(struct gpu *gpu, void *memory) {

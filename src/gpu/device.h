@@ -13,6 +13,8 @@ void gpu_leave(struct gpu *gpu);
 
 // True for CUDA_SUCCESS. Otherwise says, with a remedy, why `action` ("copy to the GPU") failed.
 bool gpu_check(const struct gpu *gpu, CUresult result, const char *action, struct failure *failure);
+// The same for a call that pins host memory, where a shortage need not be the GPU's.
+bool gpu_check_pinning(const struct gpu *gpu, CUresult result, struct failure *failure);
 
 // Every kernel is extern "C", takes one struct by value, has a one-dimensional grid and uses no
 // dynamic shared memory. `kernel` is its name. An empty grid does nothing.

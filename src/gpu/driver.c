@@ -37,6 +37,8 @@ static const char *explain(CUresult result) {
                "flacuda with this GPU in FLACUDA_CUDA_ARCHITECTURES";
     case CUDA_ERROR_LAUNCH_TIMEOUT:
         return "the display's watchdog stopped the GPU; choose a GPU that drives no display";
+    case CUDA_ERROR_NOT_SUPPORTED:
+        return "this system's driver does not support it; update the NVIDIA driver";
     default:
         return NULL;
     }
@@ -79,7 +81,7 @@ static bool load(struct cuda_driver *driver, struct failure *failure) {
 
 bool driver_start(struct cuda_driver *driver, int cuda_major, struct failure *failure) {
     int version = 0;
-    if (!load(driver, failure) ||
+    if (!load(driver, failure) || !driver_check(driver, driver->cuInit(0), "start CUDA", failure) ||
         !driver_check(driver, driver->cuDriverGetVersion(&version), "start CUDA", failure))
         return false;
     // Kernels run on every driver of the major version that compiled them, and on later ones.
@@ -88,5 +90,5 @@ bool driver_start(struct cuda_driver *driver, int cuda_major, struct failure *fa
                     "the NVIDIA driver is too old: it supports CUDA %d.%d and this build needs "
                     "%d.0; update it, or use the cpu back end",
                     version / 1000, version % 1000 / 10, cuda_major);
-    return driver_check(driver, driver->cuInit(0), "start CUDA", failure);
+    return true;
 }

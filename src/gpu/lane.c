@@ -83,9 +83,8 @@ static size_t span_count(const struct plan *plan, const struct segment *segment)
 }
 
 static bool reserve_tables(struct gpu_lane *lane, size_t spans, struct failure *failure) {
-    enum {
-        LEAST_TABLE_BYTES = 1 << 20
-    }; // pinning is slow, so a usual job should never regrow them
+    // Pinning is slow, so a usual job should never regrow them.
+    enum { LEAST_TABLE_BYTES = 1 << 20 };
     const struct plan *plan = &lane->job->plan;
     const size_t bytes =
         spans * (sizeof *lane->spans + plan->span / plan->min_block * sizeof *lane->frames);
@@ -96,9 +95,9 @@ static bool reserve_tables(struct gpu_lane *lane, size_t spans, struct failure *
         lane->table_bytes = 0;
         const size_t grown = ROUND_UP(bytes, LEAST_TABLE_BYTES);
         void *tables;
-        if (!gpu_check(lane->gpu,
-                       lane->cuda->cuMemHostAlloc(&tables, grown, CU_MEMHOSTALLOC_DEVICEMAP),
-                       "pin memory for the GPU", failure))
+        if (!gpu_check_pinning(
+                lane->gpu, lane->cuda->cuMemHostAlloc(&tables, grown, CU_MEMHOSTALLOC_DEVICEMAP),
+                failure))
             return false;
         lane->spans = tables;
         lane->table_bytes = grown;
@@ -159,8 +158,12 @@ static bool reserve_memory(struct gpu_lane *lane, struct failure *failure) {
     for (uint32_t i = 0; i < job->segment_count && !job->output_on_device; i++)
         output += plan_max_bytes(&job->plan, job->segments[i].samples);
     const size_t one_span = scratch_bytes(&job->plan, !job->pcm_on_device, 1);
-    return device_buffer_reserve(lane->gpu, &lane->scratch, one_span, one_span, failure) &&
-           device_buffer_reserve(lane->gpu, &lane->output, output, output + output / 4, failure);
+    const size_t scratch = lane->scratch.bytes;
+    // The scratch may have taken all that was free, and it alone can do with less.
+    if (output > lane->output.bytes)
+        device_buffer_release(lane->gpu, &lane->scratch);
+    return device_buffer_reserve(lane->gpu, &lane->output, output, output + output / 16, failure) &&
+           device_buffer_reserve(lane->gpu, &lane->scratch, one_span, scratch, failure);
 }
 
 static bool mark_done(struct gpu_lane *lane, struct failure *failure) {

@@ -52,6 +52,7 @@ static void test_unusable_gpus(void) {
     check_unusable("no_device", "finds no GPU", "CUDA_VISIBLE_DEVICES");
     check_unusable("old_card", "too old: it has compute capability 3.0", "newer GPU");
     check_unusable("busy", "busy", "wait for it");
+    check_unusable("prohibited", "reserved", "choose another GPU");
     check_unusable("memory", "memory is full", "close other programs");
 
     flacuda_context *context;
@@ -93,6 +94,15 @@ static void test_failure_at_every_point(const char *kind) {
 static void test_full_memory(void) {
     CHECK(check_auto_survives("memory", 1000, "memory is full"));
     check_cuda_fails("memory is full");
+}
+
+static void test_failure_to_pin(void) {
+    for (unsigned number = 1; number <= 2; number++) { // the job's buffer, and the lane's tables
+        CHECK(check_auto_survives("pin", number, "free some host"));
+        check_cuda_fails("free some host");
+    }
+    CHECK(check_auto_survives("no_pinning", 0, "does not support"));
+    check_cuda_fails("does not support");
 }
 
 // Returns the status, having checked that a success has the right bytes and a failure has none.
@@ -155,6 +165,14 @@ static void test_little_memory(void) {
     CHECK_OK(encode_from_device(FLACUDA_BACKEND_CUDA, &stats));
 }
 
+// The lane starts with 10 MiB for frames and all the rest for scratch.
+static void test_frames_outgrow_their_room(void) {
+    act_out("memory", 24 * MIB);
+    flacuda_context *context = make_context(FLACUDA_BACKEND_CUDA, 2);
+    check_encodes(context);
+    flacuda_context_destroy(context);
+}
+
 static void test_failure_between_jobs(void) {
     act_out("sync", 4); // each of the two jobs waits for its kernels, then for its copy
     flacuda_context *context = auto_with_gpu_started();
@@ -164,8 +182,8 @@ static void test_failure_between_jobs(void) {
     flacuda_context_destroy(context);
 }
 
-static void prepare_audio(size_t samples) {
-    audio = make_audio(SIGNAL_MUSIC, CD, samples, 1);
+static void prepare_audio(enum signal_kind kind, struct audio_format format, size_t samples) {
+    audio = make_audio(kind, format, samples, 1);
     flacuda_context *cpu = make_context(FLACUDA_BACKEND_CPU, 1);
     expected = encode(cpu, &audio, NULL, NULL);
     output = output_for(&audio, NULL, NULL);
@@ -179,19 +197,24 @@ static void free_audio(void) {
 }
 
 int main(void) {
-    prepare_audio(5000);
+    prepare_audio(SIGNAL_MUSIC, CD, 5000);
     test_unusable_gpus();
     test_failure_at_every_point("call");
     test_failure_at_every_point("sync");
     test_full_memory();
+    test_failure_to_pin();
     test_clips_on_the_device();
     test_failure_with_clips_on_the_device("launch");
     test_failure_with_clips_on_the_device("sync");
     free_audio();
 
-    prepare_audio(GPU_JOB_BYTES / SAMPLE_BYTES(CD) + 5000);
+    prepare_audio(SIGNAL_MUSIC, CD, GPU_JOB_BYTES / SAMPLE_BYTES(CD) + 5000);
     test_little_memory();
     test_failure_between_jobs();
+    free_audio();
+
+    prepare_audio(SIGNAL_SILENCE, (struct audio_format){44100, 1, 8}, GPU_JOB_BYTES);
+    test_frames_outgrow_their_room();
     free_audio();
     return 0;
 }

@@ -60,16 +60,16 @@ Call::Call() : lock(driver_lock) {
     result = device.count("call");
 }
 
-CUresult cuDriverGetVersion(int *version) {
+CUresult cuInit(unsigned) {
     const std::lock_guard lock(driver_lock);
     if (device.retained == 0)
         device.fault = read_fault();
-    *version = device.fault.kind == "old_driver" ? 10020 : 99000;
-    return CUDA_SUCCESS;
+    return device.fault.kind == "no_device" ? CUDA_ERROR_NO_DEVICE : CUDA_SUCCESS;
 }
 
-CUresult cuInit(unsigned) {
-    return acts_out("no_device") ? CUDA_ERROR_NO_DEVICE : CUDA_SUCCESS;
+CUresult cuDriverGetVersion(int *version) {
+    *version = acts_out("old_driver") ? 10020 : 99000;
+    return CUDA_SUCCESS;
 }
 
 CUresult cuGetErrorString(CUresult error, const char **text) {
@@ -97,6 +97,8 @@ CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice
         *value = acts_out("old_card") ? 3 : 99;
     else if (attribute == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)
         *value = 0;
+    else if (attribute == CU_DEVICE_ATTRIBUTE_COMPUTE_MODE)
+        *value = acts_out("prohibited") ? CU_COMPUTEMODE_PROHIBITED : 0;
     else
         return CUDA_ERROR_INVALID_VALUE;
     return CUDA_SUCCESS;
@@ -123,6 +125,8 @@ CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice) {
     const std::lock_guard lock(driver_lock);
     if (device.fault.kind == "busy")
         return CUDA_ERROR_DEVICE_UNAVAILABLE;
+    if (device.fault.kind == "prohibited")
+        return CUDA_ERROR_UNKNOWN;
     if (total_bytes() == 0)
         return CUDA_ERROR_OUT_OF_MEMORY;
     device.retained++;

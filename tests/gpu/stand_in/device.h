@@ -2,9 +2,10 @@
 // put off their work until somebody waits for it, so that a missing wait shows.
 //
 // FLACUDA_STAND_IN, read whenever CUDA is started and no context is held, makes it act out a fault:
-//   old_driver, no_device, old_card, busy
+//   old_driver, no_device, old_card, busy, prohibited, no_pinning
 //   memory=N   the device has N bytes
-//   launch=N   the Nth launch fails, counting from 1, and so does every call after it
+//   pin=N      the host is out of memory from the Nth request to pin some, counting from 1
+//   launch=N   the Nth launch fails, and so does every call after it
 //   sync=N     the same for the Nth wait for a stream or an event
 //   call=N     the same for the Nth call of any kind in the context
 //   download=N the same for the Nth byte that is copied to the host

@@ -14,6 +14,10 @@ CUresult cuMemFree_v2(CUdeviceptr memory) {
 
 CUresult cuMemHostRegister_v2(void *memory, size_t bytes, unsigned) {
     const Call call;
+    if (device.fault.kind == "no_pinning")
+        return CUDA_ERROR_NOT_SUPPORTED;
+    if (device.fault.kind == "pin" && ++device.counted >= device.fault.number)
+        return CUDA_ERROR_OUT_OF_MEMORY;
     if (call.result == CUDA_SUCCESS)
         require(bytes > 0 && device.pinned.add({reinterpret_cast<uintptr_t>(memory), bytes}),
                 "pinning no memory, or memory that is pinned already");
