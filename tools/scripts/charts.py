@@ -10,6 +10,7 @@ from collections import defaultdict
 from typing import Any
 
 import matplotlib.pyplot as plt
+from matplotlib.ticker import LogLocator
 
 
 def races(axes: Any, text: str) -> None:
@@ -29,8 +30,11 @@ def levels(axes: Any, text: str) -> None:
     for name, points in series.items():
         axes.plot(*zip(*points, strict=True), marker="o", markersize=4, label=name)
     axes.set_xscale("log")
+    axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+    axes.minorticks_off()
     axes.set_yscale("symlog", linthresh=1)
     axes.set_yticks([-1, -0.5, 0, 0.5, 1, 2, 5, 10, 20])
+    axes.set_ylim(-1.3, 30)
     axes.yaxis.set_major_formatter("{x:+g}%")
     axes.xaxis.set_major_formatter("{x:,.0f}")
     axes.set(xlabel="MB/s of PCM, whole process", ylabel="size against flac -8")
