@@ -113,6 +113,11 @@ struct input_facts *input_facts(struct input *input) {
     return &input->report.facts;
 }
 
+uint64_t input_bytes(const struct input *input) {
+    const struct source *source = &input->source;
+    return source->seekable ? source->size : source->window_start + source->window_count;
+}
+
 bool input_read(struct input *input, uint64_t position, size_t samples, uint8_t *pcm, size_t *got,
                 struct failure *failure) {
     const uint64_t length = input->report.facts.samples;

@@ -41,6 +41,8 @@ struct input *input_open(int fd, const struct input_options *options, struct fai
 void input_close(struct input *input);
 
 struct input_facts *input_facts(struct input *input);
+// A file's size, or what has come through a pipe so far.
+uint64_t input_bytes(const struct input *input);
 
 // Reads `samples` samples from `position` into `pcm`, which has room for exactly those. `*got` is
 // smaller only at the end of audio whose length was unknown. Without random access, positions only

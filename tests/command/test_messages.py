@@ -103,6 +103,14 @@ def test_json_for_each_outcome():
     assert json_lines("-f", "--delete-input-file", "in.wav")[0]["input_deleted"] is True
 
 
+def test_a_pipe_is_counted_as_its_file_is():
+    run("in.wav")
+    for name in "in.wav", "in.flac":
+        data = Path(name).read_bytes()
+        (line,) = json_lines("-f", "-", "-o", "out.flac", input=data)
+        assert line["input_bytes"] == len(data)
+
+
 def test_json_keeps_any_name():
     names = ['a "b"\\\n🎵.wav', os.fsdecode(b"caf\xe9.wav")]
     for name in names:

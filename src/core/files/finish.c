@@ -184,11 +184,8 @@ static flacuda_file_result describe(const struct file_task *task, const struct f
         result.channels = format.channels;
         result.bits_per_sample = format.bits;
         result.pcm_bytes = result.samples * SAMPLE_BYTES(format);
+        result.input_bytes = input_bytes(task->input);
     }
-    // Of a pipe, only the audio was counted.
-    result.input_bytes = S_ISREG(task->original.status.st_mode)
-                             ? (uint64_t)task->original.status.st_size
-                             : result.pcm_bytes;
     return result;
 }
 
