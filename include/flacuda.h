@@ -390,7 +390,7 @@ enum flacuda_file_flags {
     FLACUDA_WARNINGS_AS_ERRORS = 1 << 11,
     FLACUDA_TEST_ONLY = 1 << 12, /* decode FLAC inputs and check their MD5; write nothing */
     /* Set these two to use `metadata`'s seek rules or padding in place of the defaults: a point
-     * every 10 s and 8 KiB, or what a FLAC input had. */
+     * every 10 s; and 8 KiB, or the padding that a FLAC input had. */
     FLACUDA_CUSTOM_SEEK_TABLE = 1 << 13,
     FLACUDA_CUSTOM_PADDING = 1 << 14,
     /* Limits FLACUDA_OVERWRITE to FLAC files whose MD5 shows that they hold the same audio. */
