@@ -73,9 +73,22 @@ def _run_interruptibly(run: Callable[[], None], interrupted: threading.Event) ->
     if threading.current_thread() is not threading.main_thread():
         run()  # a pool would refuse the work once the main thread has ended
         return
+    # Ctrl-C in a wait on the future itself can leave its lock held, and the pool stuck.
+    running = threading.Lock()
+    running.acquire()
+
+    def run_and_release() -> None:
+        try:
+            run()
+        finally:
+            running.release()
+
     with ThreadPoolExecutor(1) as pool:
         try:
-            pool.submit(run).result()
+            future = pool.submit(run_and_release)
+            while not running.acquire(timeout=0.1):
+                pass  # a signal that comes just before a wait does not end it, so each is short
+            future.result()
         finally:
             interrupted.set()
 
