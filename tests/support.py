@@ -12,8 +12,10 @@ from enum import IntEnum
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 FLACUDA = os.environ["FLACUDA"]
+FLAC_VERSION = tuple(map(int, subprocess.check_output(["flac", "-v"]).split()[1].split(b".")))
 
 # The speaker layouts that FLAC implies, by channel count.
 DEFAULT_MASKS = {1: 0x4, 2: 0x3, 3: 0x7, 4: 0x33, 5: 0x607, 6: 0x60F, 7: 0x70F, 8: 0x63F}
@@ -39,6 +41,11 @@ def run_failing(*arguments, **options):
     result = run(*arguments, status=None, **options)
     assert result.returncode in (1, 2), f"exit {result.returncode}: {result.stderr}"
     return result.stderr
+
+
+def skip_unless_flac_takes(bits):
+    if bits > 24 and FLAC_VERSION < (1, 4):
+        pytest.skip("flac takes more than 24 bits only from version 1.4")
 
 
 def files_under(folder):
@@ -163,6 +170,7 @@ def read_flac(path):
 def decode(path, *options):
     """The audio that `flac -d` gives. It also checks the MD5, if the file has one."""
     info = read_flac(path)
+    skip_unless_flac_takes(info.bits)
     wav = subprocess.run(["flac", "-dcs", *options, path], check=True, capture_output=True).stdout
     width = (info.bits + 7) // 8
     stored = np.frombuffer(wav, np.uint8)[wav.index(b"data", 36) + 8 :]

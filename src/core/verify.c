@@ -8,6 +8,7 @@
 #include "base/portable.h"
 #include "core/pcm.h"
 #include "format/stream_header.h"
+#include "input/libflac.h"
 
 struct span {
     const uint8_t *data;
@@ -184,6 +185,8 @@ bool verify_segment(struct verifier *verifier, const struct job *job, const stru
                     struct failure *failure) {
     failure->status = FLACUDA_OK;
     verifier->failure = failure;
+    if (!libflac_decodes(job->plan.format.bits, "verifying", failure))
+        return false;
     if (!begin_segment(verifier, job, segment))
         return fail_out_of_memory(failure);
 

@@ -7,6 +7,7 @@
 #include "base/portable.h"
 #include "format/bytes.h"
 #include "input/layout.h"
+#include "input/libflac.h"
 #include "input/reader.h"
 
 enum { MAGIC_BYTES = 4, BLOCK_HEADER_BYTES = 4, STREAMINFO_BYTES = 34 };
@@ -24,6 +25,7 @@ struct flac {
     uint8_t *frame; // the latest, as canonical PCM
     size_t frame_capacity;
     uint64_t frame_start, frame_end; // in samples
+    uint64_t next_number; // what the next frame should call its first sample; any, for the first
     bool has_new_frame;
     struct failure failure; // met in a callback
 };
@@ -44,6 +46,7 @@ static bool read_streaminfo(struct flac *flac, struct view body, struct failure 
     struct report *report = &flac->input->report;
     report->facts.lacks_md5 = view_is_zero((struct view){body.bytes + 18, 16});
     return report_format(report, format, failure) &&
+           libflac_decodes(format.bits, "reading", failure) &&
            (!samples || report_length(report, samples, failure));
 }
 
@@ -137,6 +140,23 @@ static FLAC__StreamDecoderTellStatus tell_bytes_given(const FLAC__StreamDecoder 
     return FLAC__STREAM_DECODER_TELL_STATUS_OK;
 }
 
+static bool fail_as_damaged(struct flac *flac) {
+    return fail(&flac->failure, FLACUDA_ERROR_INPUT, "the audio is damaged at sample %" PRIu64,
+                flac->frame_end);
+}
+
+// Where frames are lost, libFLAC 1.3 goes on, and later ones fill the gap with frames of silence,
+// all within one step of the decoder.
+static bool check_no_gap(struct flac *flac, const FLAC__FrameHeader *header) {
+    const bool jumps = flac->frame_end && header->number.sample_number > flac->next_number;
+    if (jumps || flac->has_new_frame)
+        return fail(&flac->failure, FLACUDA_ERROR_INPUT, "audio is missing at sample %" PRIu64,
+                    flac->has_new_frame ? flac->frame_start : flac->frame_end);
+    flac->has_new_frame = true;
+    flac->next_number = header->number.sample_number + header->blocksize;
+    return true;
+}
+
 static bool keep_frame(struct flac *flac, const FLAC__FrameHeader *header,
                        const int32_t *const *planes) {
     const struct input_facts *facts = &flac->input->report.facts;
@@ -145,11 +165,8 @@ static bool keep_frame(struct flac *flac, const FLAC__FrameHeader *header,
         header->sample_rate != format.sample_rate)
         return fail(&flac->failure, FLACUDA_ERROR_UNSUPPORTED,
                     "the format changes at sample %" PRIu64, flac->frame_end);
-    // A step of the decoder gives more than one frame only to fill a gap with silence.
-    if (flac->has_new_frame)
-        return fail(&flac->failure, FLACUDA_ERROR_INPUT, "audio is missing at sample %" PRIu64,
-                    flac->frame_start);
-    flac->has_new_frame = true;
+    if (!check_no_gap(flac, header))
+        return false;
     if (header->blocksize > facts->samples - flac->frame_end)
         return fail(&flac->failure, FLACUDA_ERROR_INPUT,
                     "the audio goes on past the %" PRIu64 " samples that the header counts",
@@ -162,7 +179,8 @@ static bool keep_frame(struct flac *flac, const FLAC__FrameHeader *header,
         if (!flac->frame)
             return fail_out_of_memory(&flac->failure);
     }
-    interleave_planes(planes, format.channels, format.bits, header->blocksize, flac->frame);
+    if (!interleave_planes(planes, format.channels, format.bits, header->blocksize, flac->frame))
+        return fail_as_damaged(flac);
     flac->frame_start = flac->frame_end;
     flac->frame_end += header->blocksize;
     return true;
@@ -184,8 +202,7 @@ static void note_damage(const FLAC__StreamDecoder *decoder, FLAC__StreamDecoderE
     (void)status;
     struct flac *flac = user;
     if (flac->frame_end != flac->input->report.facts.samples && !flac->failure.status)
-        fail(&flac->failure, FLACUDA_ERROR_INPUT, "the audio is damaged at sample %" PRIu64,
-             flac->frame_end);
+        fail_as_damaged(flac);
 }
 
 static bool start_decoder(struct flac *flac, struct failure *failure) {

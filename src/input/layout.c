@@ -121,15 +121,18 @@ bool layout_is_canonical(const struct stored_layout *layout) {
            (!layout->big_endian || layout->width == 1);
 }
 
-void interleave_planes(const int32_t *const *planes, uint32_t channels, uint32_t bits,
+bool interleave_planes(const int32_t *const *planes, uint32_t channels, uint32_t bits,
                        size_t samples, uint8_t *pcm) {
-    uint32_t words[BATCH];
+    const struct stored_layout decoded = {.bits = bits, .headroom = 32 - bits};
+    uint32_t words[BATCH], lost = 0;
     for (size_t done = 0; done < samples;) {
         const size_t batch = LESSER(samples - done, BATCH / channels);
         for (size_t channel = 0; channel < channels; channel++)
             for (size_t i = 0; i < batch; i++)
                 words[i * channels + channel] = (uint32_t)planes[channel][done + i];
+        lost |= justify(&decoded, words, batch * channels);
         pcm = narrow(words, batch * channels, pcm, bits);
         done += batch;
     }
+    return !lost;
 }

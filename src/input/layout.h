@@ -21,6 +21,7 @@ bool layout_is_canonical(const struct stored_layout *layout);
 bool layout_convert(const struct stored_layout *layout, const uint8_t *stored, size_t count,
                     uint8_t *pcm);
 
-// Interleaves samples that a decoder gave as one array for each channel.
-void interleave_planes(const int32_t *const *planes, uint32_t channels, uint32_t bits,
+// Interleaves samples that a decoder gave as one array for each channel. Returns false if one of
+// them does not fit the depth.
+bool interleave_planes(const int32_t *const *planes, uint32_t channels, uint32_t bits,
                        size_t samples, uint8_t *pcm);

@@ -5,6 +5,7 @@
 #include "base/portable.h"
 #include "check.h"
 #include "decode.h"
+#include "input/libflac.h"
 
 static void check_limits(const struct test_case *test, const struct decoded *decoded) {
     const flacuda_settings *settings = &test->settings;
@@ -28,6 +29,8 @@ int main(void) {
          group++)
         for (size_t i = 0; i < group->count; i++) {
             const struct test_case test = case_of_group(group, i);
+            if (test.format.bits > LIBFLAC_MAX_BITS)
+                continue;
             struct encoded_case encoded = encode_case(context, &test, i);
             const struct decoded decoded = decode_flac(encoded.flac, encoded.bytes);
             CHECK_THAT(decoded.samples == test.samples &&

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from support import read_flac, run, write_wav
+from support import read_flac, run, skip_unless_flac_takes, write_wav
 
 RATE = 44100
 TIME = np.arange(RATE) / RATE
@@ -79,6 +79,7 @@ def sizes(folder, level):
 
 @pytest.mark.parametrize("bits", [8, 16, 24, 32])
 def test_no_hard_case_is_one_percent_larger_than_flac(tmp_path, bits):
+    skip_unless_flac_takes(bits)
     for name, signal in signals(2.0 ** (1 - bits)):
         write_signal(tmp_path / f"{name}.wav", signal, bits)
     ours, theirs = sizes(tmp_path, "-8")

@@ -4,6 +4,7 @@
 
 #include "decode.h"
 #include "format/bytes.h"
+#include "input/libflac.h"
 #include "support.h"
 
 enum { SAMPLES = 5003, PLANE_STRIDE = SAMPLES + 7 };
@@ -78,7 +79,8 @@ static void test_every_layout(uint32_t channels, uint32_t bits) {
     const struct audio audio =
         make_audio(SIGNAL_CLIPPED, (struct audio_format){48000, channels, bits}, SAMPLES, bits);
     const struct output expected = encode(context, &audio, NULL, NULL);
-    check_decodes_to(expected, &audio);
+    if (bits <= LIBFLAC_MAX_BITS)
+        check_decodes_to(expected, &audio);
     for (size_t i = 0; i < 2 * COUNT_OF(types); i++)
         if (bits <= types[i / 2].exact_bits)
             check_layout(&audio, types[i / 2], i % 2, expected);

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "conformance.h"
+#include "input/libflac.h"
 
 #ifndef DEFAULT_BACKEND
 #define DEFAULT_BACKEND "cpu"
@@ -44,6 +45,7 @@ static struct audio_format random_format(uint64_t *dice) {
     format.channels = dice_between(dice, 1, one_in(dice, 3) ? FLAC_MAX_CHANNELS : 2);
     format.bits = one_in(dice, 2) ? dice_between(dice, FLAC_MIN_BITS, FLAC_MAX_BITS)
                                   : 8 * dice_between(dice, 2, 4);
+    format.bits = LESSER(format.bits, LIBFLAC_MAX_BITS);
     return format;
 }
 

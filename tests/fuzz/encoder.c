@@ -5,6 +5,7 @@
 #include "decode.h"
 #include "flacuda.h"
 #include "fuzz.h"
+#include "input/libflac.h"
 
 enum { MAX_VALUES = 12000 };
 
@@ -61,7 +62,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     flacuda_format format = {.size = sizeof format, .sample_type = FLACUDA_SAMPLE_INT32};
     format.sample_rate = draw(&draws, 3) % (FLAC_MAX_SAMPLE_RATE + 2);
     format.channels = 1 + draw(&draws, 1) % FLAC_MAX_CHANNELS;
-    format.bits_per_sample = FLAC_MAX_BITS - draw(&draws, 1) % FLAC_MAX_BITS;
+    format.bits_per_sample = LIBFLAC_MAX_BITS - draw(&draws, 1) % LIBFLAC_MAX_BITS;
     const size_t samples = draw(&draws, 2) % (MAX_VALUES / format.channels);
     draw_values(&draws, &format, values, samples * format.channels);
 

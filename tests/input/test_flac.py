@@ -3,13 +3,14 @@
 import pytest
 
 from builders import LONG, ape_tag, id3v1, id3v2, png, tool
-from support import Block, music, read_flac, run, wav_bytes
+from support import Block, music, read_flac, run, skip_unless_flac_takes, wav_bytes
 
 AUDIO = music(LONG)
 TOTAL_SAMPLES, MD5, FIRST_BLOCK_END = slice(22, 26), slice(26, 42), 42
 
 
 def flac_bytes(folder, audio, *options, bits=16):
+    skip_unless_flac_takes(bits)
     path = folder / "made.flac"
     tool("flac", "-fs0", "--lax", *options, "-", "-o", path, input=wav_bytes(audio, bits))
     return path.read_bytes()

@@ -5,10 +5,9 @@ import subprocess
 import pytest
 
 import builders as build
-from support import Block, chunk, music
+from support import FLAC_VERSION, Block, chunk, music
 
 KEEP = "--keep-foreign-metadata"
-FLAC_VERSION = tuple(map(int, build.tool("flac", "--version").split()[1].split(b".")))
 
 CD, ODD, SURROUND = music(1001), music(1001, 1, 24), music(1001, 6)
 DATA, ODD_DATA = build.stored(CD), build.stored(ODD, 24)
