@@ -55,7 +55,8 @@ static char *output_for(const struct request *request, const char *input, const 
 }
 
 static void add_file(struct lister *lister, const char *path) {
-    add_pair(lister, path, output_for(lister->request, path, last_component(path)));
+    char *kept = CONCATENATE(path); // a name from a list goes with the list's text
+    add_pair(lister, kept, output_for(lister->request, path, last_component(path)));
 }
 
 static void add_found_file(void *user, char *path) {
@@ -117,7 +118,6 @@ static bool every_other_byte_is_nul(const char start[4]) {
     return (!start[0] && !start[2]) || (!start[1] && !start[3]);
 }
 
-// The names stay where they were read, so the list's text is kept to the end.
 static void add_listed_files(struct lister *lister, const char *list_path) {
     struct contents text = read_text_file(list_path, SIZE_MAX);
     // UTF-16 without its mark would be read as a great many names of one letter.
@@ -133,10 +133,9 @@ static void add_listed_files(struct lister *lister, const char *list_path) {
         if (*name != '\0')
             add_input(lister, name);
     }
-    if (lister->list.count == count_before) {
+    free(text.bytes);
+    if (lister->list.count == count_before)
         report_warning(lister->report, list_path, "lists no files");
-        free(text.bytes);
-    }
 }
 
 static bool second_operand_is_output(const struct request *request) {
