@@ -3,6 +3,7 @@
 import contextlib
 import os
 import signal
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -34,22 +35,21 @@ def cluster(tmp_path_factory):
         ray.shutdown()
 
 
-def worker_reading(pipe):
+def worker_reading(pipe, run_ended):
     """The process, among those that this test started, that has the pipe open."""
-    for _ in range(600):
+    while not run_ended.wait(0.2):
         for child in psutil.Process().children(recursive=True):
             with contextlib.suppress(OSError):
                 if pipe in map(Path.readlink, Path(f"/proc/{child.pid}/fd").iterdir()):
                     return child.pid
-        time.sleep(0.2)
-    raise TimeoutError("no worker opened the pipe")
+    raise AssertionError("no worker opened the pipe")
 
 
-def kill_its_reader(pipe, writer, wav):
+def kill_its_reader(pipe, writer, wav, run_ended):
     """Feeds a worker the start of a file, then kills it, leaving the whole file for the next."""
     with writer:
         writer.write(wav[:50000])
-        victim = worker_reading(pipe)
+        victim = worker_reading(pipe, run_ended)
         pipe.with_suffix(".whole").write_bytes(wav)
         pipe.with_suffix(".whole").replace(pipe)
         os.kill(victim, signal.SIGKILL)
@@ -66,9 +66,13 @@ def test_every_file_is_encoded_though_a_worker_is_killed_and_a_second_run_resume
     pipe.unlink()
     os.mkfifo(pipe)
 
+    run_ended = threading.Event()
     with ThreadPoolExecutor(1) as pool, pipe.open("r+b", buffering=0) as writer:
-        killed = pool.submit(kill_its_reader, pipe, writer, wav_bytes(audio[7]))
-        rows = encode_files(pairs, verify=True, **SMALL).take_all()
+        killed = pool.submit(kill_its_reader, pipe, writer, wav_bytes(audio[7]), run_ended)
+        try:
+            rows = encode_files(pairs, verify=True, **SMALL).take_all()
+        finally:
+            run_ended.set()
         killed.result()
     assert sorted(row["input"] for row in rows) == sorted(str(source) for source, _ in pairs)
     assert {row["outcome"] for row in rows} <= {"encoded", "skipped"}
