@@ -9,13 +9,13 @@ import struct
 import subprocess
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 FLACUDA = os.environ["FLACUDA"]
-FLAC_VERSION = tuple(map(int, subprocess.check_output(["flac", "-v"]).split()[1].split(b".")))
 
 # The speaker layouts that FLAC implies, by channel count.
 DEFAULT_MASKS = {1: 0x4, 2: 0x3, 3: 0x7, 4: 0x33, 5: 0x607, 6: 0x60F, 7: 0x70F, 8: 0x63F}
@@ -43,8 +43,13 @@ def run_failing(*arguments, **options):
     return result.stderr
 
 
+@cache
+def flac_version():
+    return tuple(map(int, subprocess.check_output(["flac", "-v"]).split()[1].split(b".")))
+
+
 def skip_unless_flac_takes(bits):
-    if bits > 24 and FLAC_VERSION < (1, 4):
+    if bits > 24 and flac_version() < (1, 4):
         pytest.skip("flac takes more than 24 bits only from version 1.4")
 
 

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 import builders as build
-from support import FLAC_VERSION, Block, chunk, music
+from support import Block, chunk, flac_version, music
 
 KEEP = "--keep-foreign-metadata"
 
@@ -85,7 +85,7 @@ def is_restored(encoder, name, *options):
 @pytest.mark.parametrize("name", RESTORED | RESTORED_FROM_1_4_3)
 def test_restored(by_path, name):
     assert not by_path.attempt((RESTORED | RESTORED_FROM_1_4_3)[name], KEEP, status=0).stderr
-    if name in RESTORED_FROM_1_4_3 and FLAC_VERSION < (1, 4, 3):
+    if name in RESTORED_FROM_1_4_3 and flac_version() < (1, 4, 3):
         pytest.skip("this flac cannot write the file's format")
     assert is_restored(by_path, name)
 
