@@ -128,10 +128,13 @@ def test_a_failed_write_to_standard_output_is_an_error(line):
         assert "standard output: No space" in run(*line.split(), stdout=full, status=1).stderr
 
 
-def test_stats():
-    table = run("-s", "--stats", "--backend=cpu", "in.wav").stderr
-    assert sum(map(float, re.findall(r" host +([\d.]+)\n", table))) > 0
-    assert "Waited on most: " in table
+@pytest.mark.parametrize(("kind", "label"), [("host", "Worked"), ("waited", "Waited")])
+def test_stats_name_the_longest_stage(kind, label):
+    table = run("-s", "--stats", "--backend=cpu", "-j4", "in.wav").stderr
+    rows = re.findall(rf"^(.*?) +{kind} +([\d.]+)$", table, re.MULTILINE)
+    seconds = {stage: float(figure) for stage, figure in rows}
+    longest = re.search(rf"{label} on most: (.*), for \d+% of the threads' time", table)[1]
+    assert seconds[longest] == max(seconds.values())
 
 
 def test_a_terminal_gets_a_progress_line_and_then_the_summary_in_its_place():

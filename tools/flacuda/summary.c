@@ -71,15 +71,28 @@ void print_summary(const struct report *report, flacuda_context *context) {
         say(VERBOSITY_PROBLEMS, "folders that could not be read: %zu", report->unreadable_folders);
 }
 
+// The share shows whether the longest wait mattered at all.
+static void print_longest(const char *label, const flacuda_stage *stage, double thread_seconds) {
+    if (stage->name)
+        fprintf(stderr, "%s: %s, for %.0f%% of the threads' time\n", label, stage->name,
+                100 * stage->seconds / thread_seconds);
+}
+
 void print_stage_times(flacuda_context *context) {
-    flacuda_stage stage = {.size = sizeof stage}, longest_wait = {0};
+    flacuda_stage stage = {.size = sizeof stage}, longest_work = {0}, longest_wait = {0};
+    double thread_seconds = 0;
     fprintf(stderr, "%-24s %-8s %10s\n", "stage", "time", "seconds");
     for (size_t i = 0; flacuda_get_stage(context, i, &stage) == FLACUDA_OK; i++) {
         const char *kind = stage.is_wait ? "waited" : stage.on_gpu ? "gpu" : "host";
         fprintf(stderr, "%-24s %-8s %10.4f\n", stage.name, kind, stage.seconds);
-        if (stage.is_wait && stage.seconds > longest_wait.seconds)
-            longest_wait = stage;
+        if (stage.on_gpu)
+            continue;
+        thread_seconds += stage.seconds;
+        flacuda_stage *longest = stage.is_wait ? &longest_wait : &longest_work;
+        if (stage.seconds > longest->seconds)
+            *longest = stage;
     }
-    fprintf(stderr, "Times are summed over threads and CUDA streams.\nWaited on most: %s\n",
-            longest_wait.name ? longest_wait.name : "nothing");
+    fputs("Times are summed over threads and CUDA streams.\n", stderr);
+    print_longest("Worked on most", &longest_work, thread_seconds);
+    print_longest("Waited on most", &longest_wait, thread_seconds);
 }
