@@ -3,18 +3,33 @@
 #include "draft.cuh"
 #include "rice.cuh"
 
-// nvcc would branch around the atomic, and the lanes would diverge at nearly every sample.
-PORTABLE void or_if(bool condition, uint32_t *word, uint32_t bits) {
-#ifdef __CUDA_ARCH__
-    asm volatile("{ .reg .pred p; setp.ne.u32 p, %0, 0; @p red.global.or.b32 [%1], %2; }" ::"r"(
-                     (uint32_t)condition),
-                 "l"(__cvta_generic_to_global(word)), "r"(bits)
-                 : "memory");
-#else
-    if (condition)
-        atomicOr(word, bits);
-#endif
-}
+// A tile's stretch of the draft, in shared memory. Lanes write to words far apart, and in global
+// memory each of those updates would take a transaction of its own.
+template <int BITS> struct tile_draft {
+    static constexpr uint32_t CAPACITY = TILE * (BITS + 1) / 32;
+    uint32_t *const words;
+    const uint32_t first, count; // of the draft's words; none if they would not fit
+
+    // Like put_short_codes, it starts with the word that holds the bit before `start`.
+    MEMBER tile_draft(uint32_t start, uint32_t end)
+        : words(memory()), first((start - 1) / 32),
+          count(DIVIDE_UP(end, 32) - first <= CAPACITY ? DIVIDE_UP(end, 32) - first : 0) {
+        for (uint32_t i = lane_index(); i < count; i += WARP)
+            words[i] = 0;
+        __syncwarp();
+    }
+
+    MEMBER void add_to(uint32_t *draft) const {
+        __syncwarp();
+        for (uint32_t i = lane_index(); i < count; i += WARP)
+            atomicOr(draft + first + i, words[i]);
+    }
+
+    static MEMBER uint32_t *memory() {
+        __shared__ uint32_t group_words[WARPS_PER_GROUP][CAPACITY];
+        return group_words[warp_in_group()];
+    }
+};
 
 // A run with one parameter and no code wider than a word, gathered into whole words.
 PORTABLE void put_short_codes(uint32_t *words, uint32_t position, const uint32_t *folded,
@@ -26,7 +41,8 @@ PORTABLE void put_short_codes(uint32_t *words, uint32_t position, const uint32_t
         const uint32_t code = rice_code(folded[i], parameter);
         room -= (int)rice_width(folded[i], parameter);
         const bool full = room < 0;
-        or_if(full, word, pending | __funnelshift_l(code, 0, room));
+        // With a branch here, the lanes would diverge at tilely every sample.
+        atomicOr(word, full ? pending | __funnelshift_l(code, 0, room) : 0);
         word += full;
         room &= 31;
         pending = (full ? 0 : pending) | code << room;
@@ -35,18 +51,18 @@ PORTABLE void put_short_codes(uint32_t *words, uint32_t position, const uint32_t
 }
 
 template <int BITS>
-PORTABLE void put_run(uint32_t *words, uint32_t position, const residual_tiles<BITS> &tiles,
-                      int start, const uint32_t *folded, const run_parameters &parameters,
-                      uint32_t field_bits) {
+PORTABLE void put_run(uint32_t *words, const tile_draft<BITS> &tile, uint32_t position,
+                      const residual_tiles<BITS> &tiles, int start, const uint32_t *folded,
+                      const run_parameters &parameters, uint32_t field_bits) {
     uint32_t largest = 0;
     UNROLLED
     for (int i = 0; i < RUN; i++)
         largest |= folded[i];
-    if (parameters.boundary % RUN == 0 && start >= tiles.order && start + RUN <= tiles.samples &&
-        largest >> parameters.at(0) < 32 - parameters.at(0)) {
+    if (tile.count && parameters.boundary % RUN == 0 && start >= tiles.order &&
+        start + RUN <= tiles.samples && largest >> parameters.at(0) < 32 - parameters.at(0)) {
         if (parameters.boundary == 0)
             put_field(words, position += field_bits, parameters.after, field_bits);
-        return put_short_codes(words, position, folded, parameters.at(0));
+        return put_short_codes(tile.words, position - 32 * tile.first, folded, parameters.at(0));
     }
     UNROLLED
     for (int i = 0; i < RUN; i++) {
@@ -73,8 +89,11 @@ PORTABLE void put_residual(uint32_t *words, uint32_t &position, residual_tiles<B
         tiles.fold(start, folded);
         const run_parameters parameters(partitions, rice.parameters, start);
         const uint32_t bits = run_bits(tiles, start, folded, parameters, field_bits);
-        put_run(words, warp_allot(position, bits), tiles, start + (int)lane_index() * RUN, folded,
+        const uint32_t tile_position = position, run_position = warp_allot(position, bits);
+        const tile_draft<BITS> tile(tile_position, position);
+        put_run(words, tile, run_position, tiles, start + (int)lane_index() * RUN, folded,
                 parameters, field_bits);
+        tile.add_to(words);
     }
 }
 
