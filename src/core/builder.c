@@ -6,8 +6,10 @@
 
 // A CPU job takes about the same time at any level, and a small run still has one for each thread.
 static size_t job_bytes(const struct run *run, const struct slot *slot) {
-    if (slot->for_gpu)
-        return GPU_JOB_BYTES;
+    if (slot->for_gpu) {
+        const bool host_bound = slot->job.plan.cpu_cost <= QUICK_CPU_COST && !run->list->load;
+        return host_bound ? QUICK_GPU_JOB_BYTES : GPU_JOB_BYTES;
+    }
     size_t bytes = CPU_JOB_BYTES * 100 / GREATER(slot->job.plan.cpu_cost, 100);
     if (!run->has_unknown_length) {
         const double share = run_expected_work(run).bytes / run->context->options.threads;
@@ -73,7 +75,7 @@ void build_job(struct run *run, struct slot *slot) {
     slot->for_gpu = run_uses_gpu(run);
 
     const struct plan *plan = &slot->job.plan;
-    const size_t job = job_bytes(run, slot);
+    const size_t job = slot->full_pcm_bytes = job_bytes(run, slot);
     size_t filled = 0;
     for (; feed && slot->piece_count < MAX_JOB_SEGMENTS; feed = TAILQ_NEXT(feed, read_link)) {
         if (memcmp(&feed->stream->track->plan, plan, sizeof *plan) != 0)

@@ -43,7 +43,7 @@ static bool reserve(struct slot *slot, size_t bytes, struct failure *failure) {
         return true;
     release_memory(slot);
     // Pinning is too slow to repeat each time that a slightly fuller job comes along.
-    const size_t full_job = slot->for_gpu ? 2 * GPU_JOB_BYTES + GPU_JOB_BYTES / 8 : 0;
+    const size_t full_job = slot->for_gpu ? 2 * slot->full_pcm_bytes + slot->full_pcm_bytes / 8 : 0;
     bytes = GREATER(bytes, full_job);
     const size_t capacity = ROUND_UP(bytes, HUGE_PAGE_BYTES);
     slot->memory = map_aligned(capacity);

@@ -27,6 +27,7 @@ struct slot {
     struct segment segments[MAX_JOB_SEGMENTS];
     struct track *tracks[MAX_JOB_SEGMENTS]; // one for each piece, and then for each segment
 
+    size_t full_pcm_bytes; // what the builder would have filled it with, given enough
     bool for_gpu;
     unsigned lane;
     unsigned holds; // hashes and writes of its pieces that are still to come

@@ -12,6 +12,10 @@
 #define CPU_JOB_BYTES (896 * KIB)
 // A GPU job must outweigh its launches, and at the slow levels a few must fill the GPU.
 #define GPU_JOB_BYTES (8 * MIB)
+// At the levels that cost no more than this, the host sets the pace, and smaller jobs keep more of
+// its work in the caches.
+#define QUICK_GPU_JOB_BYTES (4 * MIB)
+enum { QUICK_CPU_COST = 150 };
 // A segment must outweigh the system calls that read and write it.
 #define MIN_SEGMENT_BYTES (128 * KIB)
 // A thread writes no more of a finished job than this, so that others can share it.
