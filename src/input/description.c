@@ -21,11 +21,21 @@ static struct stored_layout companded(enum pcm_coding coding) {
 }
 
 // The block size shows values that are stored wider than their depth, but writers get it wrong.
-static uint32_t wave_width(uint32_t bits, uint32_t block_bytes, uint32_t channels) {
-    const uint32_t least = DIVIDE_UP(bits, 8);
-    if (!channels || block_bytes % channels || block_bytes / channels > 4)
+static uint32_t wave_width(const struct description *description, uint32_t bits,
+                           uint32_t block_bytes, uint64_t byte_rate, struct report *report) {
+    const uint32_t least = DIVIDE_UP(bits, 8), channels = description->channels;
+    const uint32_t by_block = channels && block_bytes % channels == 0 ? block_bytes / channels : 0;
+    if (by_block <= least || by_block > 4)
         return least;
-    return GREATER(least, block_bytes / channels);
+    if (byte_rate != (uint64_t)description->sample_rate * channels * least)
+        return by_block;
+    // Two fields outvote one, but the audio could be read either way, so its file must stay.
+    report->facts.metadata_left_behind = true;
+    report_add_warning(report,
+                       "the header's block size gives %u bytes a value, but its depth and byte "
+                       "rate give %u, and are believed",
+                       by_block, least);
+    return least;
 }
 
 bool describe_wave(struct description *description, const struct dialect *dialect, struct view body,
@@ -36,9 +46,10 @@ bool describe_wave(struct description *description, const struct dialect *dialec
     uint32_t tag = (uint32_t)dialect_load(dialect, bytes, 2);
     description->channels = (uint32_t)dialect_load(dialect, bytes + 2, 2);
     description->sample_rate = (uint32_t)dialect_load(dialect, bytes + 4, 4);
+    const uint64_t byte_rate = dialect_load(dialect, bytes + 8, 4);
     const uint32_t block_bytes = (uint32_t)dialect_load(dialect, bytes + 12, 2);
     uint32_t bits = (uint32_t)dialect_load(dialect, bytes + 14, 2);
-    const uint32_t width = wave_width(bits, block_bytes, description->channels);
+    const uint32_t width = wave_width(description, bits, block_bytes, byte_rate, report);
 
     if (tag == WAVE_FORMAT_EXTENSIBLE) {
         if (body.count < 40)

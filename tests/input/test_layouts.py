@@ -86,6 +86,19 @@ def test_bits_that_the_header_denies_are_kept(encoder):
     encoder.accepts(data, audio, bits=24, warning="all 24 are kept")
 
 
+def test_a_block_size_that_the_other_fields_deny(encoder):
+    audio, fmt = music(5000, 1), wave_format(1)
+    data = wav(stored(audio), fmt[:12] + b"\4\0" + fmt[14:])
+    encoder.accepts(data, audio, warning="block size gives 4 bytes")
+
+
+@pytest.mark.parametrize("byte_rate_width", [2, 4])
+def test_an_input_of_doubtful_width_is_not_deleted(by_path, byte_rate_width):
+    fmt = wave_format(1, width=byte_rate_width)[:12] + wave_format(1, width=4)[12:]
+    result = by_path.attempt(wav(stored(music(5000, 1)), fmt), "--delete-input-file", status=0)
+    assert "not deleted" in result.stderr and by_path.input.exists()
+
+
 def test_one_denied_bit_at_the_very_end_is_not_lost(by_path, by_pipe):
     audio = music(LONG, 2, 20) << 4
     audio[-1, -1] |= 1
