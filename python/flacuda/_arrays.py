@@ -112,8 +112,12 @@ def encode_batch(
 
     def bound(samples: int) -> int:
         room: int = lib.flacuda_encode_bound(layout, settings, metadata, samples)
-        _native.check(Status.OK if room else Status.ARGUMENT)
-        return room
+        if room:
+            return room
+        error = _native.Error(Status.ARGUMENT, _native.message(Status.ARGUMENT))
+        # The bound gives no status, but an empty batch gives the format's.
+        _native.check(lib.flacuda_encode_batch(_context.context(options), layout, settings, None, 0))
+        raise error
 
     buffer = _place_outputs(table, bound, out)
     status = _run(clips, layout, settings, options)

@@ -87,17 +87,19 @@ def describe(audio: Any, lengths: ArrayLike | None, channels_first: bool) -> Cli
         )
     dtype, channels, gpu = kinds.pop() if kinds else ("int16", 1, None)
 
-    planar = not all(map(_Axes.interleaved, axes))
+    count = memories[0].shape[0] if stacked else len(memories)
+    # NumPy gives an empty stack strides that describe no layout.
+    planar = count > 0 and not all(map(_Axes.interleaved, axes))
     if planar and not all(map(_Axes.planar, axes)):
         if gpu:
             raise ValueError("audio on a GPU must be interleaved or planar; make it contiguous")
         copies = [memory.owner.copy(order="C") for memory in memories]
         return describe(copies[0] if stacked else copies, lengths, channels_first)
 
-    table = np.zeros(memories[0].shape[0] if stacked else len(memories), _CLIP)
+    table = np.zeros(count, _CLIP)
     table["size"] = ctypes.sizeof(_native.Clip)
     if stacked:
-        table["pcm"] = memories[0].address + memories[0].strides[0] * np.arange(len(table))
+        table["pcm"] = memories[0].address + memories[0].strides[0] * np.arange(count)
     else:
         table["pcm"] = [memory.address for memory in memories]
     table["samples"] = [clip.samples for clip in axes]

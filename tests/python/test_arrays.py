@@ -171,3 +171,14 @@ def test_bad_arguments_are_named_even_without_check(audio, arguments, error, wor
 def test_an_error_can_cross_between_processes():
     error = pickle.loads(pickle.dumps(flacuda.Error(Status.IO, "why")))
     assert (error.status, str(error)) == (Status.IO, "why")
+
+
+@pytest.mark.parametrize("shape", [(0, 100), (0, 100, 2)])
+def test_a_stack_of_no_clips(shape):
+    assert list(flacuda.encode_batch(np.zeros(shape, np.int16), 16000)) == []
+
+
+def test_a_format_that_flac_cannot_hold_has_the_librarys_status():
+    with pytest.raises(flacuda.Error, match="2000000") as caught:
+        flacuda.encode(np.zeros(100, np.int16), 2_000_000)
+    assert caught.value.status == Status.UNSUPPORTED
