@@ -65,6 +65,14 @@ static void test_reserved_fields(void) {
         .size = sizeof clip, .output = output, .output_capacity = sizeof output, .reserved = 1};
     CHECK_FAILS(flacuda_encode_batch(context, &music.format, NULL, &clip, 1),
                 FLACUDA_ERROR_ARGUMENT, "does not have");
+
+    const flacuda_raw_format raw = {.size = sizeof raw, .reserved = 1};
+    flacuda_file_options options[] = {{.raw = &raw}, {.skip.reserved = 1}, {.until.reserved = 1}};
+    for (size_t i = 0; i < COUNT_OF(options); i++) {
+        options[i].size = sizeof *options;
+        CHECK_FAILS(flacuda_encode_files(context, NULL, &options[i], NULL, 0),
+                    FLACUDA_ERROR_ARGUMENT, "does not have");
+    }
 }
 
 static void test_bad_arguments(void) {

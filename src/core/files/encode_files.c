@@ -42,6 +42,9 @@ static bool import_options(struct file_run *run, const flacuda_file_options *opt
                       failure) &&
            api_import(&run->raw, sizeof run->raw, run->options.raw, "flacuda_raw_format",
                       failure) &&
+           api_check_unset(run->raw.reserved, "flacuda_raw_format", failure) &&
+           api_check_unset(run->options.skip.reserved | run->options.until.reserved,
+                           "flacuda_position", failure) &&
            check_flags(run, failure) && range_check_options(&run->options, failure) &&
            import_metadata(run, failure);
 }
