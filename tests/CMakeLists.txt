@@ -2,7 +2,8 @@
 # file add labels; `ctest -LE slow` leaves out those that build the project again or start a cluster.
 
 add_library(test_support STATIC decode.c ${PROJECT_SOURCE_DIR}/testdata/signals.c)
-target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src
+                           ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(test_support PUBLIC PkgConfig::FLACUDA_DEPS)
 
 # flacuda_add_test(name source...): a C test that may call the library's insides.

@@ -28,3 +28,7 @@ bool fail_errno(struct failure *failure, const char *format, ...) {
 bool fail_out_of_memory(struct failure *failure) {
     return fail(failure, FLACUDA_ERROR_RESOURCES, "out of memory");
 }
+
+bool fail_cancelled(struct failure *failure) {
+    return fail(failure, FLACUDA_ERROR_CANCELLED, "cancelled");
+}

@@ -19,3 +19,4 @@ bool fail_errno(struct failure *failure, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
 bool fail_out_of_memory(struct failure *failure);
+bool fail_cancelled(struct failure *failure);

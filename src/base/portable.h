@@ -21,3 +21,10 @@
 #define DIVIDE_UP(a, b) (((a) + (b)-1) / (b))
 #define ROUND_UP(a, b) (DIVIDE_UP(a, b) * (b))
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+// Calls an inline function with `width` as a constant last argument, to get a loop for each.
+#define WITH_CONSTANT_WIDTH(width, function, ...)                                                  \
+    ((width) == 1   ? function(__VA_ARGS__, 1)                                                     \
+     : (width) == 2 ? function(__VA_ARGS__, 2)                                                     \
+     : (width) == 3 ? function(__VA_ARGS__, 3)                                                     \
+                    : function(__VA_ARGS__, 4))

@@ -96,7 +96,6 @@ bool batch_init(struct batch *batch, const flacuda_format *format, const flacuda
     *batch = (struct batch){
         .list = {.count = count, .open = open_clip},
         .clips = clips,
-        .count = count,
         .first_failed = count,
         .read = read_clip,
         .lock = PTHREAD_MUTEX_INITIALIZER,
@@ -114,7 +113,7 @@ bool batch_init(struct batch *batch, const flacuda_format *format, const flacuda
 }
 
 bool batch_end(struct batch *batch, bool ran, struct failure *failure) {
-    const size_t count = batch->count;
+    const size_t count = batch->list.count;
     if (!ran) {
         for (size_t i = 0; i < count; i++)
             if (batch_clip(batch, i)->status == CLIP_PENDING)

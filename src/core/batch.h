@@ -9,7 +9,6 @@ struct batch {
     struct track_list list;
     struct recipe recipe;
     flacuda_clip *clips;
-    size_t count;
     // Every track's `read`. It starts as one that reads host memory.
     bool (*read)(struct track *track, uint64_t position, size_t samples, uint8_t *pcm, size_t *got,
                  struct failure *failure);

@@ -108,10 +108,6 @@ const atomic_bool *engine_cancel_flag(flacuda_context *context) {
     return &context->cancelled;
 }
 
-bool fail_cancelled(struct failure *failure) {
-    return fail(failure, FLACUDA_ERROR_CANCELLED, "cancelled");
-}
-
 bool context_begin_call(flacuda_context *context, struct failure *failure) {
     if (!api_require(context, "the context", failure))
         return false;

@@ -56,5 +56,3 @@ struct flacuda_context {
 bool context_begin_call(flacuda_context *context, struct failure *failure);
 // Ends the turn. Returns `ok`, unless a flacuda_cancel came meanwhile.
 bool context_end_call(flacuda_context *context, bool ok, struct failure *failure);
-
-bool fail_cancelled(struct failure *failure);

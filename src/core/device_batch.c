@@ -4,6 +4,7 @@
 
 #include "core/batch.h"
 #include "core/tuning.h"
+#include "format/stream_header.h"
 #include "gpu/clips.h"
 
 static_assert((int)MAX_JOB_SEGMENTS <= (int)MAX_IMPORT_PIECES, "one launch imports a job");
@@ -17,9 +18,6 @@ enum { ROUND_CLIPS = 1 << 16 };
 enum { LONG_CLIP_SHARE = 128 };
 #define MIN_LONG_CLIP_BYTES (4 * MIB)
 #define MAX_LONG_CLIP_BYTES (32 * MIB)
-
-// After "fLaC", a block header, and the rest of STREAMINFO.
-enum { MD5_OFFSET = 4 + 4 + 18 };
 
 struct device_batch {
     struct batch batch;
@@ -141,8 +139,8 @@ static void complete_clip(struct device_batch *self, size_t index) {
     const struct device_clip *entry = &self->table[index];
     if (entry->first_misfit == NO_MISFIT) {
         // Without a hash, these bytes are still zero.
-        memcpy((uint8_t *)round_clip(self, index)->output + MD5_OFFSET, entry->md5,
-               sizeof entry->md5);
+        memcpy((uint8_t *)round_clip(self, index)->output + STREAMINFO_START + STREAMINFO_MD5,
+               entry->md5, sizeof entry->md5);
         return;
     }
     // Converting that one sample on the host gives the message.
@@ -194,7 +192,7 @@ static bool run_on_host(flacuda_context *context, struct device_batch *self,
 
 static bool run_rounds(flacuda_context *context, struct device_batch *self,
                        struct failure *failure) {
-    const size_t count = self->batch.count;
+    const size_t count = self->batch.list.count;
     bool use_device =
         engine_backend(context) != FLACUDA_BACKEND_CPU && !self->batch.recipe.settings.verify;
     do {
@@ -225,7 +223,7 @@ static bool prepare(flacuda_context *context, struct device_batch *self, void *c
         .is_canonical = pcm_layout_is_canonical(layout),
     };
     self->batch.read = read_from_device;
-    self->table = calloc(LESSER(self->batch.count + 1, ROUND_CLIPS), sizeof *self->table);
+    self->table = calloc(LESSER(self->batch.list.count + 1, ROUND_CLIPS), sizeof *self->table);
     if (!self->table)
         return fail_out_of_memory(failure);
     struct gpu *gpu =

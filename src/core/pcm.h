@@ -36,7 +36,7 @@ struct pcm_source pcm_source_at(const struct pcm_layout *layout, const void *pcm
 bool pcm_convert(const struct pcm_layout *layout, const struct pcm_source *source,
                  uint64_t position, size_t samples, uint8_t *pcm, struct failure *failure);
 
-// A signed little-endian value of 1-4 bytes.
+// As load_value, but for a caller's memory, which need not be aligned.
 PORTABLE int32_t pcm_load_value(const uint8_t *bytes, unsigned width) {
     int16_t half;
     int32_t word;
@@ -53,10 +53,3 @@ PORTABLE int32_t pcm_load_value(const uint8_t *bytes, unsigned width) {
         return word;
     }
 }
-
-// Calls an inline function with `width` as a constant last argument, to get a loop for each.
-#define WITH_CONSTANT_WIDTH(width, function, ...)                                                  \
-    ((width) == 1   ? function(__VA_ARGS__, 1)                                                     \
-     : (width) == 2 ? function(__VA_ARGS__, 2)                                                     \
-     : (width) == 3 ? function(__VA_ARGS__, 3)                                                     \
-                    : function(__VA_ARGS__, 4))

@@ -10,8 +10,8 @@
 // code of its own, in which the model's loops have constant bounds.
 #define FOR_EACH_VECTOR(plan, call)                                                                \
     for (size_t lane = 0; lane < BATCH; lane += LANES) {                                           \
-        if ((plan)->analysis_order == 12) {                                                        \
-            const int order = 12;                                                                  \
+        if ((plan)->analysis_order == QUICK_ORDER) {                                               \
+            const int order = QUICK_ORDER;                                                         \
             call;                                                                                  \
         } else {                                                                                   \
             const int order = (int)(plan)->analysis_order;                                         \

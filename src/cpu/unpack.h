@@ -37,17 +37,6 @@ PORTABLE void unpack_width(const struct plan *plan, const uint8_t *pcm, uint32_t
 
 static void unpack(const struct plan *plan, const uint8_t *pcm, uint32_t samples, double *signals,
                    size_t pitch) {
-    switch (VALUE_BYTES(plan->format)) {
-    case 1:
-        unpack_width(plan, pcm, samples, signals, pitch, 1);
-        break;
-    case 2:
-        unpack_width(plan, pcm, samples, signals, pitch, 2);
-        break;
-    case 3:
-        unpack_width(plan, pcm, samples, signals, pitch, 3);
-        break;
-    default:
-        unpack_width(plan, pcm, samples, signals, pitch, 4);
-    }
+    WITH_CONSTANT_WIDTH(VALUE_BYTES(plan->format), unpack_width, plan, pcm, samples, signals,
+                        pitch);
 }

@@ -23,7 +23,7 @@ static size_t lay_out(struct workspace *workspace, uintptr_t base) {
     if (fixed_block_size(plan))
         return arena.used;
 
-    const size_t columns = ROUND_UP(plan->span / plan->min_block, BATCH);
+    const size_t columns = ROUND_UP(SPAN_BLOCKS(plan), BATCH);
     workspace->span_columns = columns + BATCH; // lanes read on past the last granule
     workspace->span_chunks = arena_take(&arena,
                                         plan->signals * CHUNK_ROWS(QUICK_ORDER) *

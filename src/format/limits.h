@@ -3,6 +3,8 @@
 
 #include <stdint.h>
 
+#include "base/failure.h"
+
 enum {
     FLAC_MAX_CHANNELS = 8,
     FLAC_MIN_BITS = 4,
@@ -37,3 +39,6 @@ struct audio_format {
 // Canonical bytes for one channel's value, and for one sample of all channels.
 #define VALUE_BYTES(format) (((format).bits + 7) / 8)
 #define SAMPLE_BYTES(format) ((size_t)VALUE_BYTES(format) * (format).channels)
+
+// Refuses a format that FLAC cannot hold.
+bool format_check(struct audio_format format, struct failure *failure);

@@ -5,9 +5,6 @@
 #include "base/portable.h"
 #include "format/bytes.h"
 
-enum { MARKER_BYTES = 4, BLOCK_HEADER_BYTES = 4, STREAMINFO_BYTES = 34, LAST_BLOCK_FLAG = 0x80 };
-static_assert(STREAM_HEADER_MIN_BYTES == MARKER_BYTES + BLOCK_HEADER_BYTES + STREAMINFO_BYTES, "");
-
 void stream_header_add_frame(struct stream_header *header, uint32_t samples, uint32_t bytes) {
     seek_table_add_frame(&header->seek_table, header->samples, samples, header->frame_bytes);
     header->smallest_frame = header->samples ? LESSER(header->smallest_frame, bytes) : bytes;
@@ -51,11 +48,11 @@ static void store_streaminfo(const struct stream_header *header, uint64_t sample
     store_be(out + 2, header->max_block, 2);
     store_be(out + 4, header->smallest_frame, 3);
     store_be(out + 7, header->largest_frame, 3);
-    store_be(out + 10,
+    store_be(out + STREAMINFO_FORMAT,
              (uint64_t)format.sample_rate << 44 | (uint64_t)(format.channels - 1) << 41 |
                  (uint64_t)(format.bits - 1) << 36 | samples,
              8);
-    memcpy(out + 18, md5, MD5_BYTES);
+    memcpy(out + STREAMINFO_MD5, md5, MD5_BYTES);
 }
 
 void stream_header_store(const struct stream_header *header, uint64_t samples,

@@ -6,7 +6,19 @@
 #include "format/metadata.h"
 #include "format/seek_table.h"
 
-enum { MD5_BYTES = 16 };
+enum {
+    MARKER_BYTES = 4, // "fLaC"
+    BLOCK_HEADER_BYTES = 4,
+    LAST_BLOCK_FLAG = 0x80,
+    MD5_BYTES = 16,
+
+    STREAMINFO_START = MARKER_BYTES + BLOCK_HEADER_BYTES,
+    // From there: the rate, channels, depth and length, packed into 64 bits; then the MD5.
+    STREAMINFO_FORMAT = 10,
+    STREAMINFO_MD5 = 18,
+    STREAMINFO_BYTES = STREAMINFO_MD5 + MD5_BYTES,
+    STREAM_HEADER_MIN_BYTES = STREAMINFO_START + STREAMINFO_BYTES,
+};
 
 struct stream_header {
     // The caller sets these, and zeroes the rest.
@@ -25,9 +37,6 @@ struct stream_header {
 void stream_header_add_frame(struct stream_header *header, uint32_t samples, uint32_t bytes);
 
 size_t stream_header_bytes(const struct stream_header *header);
-
-// The size of a header that is STREAMINFO alone.
-enum { STREAM_HEADER_MIN_BYTES = 42 };
 
 // `samples` is the stream's length, or 0 if that is not known yet.
 void stream_header_store(const struct stream_header *header, uint64_t samples,

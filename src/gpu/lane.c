@@ -86,8 +86,7 @@ static bool reserve_tables(struct gpu_lane *lane, size_t spans, struct failure *
     // Pinning is slow, so a usual job should never regrow them.
     enum { LEAST_TABLE_BYTES = 1 << 20 };
     const struct plan *plan = &lane->job->plan;
-    const size_t bytes =
-        spans * (sizeof *lane->spans + plan->span / plan->min_block * sizeof *lane->frames);
+    const size_t bytes = spans * (sizeof *lane->spans + SPAN_BLOCKS(plan) * sizeof *lane->frames);
     if (bytes > lane->table_bytes) {
         if (lane->spans)
             lane->cuda->cuMemFreeHost(lane->spans);
@@ -231,7 +230,7 @@ static size_t collect_frames(const struct gpu_lane *lane) {
     for (uint32_t i = 0; i < job->segment_count; i++) {
         struct segment *segment = job_begin_segment(job, i);
         const struct frame_entry *end =
-            place + span_count(&job->plan, segment) * (job->plan.span / job->plan.min_block);
+            place + span_count(&job->plan, segment) * SPAN_BLOCKS(&job->plan);
         for (; place < end; place++)
             if (place->samples)
                 job_add_frame(job, segment, *place);

@@ -9,7 +9,7 @@ static struct pass lay_out(const struct plan *plan, uint32_t spans, size_t pcm_b
         .plan = *plan,
         .span_count = spans,
         .chunks_per_span = DIVIDE_UP(plan->span, CHUNK),
-        .blocks_per_span = plan->span / plan->min_block,
+        .blocks_per_span = SPAN_BLOCKS(plan),
         .draft_words = 4 * (uint32_t)(plan_max_bytes(plan, CHUNK) / 16 + 2),
     };
     pass.chunk_count = spans * pass.chunks_per_span;

@@ -6,19 +6,19 @@
 
 #include "base/portable.h"
 #include "format/bytes.h"
+#include "format/stream_header.h"
 #include "input/layout.h"
 #include "input/libflac.h"
 #include "input/reader.h"
 
-enum { MAGIC_BYTES = 4, BLOCK_HEADER_BYTES = 4, STREAMINFO_BYTES = 34 };
-enum { LAST_BLOCK = 0x80, FORBIDDEN_BLOCK = 127 };
+enum { FORBIDDEN_BLOCK = 127 };
 
 struct flac {
     struct input *input;
     FLAC__StreamDecoder *decoder; // made by the first read, so an input that waits stays small
 
     // The decoder is given a header with STREAMINFO alone, and then the frames.
-    uint8_t header[MAGIC_BYTES + BLOCK_HEADER_BYTES + STREAMINFO_BYTES];
+    uint8_t header[STREAM_HEADER_MIN_BYTES];
     FLAC__uint64 bytes_given, bytes_decoded; // the latter up to the end of the latest frame
     uint64_t offset, end;                    // of the frames not yet given; tags may follow `end`
 
@@ -33,18 +33,19 @@ struct flac {
 static bool read_streaminfo(struct flac *flac, struct view body, struct failure *failure) {
     if (body.count != STREAMINFO_BYTES)
         return fail(failure, FLACUDA_ERROR_INPUT, "the STREAMINFO block is damaged");
-    uint8_t *out = mempcpy(flac->header, "fLaC", MAGIC_BYTES);
-    out = store_be(out, LAST_BLOCK | BLOCK_STREAMINFO, 1);
+    uint8_t *out = mempcpy(flac->header, "fLaC", MARKER_BYTES);
+    out = store_be(out, LAST_BLOCK_FLAG | BLOCK_STREAMINFO, 1);
     memcpy(store_be(out, STREAMINFO_BYTES, 3), body.bytes, STREAMINFO_BYTES);
 
-    const uint64_t fields = load_be(body.bytes + 10, 8), samples = fields & FLAC_MAX_SAMPLES;
+    const uint64_t fields = load_be(body.bytes + STREAMINFO_FORMAT, 8),
+                   samples = fields & FLAC_MAX_SAMPLES;
     const struct audio_format format = {.sample_rate = (uint32_t)(fields >> 44),
                                         .channels = (fields >> 41 & 7) + 1,
                                         .bits = (fields >> 36 & 31) + 1};
     // Told the length, newer decoders stop there, and would hide any frames past it.
-    store_be(flac->header + MAGIC_BYTES + BLOCK_HEADER_BYTES + 10, fields - samples, 8);
+    store_be(flac->header + STREAMINFO_START + STREAMINFO_FORMAT, fields - samples, 8);
     struct report *report = &flac->input->report;
-    report->facts.lacks_md5 = view_is_zero((struct view){body.bytes + 18, 16});
+    report->facts.lacks_md5 = view_is_zero((struct view){body.bytes + STREAMINFO_MD5, MD5_BYTES});
     return report_format(report, format, failure) &&
            libflac_decodes(format.bits, "reading", failure) &&
            (!samples || report_length(report, samples, failure));
@@ -79,10 +80,10 @@ static bool read_blocks(struct flac *flac, struct failure *failure) {
             return fail(failure, FLACUDA_ERROR_INPUT, "the file is cut short in its metadata");
         const uint8_t flags = header.bytes[0];
         flac->offset += BLOCK_HEADER_BYTES;
-        if (!read_block(flac, flags & ~LAST_BLOCK, load_be(header.bytes + 1, 3), count == 0,
+        if (!read_block(flac, flags & ~LAST_BLOCK_FLAG, load_be(header.bytes + 1, 3), count == 0,
                         failure))
             return false;
-        if (flags & LAST_BLOCK)
+        if (flags & LAST_BLOCK_FLAG)
             return true;
     }
     return fail(failure, FLACUDA_ERROR_INPUT, "there are more than %d metadata blocks", MAX_CHUNKS);
@@ -295,7 +296,7 @@ bool flac_open(struct input *input, uint64_t start, struct failure *failure) {
         return false;
     flac->input = input;
     flac->bytes_decoded = sizeof flac->header;
-    flac->offset = start + MAGIC_BYTES;
+    flac->offset = start + MARKER_BYTES;
     flac->end = SOURCE_UNKNOWN_SIZE;
     input->report.facts.is_flac = true;
     if (!read_blocks(flac, failure))

@@ -7,7 +7,7 @@ enum { BATCH = 2048 };
 
 // The width and order are constants in each inlined copy of these two.
 PORTABLE void widen_as(const uint8_t *restrict stored, size_t count, uint32_t *restrict words,
-                       size_t width, bool big_endian) {
+                       bool big_endian, size_t width) {
     for (size_t i = 0; i < count; i++) {
         uint32_t word = 0;
         for (size_t b = 0; b < width; b++)
@@ -26,25 +26,11 @@ PORTABLE void narrow_as(const uint32_t *restrict words, size_t count, uint8_t *r
 // Puts each stored value at the top of a word.
 PORTABLE void widen(const uint8_t *stored, size_t count, uint32_t *words, uint32_t width,
                     bool big_endian) {
-    if (width == 1)
-        widen_as(stored, count, words, 1, big_endian);
-    else if (width == 2)
-        widen_as(stored, count, words, 2, big_endian);
-    else if (width == 3)
-        widen_as(stored, count, words, 3, big_endian);
-    else
-        widen_as(stored, count, words, 4, big_endian);
+    WITH_CONSTANT_WIDTH(width, widen_as, stored, count, words, big_endian);
 }
 
 PORTABLE uint8_t *narrow(const uint32_t *words, size_t count, uint8_t *pcm, uint32_t bits) {
-    if (bits <= 8)
-        narrow_as(words, count, pcm, 1);
-    else if (bits <= 16)
-        narrow_as(words, count, pcm, 2);
-    else if (bits <= 24)
-        narrow_as(words, count, pcm, 3);
-    else
-        narrow_as(words, count, pcm, 4);
+    WITH_CONSTANT_WIDTH(DIVIDE_UP(bits, 8), narrow_as, words, count, pcm);
     return pcm + count * DIVIDE_UP(bits, 8);
 }
 

@@ -74,16 +74,10 @@ bool report_format(struct report *report, struct audio_format format, struct fai
         return fail(failure, FLACUDA_ERROR_INPUT,
                     "the header is damaged: it gives %u channels of %u bits at %u Hz",
                     format.channels, format.bits, format.sample_rate);
-    if (format.bits < FLAC_MIN_BITS || format.bits > FLAC_MAX_BITS)
-        return fail(failure, FLACUDA_ERROR_UNSUPPORTED,
-                    "the samples have %u bits and FLAC holds %d to %d", format.bits, FLAC_MIN_BITS,
-                    FLAC_MAX_BITS);
-    if (format.channels > FLAC_MAX_CHANNELS)
+    if (format.channels > FLAC_MAX_CHANNELS && format.bits <= FLAC_MAX_BITS)
         return refuse_channels(format, failure);
-    if (format.sample_rate > FLAC_MAX_SAMPLE_RATE)
-        return fail(failure, FLACUDA_ERROR_UNSUPPORTED,
-                    "the sample rate is %u Hz and FLAC holds up to %d Hz", format.sample_rate,
-                    FLAC_MAX_SAMPLE_RATE);
+    if (!format_check(format, failure))
+        return false;
     report->facts.format = format;
     return true;
 }

@@ -9,11 +9,11 @@
 #include <unistd.h>
 
 #include "base/portable.h"
+#include "base/wait.h"
 
 enum {
     FILE_WINDOW_BYTES = 4096, // holds an ordinary header
     PIPE_WINDOW_BYTES = 1 << 20,
-    CANCEL_CHECK_MS = 50,
 };
 
 bool source_open(struct source *source, int fd, const atomic_bool *cancelled,
@@ -77,16 +77,9 @@ static bool fill_from_file(struct source *source, uint64_t offset, size_t count)
 
 // Adds whatever the pipe has to the window, or finds its end.
 static bool read_pipe(struct source *source) {
-    for (;;) {
-        if (source->cancelled && atomic_load(source->cancelled))
-            return fail(&source->failure, FLACUDA_ERROR_CANCELLED, "cancelled");
-        struct pollfd wait = {.fd = source->fd, .events = POLLIN};
-        const int ready = poll(&wait, 1, CANCEL_CHECK_MS);
-        if (ready == 0)
-            continue;
-        const ssize_t got = ready < 0 ? -1
-                                      : read(source->fd, source->window + source->window_count,
-                                             source->window_capacity - source->window_count);
+    while (wait_until_ready(source->fd, POLLIN, source->cancelled, &source->failure)) {
+        const ssize_t got = read(source->fd, source->window + source->window_count,
+                                 source->window_capacity - source->window_count);
         if (got == 0)
             source->size = source->window_start + source->window_count;
         if (got >= 0) {
@@ -96,6 +89,7 @@ static bool read_pipe(struct source *source) {
         if (errno != EINTR && errno != EAGAIN)
             return fail_errno(&source->failure, "cannot read");
     }
+    return false;
 }
 
 static void discard_before(struct source *source, uint64_t offset) {

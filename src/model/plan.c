@@ -78,17 +78,8 @@ bool plan_check_settings(const flacuda_settings *settings, struct failure *failu
                         SUBSET_MAX_PARTITION_ORDER, "", failure);
 }
 
-static bool check_format(struct audio_format format, const flacuda_settings *settings,
-                         struct failure *failure) {
-    if (format.channels < 1 || format.channels > FLAC_MAX_CHANNELS)
-        return fail(failure, FLACUDA_ERROR_UNSUPPORTED, "FLAC holds 1 to %d channels, not %u",
-                    FLAC_MAX_CHANNELS, format.channels);
-    if (format.bits < FLAC_MIN_BITS || format.bits > FLAC_MAX_BITS)
-        return fail(failure, FLACUDA_ERROR_UNSUPPORTED, "FLAC holds %d to %d bits a sample, not %u",
-                    FLAC_MIN_BITS, FLAC_MAX_BITS, format.bits);
-    if (format.sample_rate < 1 || format.sample_rate > FLAC_MAX_SAMPLE_RATE)
-        return fail(failure, FLACUDA_ERROR_UNSUPPORTED, "FLAC holds rates of 1 to %d Hz, not %u",
-                    FLAC_MAX_SAMPLE_RATE, format.sample_rate);
+static bool check_low_rate_subset(struct audio_format format, const flacuda_settings *settings,
+                                  struct failure *failure) {
     const char *where = " up to 48 kHz";
     return format.sample_rate > SUBSET_LOW_RATE ||
            (check_subset(settings, "a block size", settings->block_size, SUBSET_LOW_RATE_MAX_BLOCK,
@@ -158,7 +149,8 @@ static void plan_predictors(struct plan *plan, const struct level *level,
 
 bool plan_make(struct plan *plan, struct audio_format format, const flacuda_settings *settings,
                struct failure *failure) {
-    if (!plan_check_settings(settings, failure) || !check_format(format, settings, failure))
+    if (!plan_check_settings(settings, failure) || !format_check(format, failure) ||
+        !check_low_rate_subset(format, settings, failure))
         return false;
     const struct level *level = &levels[settings->level];
     const bool tight_subset = !settings->lax && format.sample_rate <= SUBSET_LOW_RATE;

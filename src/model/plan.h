@@ -52,6 +52,9 @@ bool plan_make(struct plan *plan, struct audio_format format, const flacuda_sett
 // Why this format is outside the streamable subset whatever the settings, or NULL.
 const char *plan_subset_exception(const struct plan *plan);
 
+// The most blocks that a span can hold.
+#define SPAN_BLOCKS(plan) ((plan)->span / (plan)->min_block)
+
 // The most frames, and the most bytes of frames, that so many samples can become.
 uint64_t plan_max_frames(const struct plan *plan, uint64_t samples);
 uint64_t plan_max_bytes(const struct plan *plan, uint64_t samples);

@@ -1,4 +1,4 @@
-// Allocation that ends the command when memory runs out.
+// Arrays, and allocation that ends the command when memory runs out.
 #pragma once
 
 #include <stddef.h>
@@ -8,6 +8,8 @@ void *resize(void *memory, size_t bytes);
 
 // Makes room for one more item in an array of `count` that only this function has allocated.
 void *grow(void *array, size_t count, size_t item_bytes);
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
 #define APPEND(array, count, item)                                                                 \
     do {                                                                                           \

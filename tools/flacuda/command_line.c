@@ -10,8 +10,6 @@
 #include "options.h"
 #include "values.h"
 
-#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
-
 // getopt_long returns this plus the row's index for a long option.
 enum { OPERAND = 1, FIRST_ROW = UCHAR_MAX + 1 };
 

@@ -27,7 +27,7 @@ static const char *const error_names[] = {
 };
 
 static const char *error_name(flacuda_status status) {
-    bool is_named = status < sizeof error_names / sizeof *error_names && error_names[status];
+    bool is_named = status < COUNT_OF(error_names) && error_names[status];
     return is_named ? error_names[status] : "other";
 }
 

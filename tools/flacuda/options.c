@@ -281,4 +281,4 @@ const struct option_row option_rows[] = {
 };
 // clang-format on
 
-const size_t option_row_count = sizeof option_rows / sizeof *option_rows;
+const size_t option_row_count = COUNT_OF(option_rows);

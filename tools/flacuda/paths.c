@@ -31,7 +31,7 @@ static const char *extension_of(const char *path) {
 
 enum file_kind kind_of(const char *path) {
     const char *extension = extension_of(path);
-    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         if (strcasecmp(extension, kinds[i].extension) == 0)
             return kinds[i].kind;
     }

@@ -9,6 +9,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "allocate.h"
+
 #ifndef __has_feature
 #define __has_feature(feature) 0
 #endif
@@ -69,7 +71,7 @@ static void on_signal(int number) {
 void cancel_on_signals(flacuda_context *context) {
     static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
     running_context = context;
-    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
         struct sigaction inherited;
         sigaction(numbers[i], NULL, &inherited);
         if (inherited.sa_handler != SIG_IGN) // as under nohup

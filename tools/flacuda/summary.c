@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <stdio.h>
 
+#include "allocate.h"
 #include "messages.h"
 
 // Short text by value, so that several can be arguments of one call.
@@ -13,7 +14,7 @@ struct phrase {
 static struct phrase size_phrase(double bytes) {
     static const char *const units[] = {"B", "kB", "MB", "GB", "TB"};
     size_t unit = 0;
-    for (; bytes >= 999.5 && unit + 1 < sizeof units / sizeof *units; unit++)
+    for (; bytes >= 999.5 && unit + 1 < COUNT_OF(units); unit++)
         bytes /= 1000;
     struct phrase phrase;
     snprintf(phrase.text, sizeof phrase.text, "%.3g %s", bytes, units[unit]);

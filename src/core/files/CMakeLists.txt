@@ -10,5 +10,4 @@ target_sources(flacuda_objects PRIVATE
   original.c
   output.c
   range.c
-  read_back.c
-  wait.c)
+  read_back.c)

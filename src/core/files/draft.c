@@ -5,11 +5,14 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/file.h>
 #include <unistd.h>
 
 #include "core/files/folder.h"
 #include "core/files/identity.h"
+#include "core/md5.h"
+#include "format/bytes.h"
 
 #define DESCRIPTOR_FOLDER "/proc/thread-self/fd"
 
@@ -17,12 +20,12 @@ bool nameless_drafts_work(void) {
     return access(DESCRIPTOR_FOLDER, X_OK) == 0;
 }
 
-// A hash (FNV-1a) stands for the final name, which may be as long as a name can be.
+// A hash stands for the final name, which may be as long as a name can be.
 static char *hidden_path_for(const char *path) {
     const size_t folder = folder_length(path);
-    uint64_t hash = UINT64_C(0xcbf29ce484222325);
-    for (const char *letter = path + folder; *letter; letter++)
-        hash = (hash ^ (uint8_t)*letter) * UINT64_C(0x100000001b3);
+    const uint8_t *name = (const uint8_t *)path + folder;
+    uint8_t digest[MD5_DIGEST_LENGTH];
+    const uint64_t hash = load_be(MD5(name, strlen(path + folder), digest), 8);
     char *hidden;
     if (asprintf(&hidden, "%.*s.flacuda-%016" PRIx64 ".tmp", (int)folder, path, hash) < 0)
         return NULL;

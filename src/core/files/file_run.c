@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/portable.h"
-#include "core/files/wait.h"
+#include "base/wait.h"
 
 const char *file_run_input_name(const struct file_run *run, size_t index) {
     const char *input = file_at(run->files, index, 0).input;

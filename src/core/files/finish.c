@@ -4,12 +4,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/wait.h"
 #include "core/files/attributes.h"
 #include "core/files/file_task.h"
 #include "core/files/folder.h"
 #include "core/files/identity.h"
 #include "core/files/read_back.h"
-#include "core/files/wait.h"
 
 void file_task_warn(struct file_task *task, const char *format, ...) {
     va_list arguments;

@@ -5,8 +5,8 @@
 #include <poll.h>
 #include <unistd.h>
 
+#include "base/wait.h"
 #include "core/files/identity.h"
-#include "core/files/wait.h"
 
 // A blocking open() of a FIFO that has no writer could not be cancelled. It is needed only for a
 // file that a server such as Samba holds a lease on.

@@ -8,8 +8,8 @@
 #include <unistd.h>
 
 #include "base/portable.h"
+#include "base/wait.h"
 #include "core/files/identity.h"
-#include "core/files/wait.h"
 
 static bool fail_to_write(const struct output *output, struct failure *failure) {
     return fail_errno(failure, "cannot write %s", output->path);

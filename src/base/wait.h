@@ -1,4 +1,4 @@
-// Waiting for the other end of a pipe, without missing a flacuda_cancel.
+// Waiting for the other end of a pipe, without missing a flacuda_cancel. `cancelled` may be NULL.
 #pragma once
 
 #include <stdatomic.h>

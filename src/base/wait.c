@@ -1,4 +1,4 @@
-#include "core/files/wait.h"
+#include "base/wait.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -7,7 +7,7 @@
 enum { CANCEL_CHECK_MS = 50, MAX_SIGNAL_WAITS = 20 };
 
 bool check_not_cancelled(const atomic_bool *cancelled, struct failure *failure) {
-    return !atomic_load(cancelled) || fail(failure, FLACUDA_ERROR_CANCELLED, "cancelled");
+    return !cancelled || !atomic_load(cancelled) || fail_cancelled(failure);
 }
 
 bool wait_until_ready(int fd, short events, const atomic_bool *cancelled, struct failure *failure) {
