@@ -68,7 +68,7 @@ struct run {
     struct failure failure;
 };
 
-// ---- run.c: the calling thread's side ----
+// ---- run.c: a run's start and end ----
 
 // Encodes a caller's own stream from where it stands to `end`, and leaves it open. Call it during
 // the context's turn, without the lock.
@@ -78,13 +78,15 @@ bool run_stretch(flacuda_context *context, struct stream *stream, uint64_t end,
 // Cuts the run short. Work in the queues drains without being done.
 void run_fail(struct run *run, const struct failure *failure);
 
+bool run_uses_gpu(const struct run *run);
+size_t run_pool_budget(const struct run *run);
+
+// ---- forecast.c ----
+
 // Counts samples that have come into sight, and starts the GPU if they make it worth while.
 void run_add_work(struct run *run, const struct track *track, uint64_t samples, uint64_t length);
 // The work of the whole list, were the tracks still to open like those seen.
 struct workload run_expected_work(const struct run *run);
-
-bool run_uses_gpu(const struct run *run);
-size_t run_pool_budget(const struct run *run);
 
 // ---- schedule.c: the workers' side ----
 

@@ -10,4 +10,7 @@ target_sources(flacuda_objects PRIVATE
   original.c
   output.c
   range.c
-  read_back.c)
+  read_back.c
+  result.c
+  review.c
+  test_only.c)

@@ -3,10 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/portable.h"
 #include "core/files/identity.h"
 
-enum { DEFAULT_PADDING_BYTES = 8192, TEST_PIECE_SAMPLES = 16384 };
+enum { DEFAULT_PADDING_BYTES = 8192 };
 
 static const flacuda_seek_rule default_seek_rule = {
     .size = sizeof default_seek_rule, .kind = FLACUDA_SEEK_EVERY_SECONDS, .value = 10};
@@ -66,7 +65,7 @@ static bool decide_fate(struct file_task *task, struct failure *failure) {
     return true;
 }
 
-static bool open_input(struct file_task *task, struct failure *failure) {
+bool file_task_open_input(struct file_task *task, struct failure *failure) {
     const struct file_run *run = task->run;
     struct input_options options = {.raw = run->options.raw ? &run->raw : NULL,
                                     .ignore_chunk_sizes = run_has(run, FLACUDA_IGNORE_CHUNK_SIZES),
@@ -197,39 +196,10 @@ static bool prepare(struct file_task *task, flacuda_file file, struct failure *f
     const bool is_dry = run_has(task->run, FLACUDA_DRY_RUN);
     if (is_dry && !original_is_named_file(&task->original))
         return true; // to look into a pipe is to use it up
-    return open_input(task, failure) &&
+    return file_task_open_input(task, failure) &&
            (task->fate != INPUT_IS_REPLACED || check_replaceable(task, failure)) &&
            plan_track(task, failure) && file_task_review(task, failure) &&
            (is_dry || open_output(task, failure));
-}
-
-static bool decode_to_end(struct file_task *task, uint8_t *pcm, struct failure *failure) {
-    const uint64_t total = input_facts(task->input)->samples;
-    uint64_t *done = &task->summary.samples;
-    for (size_t got = TEST_PIECE_SAMPLES; got == TEST_PIECE_SAMPLES && *done < total; *done += got)
-        if (!file_run_check_alive(task->run, failure) ||
-            !input_read(task->input, *done, LESSER(total - *done, TEST_PIECE_SAMPLES), pcm, &got,
-                        failure))
-            return false;
-    return input_finish(task->input, failure);
-}
-
-static bool test(struct file_task *task, const char *path, struct failure *failure) {
-    if (!original_open(&task->original, path, failure))
-        return false;
-    if (run_has(task->run, FLACUDA_DRY_RUN))
-        return true;
-    if (!open_input(task, failure))
-        return false;
-    const struct input_facts *facts = input_facts(task->input);
-    if (!facts->is_flac)
-        return fail(failure, FLACUDA_ERROR_INPUT, "only a FLAC file can be tested");
-    if (facts->lacks_md5)
-        file_task_warn(task, "it has no MD5, so only the checksums of its frames are tested");
-    uint8_t *pcm = malloc(TEST_PIECE_SAMPLES * SAMPLE_BYTES(facts->format));
-    const bool decoded = pcm ? decode_to_end(task, pcm, failure) : fail_out_of_memory(failure);
-    free(pcm);
-    return decoded && file_task_review(task, failure);
 }
 
 struct track *file_task_open(struct track_list *list, size_t index) {
@@ -252,7 +222,7 @@ struct track *file_task_open(struct track_list *list, size_t index) {
         .output.draft.fd = -1};
     const flacuda_file file = file_at(run->files, index, run->options.flags);
     const bool ready = file_run_check_alive(run, &failure) && check_claim(task, &failure) &&
-                       (run_has(run, FLACUDA_TEST_ONLY) ? test(task, file.input, &failure)
+                       (run_has(run, FLACUDA_TEST_ONLY) ? file_task_test(task, file.input, &failure)
                                                         : prepare(task, file, &failure));
     if (ready && !run_has(run, FLACUDA_TEST_ONLY | FLACUDA_DRY_RUN))
         return &task->track;

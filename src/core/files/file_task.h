@@ -27,12 +27,19 @@ struct file_task {
     size_t warning_count;
 };
 
+// ---- file_task.c ----
+
 // A track_list's `open`, for the list in a run.
 struct track *file_task_open(struct track_list *list, size_t index);
 
-// A track's `close`.
-void file_task_close(struct track *track, const struct track_summary *summary,
-                     const struct failure *failure);
+// Reads the header of the task's original.
+bool file_task_open_input(struct file_task *task, struct failure *failure);
+
+// ---- test_only.c ----
+
+bool file_task_test(struct file_task *task, const char *path, struct failure *failure);
+
+// ---- review.c ----
 
 void file_task_warn(struct file_task *task, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
@@ -44,8 +51,16 @@ bool file_task_review(struct file_task *task, struct failure *failure);
 // Skips a file that was to be recompressed in place. Always returns false.
 bool file_task_leave_in_place(struct file_task *task, const char *reason, struct failure *failure);
 
+// ---- finish.c ----
+
+// A track's `close`.
+void file_task_close(struct track *track, const struct track_summary *summary,
+                     const struct failure *failure);
+
 // Whether the output is to have the input's permissions.
 bool file_task_copies_permissions(const struct file_task *task);
+
+// ---- result.c ----
 
 // Reports the result and frees the task. `failure` is NULL if every step was taken.
 void file_task_end(struct file_task *task, const struct failure *failure);
