@@ -25,13 +25,13 @@ struct device_batch {
     struct gpu_clips *clips;
 
     // The round. A clip that stays off the device has no samples in the table.
-    struct track_list pass;
+    struct track_list round;
     size_t first;
     struct device_clip *table;
 };
 
-static struct device_batch *batch_of_pass(struct track_list *pass) {
-    return (struct device_batch *)((char *)pass - offsetof(struct device_batch, pass));
+static struct device_batch *batch_of_round(struct track_list *round) {
+    return (struct device_batch *)((char *)round - offsetof(struct device_batch, round));
 }
 
 static flacuda_clip *round_clip(const struct device_batch *self, size_t index) {
@@ -79,24 +79,24 @@ static bool read_from_device(struct track *track, uint64_t position, size_t samp
                         failure);
 }
 
-static struct track *open_on_host(struct track_list *pass, size_t index) {
-    struct device_batch *self = batch_of_pass(pass);
+static struct track *open_on_host(struct track_list *round, size_t index) {
+    struct device_batch *self = batch_of_round(round);
     struct track_list *all = &self->batch.list;
     return round_clip(self, index)->status == CLIP_PENDING ? all->open(all, self->first + index)
                                                            : NULL;
 }
 
-static struct track *open_on_device(struct track_list *pass, size_t index) {
+static struct track *open_on_device(struct track_list *round, size_t index) {
     struct track *track =
-        is_on_device(batch_of_pass(pass), index) ? open_on_host(pass, index) : NULL;
+        is_on_device(batch_of_round(round), index) ? open_on_host(round, index) : NULL;
     if (track)
         track->md5 = false;
     return track;
 }
 
-static bool load_job(struct track_list *pass, unsigned lane_index, struct gpu_lane *lane,
+static bool load_job(struct track_list *round, unsigned lane_index, struct gpu_lane *lane,
                      struct job *job, struct track *const *tracks, struct failure *failure) {
-    struct device_batch *self = batch_of_pass(pass);
+    struct device_batch *self = batch_of_round(round);
     uint32_t indices[MAX_JOB_SEGMENTS];
     for (uint32_t i = 0; i < job->segment_count; i++)
         indices[i] = (uint32_t)(((const struct clip_track *)tracks[i])->index - self->first);
@@ -106,7 +106,7 @@ static bool load_job(struct track_list *pass, unsigned lane_index, struct gpu_la
 // Fills the table, and fails the clips that cannot be read. Returns the bytes of the others.
 static uint64_t list_clips(struct device_batch *self) {
     uint64_t bytes = 0;
-    for (size_t i = 0; i < self->pass.count; i++) {
+    for (size_t i = 0; i < self->round.count; i++) {
         struct failure failure;
         flacuda_clip clip = {0};
         const bool imported =
@@ -127,7 +127,7 @@ static bool leave_long_clips_to_host(struct device_batch *self, uint64_t round_b
     const uint64_t share = GREATER(round_bytes / LONG_CLIP_SHARE, MIN_LONG_CLIP_BYTES);
     const uint64_t longest = LESSER(share, MAX_LONG_CLIP_BYTES) / SAMPLE_BYTES(self->layout.format);
     bool any_left = false;
-    for (size_t i = 0; i < self->pass.count; i++) {
+    for (size_t i = 0; i < self->round.count; i++) {
         if (self->batch.recipe.settings.md5 && self->table[i].source.samples > longest)
             self->table[i].source.samples = 0;
         any_left |= is_on_device(self, i);
@@ -155,14 +155,14 @@ static void complete_clip(struct device_batch *self, size_t index) {
 static bool run_on_device(flacuda_context *context, struct device_batch *self,
                           struct failure *failure) {
     struct batch *batch = &self->batch;
-    const uint32_t count = (uint32_t)self->pass.count;
+    const uint32_t count = (uint32_t)self->round.count;
     const size_t first_failed = batch->first_failed;
     const struct failure first_failure = batch->first_failure;
-    self->pass.open = open_on_device;
-    self->pass.load = load_job;
+    self->round.open = open_on_device;
+    self->round.load = load_job;
     const bool ok =
         gpu_clips_begin(self->clips, self->table, count, batch->recipe.settings.md5, failure) &&
-        engine_run(context, &self->pass, failure) &&
+        engine_run(context, &self->round, failure) &&
         gpu_clips_end(self->clips, self->table, count, failure);
     if (!ok) {
         batch->first_failed = first_failed;
@@ -183,11 +183,11 @@ static bool run_on_device(flacuda_context *context, struct device_batch *self,
 static bool run_on_host(flacuda_context *context, struct device_batch *self,
                         struct failure *failure) {
     // Usually none is left. Even an empty run notices a cancel.
-    while (self->pass.count > 0 && round_clip(self, self->pass.count - 1)->status != CLIP_PENDING)
-        self->pass.count--;
-    self->pass.open = open_on_host;
-    self->pass.load = NULL;
-    return engine_run(context, &self->pass, failure);
+    while (self->round.count > 0 && round_clip(self, self->round.count - 1)->status != CLIP_PENDING)
+        self->round.count--;
+    self->round.open = open_on_host;
+    self->round.load = NULL;
+    return engine_run(context, &self->round, failure);
 }
 
 static bool run_rounds(flacuda_context *context, struct device_batch *self,
@@ -196,7 +196,7 @@ static bool run_rounds(flacuda_context *context, struct device_batch *self,
     bool use_device =
         engine_backend(context) != FLACUDA_BACKEND_CPU && !self->batch.recipe.settings.verify;
     do {
-        self->pass.count = LESSER(count - self->first, ROUND_CLIPS);
+        self->round.count = LESSER(count - self->first, ROUND_CLIPS);
         const uint64_t bytes = list_clips(self);
         if (use_device && leave_long_clips_to_host(self, bytes) &&
             !run_on_device(context, self, failure)) {

@@ -13,7 +13,7 @@ bool memory_track_init(struct memory_track *memory, const struct recipe *recipe,
     *memory = (struct memory_track){0};
     if (!block_list_set_vendor(&memory->blocks, "flacuda " FLACUDA_VERSION, failure) ||
         !api_import_metadata(&memory->metadata, &memory->blocks, metadata, failure) ||
-        !block_list_set_channel_mask(&memory->blocks, recipe->layout.format.channels,
+        !block_list_add_unusual_mask(&memory->blocks, recipe->layout.format.channels,
                                      recipe->layout.channel_mask, failure))
         return false;
     memory->track = (struct track){

@@ -10,7 +10,7 @@
 #include "format/stream_header.h"
 #include "input/libflac.h"
 
-struct span {
+struct byte_view {
     const uint8_t *data;
     size_t bytes;
 };
@@ -20,7 +20,7 @@ struct verifier {
 
     // libFLAC sees each segment as a stream of its own: a bare header, then the frames.
     uint8_t header[STREAM_HEADER_MIN_BYTES];
-    struct span unread_header, unread_frames;
+    struct byte_view unread_header, unread_frames;
     uint64_t bytes_read;
 
     // What the next frame must hold.
@@ -45,7 +45,7 @@ static FLAC__StreamDecoderReadStatus on_read(const FLAC__StreamDecoder *decoder,
                                              size_t *bytes, void *user) {
     (void)decoder;
     struct verifier *verifier = user;
-    struct span *unread =
+    struct byte_view *unread =
         verifier->unread_header.bytes ? &verifier->unread_header : &verifier->unread_frames;
     *bytes = LESSER(*bytes, unread->bytes);
     memcpy(buffer, unread->data, *bytes);
@@ -151,9 +151,9 @@ static bool begin_segment(struct verifier *verifier, const struct job *job,
                                          .min_block = job->plan.min_block,
                                          .max_block = job->plan.max_block};
     stream_header_store(&header, 0, no_md5, verifier->header);
-    verifier->unread_header = (struct span){verifier->header, sizeof verifier->header};
+    verifier->unread_header = (struct byte_view){verifier->header, sizeof verifier->header};
     verifier->unread_frames =
-        (struct span){job->output + segment->output_offset, segment->output_bytes};
+        (struct byte_view){job->output + segment->output_offset, segment->output_bytes};
     verifier->bytes_read = 0;
     verifier->format = job->plan.format;
     verifier->pcm = job->pcm + segment->pcm_offset;

@@ -8,8 +8,9 @@
 #include "model/subframe.h"
 
 enum {
-    // Subframes that are solved side by side: a multiple of every LANES, and of a block's signals
-    // at most one.
+    // Subframes that are solved side by side: a multiple of every LANES, and no fewer than a
+    // block's
+    // signals.
     BATCH = 8,
     // A signal or a residual has this many finite values before and after it, and is aligned to 64
     // bytes.

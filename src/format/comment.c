@@ -135,7 +135,7 @@ bool block_list_add_channel_mask(struct block_list *list, uint32_t mask, struct 
     return block_list_add_tag(list, tag, failure);
 }
 
-bool block_list_set_channel_mask(struct block_list *list, uint32_t channels, uint32_t mask,
+bool block_list_add_unusual_mask(struct block_list *list, uint32_t channels, uint32_t mask,
                                  struct failure *failure) {
     if (!mask || mask == implied_channel_mask(channels))
         return true;

@@ -197,10 +197,10 @@ static bool queue_passes(struct gpu_lane *lane, struct failure *failure) {
         pass.frames = (struct frame_entry *)as_pointer(frames) + first * pass.blocks_per_span;
         if (job->pcm_on_device)
             pass.pcm = job->pcm;
-        if (!stopwatch_mark(&lane->stopwatch, STAGE_NONE, failure) ||
+        if (!stopwatch_mark(&lane->stopwatch, GPU_STAGE_NONE, failure) ||
             !copy_in(lane, pass.spans, spans, count * sizeof *spans, failure) ||
             (pcm_bytes && !copy_in(lane, pass.pcm, pcm, pcm_bytes, failure)) ||
-            !stopwatch_mark(&lane->stopwatch, STAGE_COPY_IN, failure) ||
+            !stopwatch_mark(&lane->stopwatch, GPU_STAGE_COPY_IN, failure) ||
             !launch_pass(lane->gpu, lane->stream, &lane->stopwatch, &pass, failure))
             return false;
         first += count;
@@ -249,13 +249,13 @@ static bool await_done(struct gpu_lane *lane, struct failure *failure) {
 static bool copy_out(struct gpu_lane *lane, size_t bytes, struct failure *failure) {
     if (lane->job->output_on_device || !bytes)
         return true;
-    return stopwatch_mark(&lane->stopwatch, STAGE_NONE, failure) &&
+    return stopwatch_mark(&lane->stopwatch, GPU_STAGE_NONE, failure) &&
            gpu_check(lane->gpu,
                      lane->cuda->cuMemcpyDtoHAsync(lane->job->output, lane->output.address, bytes,
                                                    lane->stream),
                      "copy from the GPU", failure) &&
-           stopwatch_mark(&lane->stopwatch, STAGE_COPY_OUT, failure) && mark_done(lane, failure) &&
-           await_done(lane, failure);
+           stopwatch_mark(&lane->stopwatch, GPU_STAGE_COPY_OUT, failure) &&
+           mark_done(lane, failure) && await_done(lane, failure);
 }
 
 bool gpu_lane_wait(struct gpu_lane *lane, struct failure *failure) {

@@ -44,8 +44,8 @@ static void summarize_chunks(struct sequence *sequence) {
     const char *variant = plan->format.bits >= ANALYSIS_BITS ? "_32_32"
                           : plan->format.bits > PAIRED_BITS  ? (quick ? "_26_12" : "_26_32")
                                                              : (quick ? "_16_12" : "_16_32");
-    launch(sequence, STAGE_AUTOCORRELATION, "autocorrelation", variant, columns);
-    launch(sequence, STAGE_WEIGH, "weigh", by_order(plan), columns);
+    launch(sequence, GPU_STAGE_AUTOCORRELATION, "autocorrelation", variant, columns);
+    launch(sequence, GPU_STAGE_WEIGH, "weigh", by_order(plan), columns);
 }
 
 bool launch_pass(struct gpu *gpu, CUstream stream, struct stopwatch *stopwatch,
@@ -54,28 +54,28 @@ bool launch_pass(struct gpu *gpu, CUstream stream, struct stopwatch *stopwatch,
     const struct plan *plan = &pass->plan;
     const uint32_t blocks = pass->block_count, subframes = blocks * plan->signals;
 
-    launch(&run, STAGE_UNPACK, "unpack", "",
+    launch(&run, GPU_STAGE_UNPACK, "unpack", "",
            pass->span_count * DIVIDE_UP(plan->span, UNPACKED_PER_GROUP) * GROUP);
     if (!fixed_block_size(plan)) {
         run.pass.plan = pricing_plan(plan);
         summarize_chunks(&run);
-        launch(&run, STAGE_SPLIT, "price", by_order(&run.pass.plan), subframes);
-        launch(&run, STAGE_SPLIT, "split", "", pass->span_count * WARP);
+        launch(&run, GPU_STAGE_SPLIT, "price", by_order(&run.pass.plan), subframes);
+        launch(&run, GPU_STAGE_SPLIT, "split", "", pass->span_count * WARP);
         run.pass.plan = *plan;
     }
     summarize_chunks(&run);
-    launch(&run, STAGE_LPC, "lpc", by_order(plan), subframes);
+    launch(&run, GPU_STAGE_LPC, "lpc", by_order(plan), subframes);
     for (run.pass.round = 0; run.pass.round <= plan->refits; run.pass.round++) {
         if (tries_mid_side(plan))
-            launch(&run, STAGE_QUANTIZE, "select_signals", "", blocks);
+            launch(&run, GPU_STAGE_QUANTIZE, "select_signals", "", blocks);
         if (run.pass.round)
-            launch(&run, STAGE_REFIT, "slopes", by_depth(plan), subframes * WARP);
-        launch(&run, STAGE_QUANTIZE, "quantize", by_order(plan), subframes);
-        launch(&run, STAGE_MEASURE, "measure", by_depth(plan), subframes * WARP);
+            launch(&run, GPU_STAGE_REFIT, "slopes", by_depth(plan), subframes * WARP);
+        launch(&run, GPU_STAGE_QUANTIZE, "quantize", by_order(plan), subframes);
+        launch(&run, GPU_STAGE_MEASURE, "measure", by_depth(plan), subframes * WARP);
     }
-    launch(&run, STAGE_WRITER, "writer", by_depth(plan), blocks * WARP);
-    launch(&run, STAGE_CRC, "crc", "", blocks * WARP);
-    launch_groups(&run, STAGE_PACK, "place_frames", "", 1, SCAN_GROUP);
-    launch(&run, STAGE_PACK, "pack_frames", "", blocks * WARP);
+    launch(&run, GPU_STAGE_WRITER, "writer", by_depth(plan), blocks * WARP);
+    launch(&run, GPU_STAGE_CRC, "crc", "", blocks * WARP);
+    launch_groups(&run, GPU_STAGE_PACK, "place_frames", "", 1, SCAN_GROUP);
+    launch(&run, GPU_STAGE_PACK, "pack_frames", "", blocks * WARP);
     return run.ok;
 }

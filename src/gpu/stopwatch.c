@@ -2,7 +2,7 @@
 
 #include <assert.h>
 
-static_assert(STAGE_COPY_OUT + 1 == GPU_STAGE_COUNT, "every stage is counted");
+static_assert(GPU_STAGE_COPY_OUT + 1 == GPU_STAGE_COUNT, "every stage is counted");
 
 const char *gpu_stage_name(int stage) {
     static const char *const names[GPU_STAGE_COUNT] = {
@@ -43,7 +43,8 @@ bool stopwatch_mark(struct stopwatch *stopwatch, enum gpu_stage stage, struct fa
         return false;
     }
     return stopwatch->marks < STOPWATCH_MARKS ||
-           (stopwatch_read(stopwatch, failure) && stopwatch_mark(stopwatch, STAGE_NONE, failure));
+           (stopwatch_read(stopwatch, failure) &&
+            stopwatch_mark(stopwatch, GPU_STAGE_NONE, failure));
 }
 
 bool stopwatch_read(struct stopwatch *stopwatch, struct failure *failure) {
@@ -61,7 +62,7 @@ bool stopwatch_read(struct stopwatch *stopwatch, struct failure *failure) {
                                             stopwatch->events[i]),
                    failure))
             return false;
-        if (stopwatch->stages[i] != STAGE_NONE)
+        if (stopwatch->stages[i] != GPU_STAGE_NONE)
             stopwatch->seconds[stopwatch->stages[i]] += milliseconds / 1e3;
     }
     return true;

@@ -238,7 +238,7 @@ static bool store_speakers(const struct container *container, struct input *inpu
     // writer's omission.
     if (!description->channel_mask && description->channels > 2)
         return block_list_add_channel_mask(blocks, 0, failure);
-    return block_list_set_channel_mask(blocks, description->channels, description->channel_mask,
+    return block_list_add_unusual_mask(blocks, description->channels, description->channel_mask,
                                        failure);
 }
 

@@ -183,7 +183,7 @@ static bool store_speakers(SNDFILE *file, struct input *input, struct failure *f
         }
         mask |= speaker_bit(map[i]);
     }
-    return block_list_set_channel_mask(&input->report.facts.blocks, channels, mask, failure);
+    return block_list_add_unusual_mask(&input->report.facts.blocks, channels, mask, failure);
 }
 
 static bool read_other(struct input *input, uint64_t position, size_t samples, uint8_t *pcm,

@@ -37,7 +37,8 @@ struct job {
     uint8_t *output;
     struct frame_entry *frames; // room for the sum of plan_max_frames
 
-    bool pcm_on_device, output_on_device; // these two are for the GPU back end alone
+    bool pcm_on_device;    // for the GPU back end alone
+    bool output_on_device; // likewise; bench_lanes sets it, to time the kernels without PCIe
 };
 
 // Gives a segment no frames yet, at the place after those of the segment before it.
