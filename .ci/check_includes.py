@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Check that each folder includes only the parts of the project that lie below it."""
+"""Check that each folder includes only the parts below it, and only its own libraries."""
 
 import re
 import sys
@@ -21,6 +21,14 @@ ALLOWED = {
     "src/core": BACK_END | {"src/cpu", "src/gpu", "src/input"},
     "tools": {"include"},
     "examples": {"include"},
+}
+# The folders that may use each library. All may use libc.
+LIBRARIES = {
+    "FLAC/": {"src/core", "src/input", "tools"},
+    "sndfile": {"src/input", "tools"},
+    "id3tag": {"src/input"},
+    "openssl/": {"src/core"},
+    "cuda": set(),  # the driver is loaded at run time, so the build needs no header of CUDA's
 }
 INCLUDE = re.compile(r'^\s*#\s*include\s*["<](.+?)[">]', re.MULTILINE)
 
@@ -49,6 +57,9 @@ def violations(root: Path) -> Iterator[str]:
         for header in included_files(source, root):
             if folder_of(header, root) not in ALLOWED[folder] | {folder}:
                 yield f"{name}: {folder} may not include {header.relative_to(root)}"
+        for header in INCLUDE.findall(source.read_text()):
+            if any(header.startswith(s) and folder not in users for s, users in LIBRARIES.items()):
+                yield f"{name}: {folder} may not include {header}"
 
 
 if __name__ == "__main__":
