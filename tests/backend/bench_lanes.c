@@ -1,5 +1,6 @@
 // Times the GPU back end alone, below the public API: each kernel by CUDA events, then whole jobs
-// from device memory to device memory and from pinned memory to pinned memory. No MD5 is taken.
+// from device memory to device memory and from pinned memory to pinned memory, then those jobs'
+// copies alone. No MD5 is taken.
 //
 // usage: bench_lanes AUDIO_FILE [LEVEL [JOB_MIB [LANES [JOBS]]]]
 #include <fcntl.h>
@@ -83,6 +84,23 @@ static double run(struct station *stations, int lanes, int jobs, size_t job_byte
     return (double)stations->job.pcm_bytes * jobs / (now() - start) / 1e9;
 }
 
+// What PCIe allows: the same bytes go in and out at once, and no kernel runs.
+static double copy_alone(const struct cuda_driver *cuda, struct station *station, int jobs) {
+    CUstream inward = gpu_lane_stream(station->lane), outward;
+    CHECK(cuda->cuStreamCreate(&outward, CU_STREAM_NON_BLOCKING) == CUDA_SUCCESS);
+    const size_t in = station->job.pcm_bytes, out = station->segment.output_bytes;
+    const CUdeviceptr device = (CUdeviceptr)station->on_device;
+    const double start = now();
+    for (int i = 0; i < jobs; i++) {
+        CHECK(cuda->cuMemcpyHtoDAsync(device, station->pinned, in, inward) == CUDA_SUCCESS);
+        CHECK(cuda->cuMemcpyDtoHAsync(station->pinned + in, device + in, out, outward) ==
+              CUDA_SUCCESS);
+    }
+    CHECK(cuda->cuStreamSynchronize(inward) == CUDA_SUCCESS);
+    CHECK(cuda->cuStreamSynchronize(outward) == CUDA_SUCCESS);
+    return (double)in * jobs / (now() - start) / 1e9;
+}
+
 static void time_kernels(struct station *station, struct gpu *gpu, int jobs, size_t job_bytes) {
     REQUIRE(station->lane = gpu_lane_create(gpu, 2 * job_bytes, true, &failure));
     double warm_up[GPU_STAGE_COUNT], total = 0;
@@ -135,6 +153,7 @@ int main(int count, char **words) {
         REQUIRE(stations[i].lane = gpu_lane_create(gpu, job_bytes, false, &failure));
     run(stations, lanes, lanes, job_bytes, false);
     printf("device to device %.1f GB/s; ", run(stations, lanes, jobs, job_bytes, true));
-    printf("pinned to pinned %.1f GB/s; ratio %.3f\n", run(stations, lanes, jobs, job_bytes, false),
+    printf("pinned to pinned %.1f GB/s; ", run(stations, lanes, jobs, job_bytes, false));
+    printf("its copies alone %.1f GB/s; ratio %.3f\n", copy_alone(gpu_driver(gpu), stations, jobs),
            (double)stations->segment.output_bytes / (double)stations->job.pcm_bytes);
 }
