@@ -99,7 +99,8 @@ FLACUDA_API flacuda_status flacuda_context_create(const flacuda_context_options 
 FLACUDA_API void flacuda_context_destroy(flacuda_context *context);
 
 /* Ends the context's running call, or else its next one, with FLACUDA_ERROR_CANCELLED.
- * Safe from any thread and from a signal handler. */
+ * Safe from any thread and from a signal handler. One that comes late thus ends a later call, so
+ * work that must be cancelled apart needs a context of its own. */
 FLACUDA_API void flacuda_cancel(flacuda_context *context);
 
 /* Totals since the context was created. */
@@ -345,11 +346,13 @@ typedef struct flacuda_position {
     uint32_t reserved; /* 0 */
 } flacuda_position;
 
+/* Later releases may add values, which only new flags will bring. */
 typedef enum flacuda_outcome {
     FLACUDA_FILE_ENCODED = 0,
     FLACUDA_FILE_FAILED = 1,
     FLACUDA_FILE_SKIPPED = 2, /* nothing changed; the message says why */
-    FLACUDA_FILE_PLANNED = 3  /* a dry run would have encoded it */
+    FLACUDA_FILE_PLANNED = 3, /* a dry run would have encoded it */
+    FLACUDA_FILE_TESTED = 4   /* it passed FLACUDA_TEST_ONLY */
 } flacuda_outcome;
 
 /* Valid, with its strings, only during the callback. */
@@ -410,8 +413,8 @@ typedef struct flacuda_file_options {
 } flacuda_file_options;
 
 /* Encodes many files at once. Each output appears complete or not at all. A file that fails does
- * not stop the others; the call returns the status and message of the first that did.
- * `options` may be NULL. */
+ * not stop the others; the call returns the status and message of the first that did. Files that a
+ * cancel cuts short or never reaches get no result. `options` may be NULL. */
 FLACUDA_API flacuda_status flacuda_encode_files(flacuda_context *context,
                                                 const flacuda_settings *settings,
                                                 const flacuda_file_options *options,

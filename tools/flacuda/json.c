@@ -1,6 +1,7 @@
 #include "json.h"
 
 #include <jansson.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,10 +10,9 @@
 #include "text.h"
 
 static const char *const outcome_names[] = {
-    [FLACUDA_FILE_ENCODED] = "encoded",
-    [FLACUDA_FILE_FAILED] = "failed",
-    [FLACUDA_FILE_SKIPPED] = "skipped",
-    [FLACUDA_FILE_PLANNED] = "planned",
+    [FLACUDA_FILE_ENCODED] = "encoded", [FLACUDA_FILE_FAILED] = "failed",
+    [FLACUDA_FILE_SKIPPED] = "skipped", [FLACUDA_FILE_PLANNED] = "planned",
+    [FLACUDA_FILE_TESTED] = "tested",
 };
 
 static const char *const error_names[] = {
@@ -64,9 +64,8 @@ static void set_count(json_t *line, const char *key, uint64_t count) {
     json_object_set_new(line, key, json_integer((json_int_t)count));
 }
 
-void print_json_result(const flacuda_file *file, const flacuda_file_result *result, bool is_test) {
-    bool is_done = result->outcome == FLACUDA_FILE_ENCODED;
-    const char *outcome = is_done && is_test ? "tested" : outcome_names[result->outcome];
+void print_json_result(const flacuda_file *file, const flacuda_file_result *result) {
+    const char *outcome = outcome_names[result->outcome];
     const char *error = result->outcome == FLACUDA_FILE_FAILED ? error_name(result->status) : NULL;
     json_t *warnings = json_array();
     for (size_t i = 0; i < result->warning_count; i++)
@@ -78,7 +77,7 @@ void print_json_result(const flacuda_file *file, const flacuda_file_result *resu
     json_object_update_new(line, json_pack("{ss ss? so so sb}", "outcome", outcome, "error", error,
                                            "message", text_value(result->message), "warnings",
                                            warnings, "input_deleted", (int)result->input_deleted));
-    if (is_done) {
+    if (result->outcome == FLACUDA_FILE_ENCODED || result->outcome == FLACUDA_FILE_TESTED) {
         set_count(line, "sample_rate", result->sample_rate);
         set_count(line, "channels", result->channels);
         set_count(line, "bits_per_sample", result->bits_per_sample);

@@ -60,7 +60,7 @@ static bool print_result(struct report *report, flacuda_file file,
     if (request->flags & FLACUDA_IN_PLACE)
         file.output = file.input;
     if (request->json)
-        print_json_result(&file, result, request->flags & FLACUDA_TEST_ONLY);
+        print_json_result(&file, result);
     else
         print_plan(request->flags, &file);
     if (fflush(stdout) != 0 || ferror(stdout))

@@ -18,6 +18,8 @@ static flacuda_file_result describe(const struct file_task *task, const struct f
     } else if (run_has(task->run, FLACUDA_DRY_RUN)) {
         result.outcome = FLACUDA_FILE_PLANNED;
         result.samples = task->range.samples == FLACUDA_UNKNOWN_LENGTH ? 0 : task->range.samples;
+    } else if (run_has(task->run, FLACUDA_TEST_ONLY)) {
+        result.outcome = FLACUDA_FILE_TESTED;
     }
     if (task->input) {
         const struct audio_format format = input_facts(task->input)->format;
