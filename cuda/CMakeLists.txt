@@ -48,7 +48,7 @@ add_custom_command(
           -o ${fat_binary} ${CMAKE_CURRENT_SOURCE_DIR}/kernels.cu
   DEPENDS kernels.cu
   DEPFILE ${fat_binary}.d
-  COMMENT "Compiling the CUDA kernels"
+  COMMENT "Compiling the CUDA kernels, which takes minutes"
   VERBATIM)
 add_custom_target(flacuda_kernels DEPENDS ${fat_binary})
 add_dependencies(flacuda_objects flacuda_kernels)

@@ -1,5 +1,6 @@
 // Encodes a second of stereo from one buffer to another, and saves it.
 // usage: encode_buffer OUTPUT.flac
+#include <err.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -18,7 +19,7 @@ static int save(const char *path, const void *bytes, size_t count) {
 
 int main(int argc, char **argv) {
     if (argc != 2)
-        return EXIT_FAILURE;
+        errx(EXIT_FAILURE, "name the output");
 
     static int16_t pcm[RATE][CHANNELS];
     for (int i = 0; i < RATE; i++) {

@@ -1,5 +1,6 @@
 // Encodes audio files, all at once, and reports each as it ends.
 // usage: encode_files INPUT OUTPUT [INPUT OUTPUT]...
+#include <err.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,10 +17,12 @@ static int report(void *user, const flacuda_file_result *result) {
 }
 
 int main(int argc, char **argv) {
+    if (argc < 3 || argc % 2 == 0)
+        errx(EXIT_FAILURE, "name each input and then its output");
     size_t count = (size_t)argc / 2;
-    flacuda_file *files = count && argc % 2 ? calloc(count, sizeof *files) : NULL;
+    flacuda_file *files = calloc(count, sizeof *files);
     if (!files)
-        return EXIT_FAILURE;
+        errx(EXIT_FAILURE, "out of memory");
     for (size_t i = 0; i < count; i++)
         files[i] = (flacuda_file){sizeof *files, argv[2 * i + 1], argv[2 * i + 2]};
     const flacuda_file_options options = {

@@ -1,5 +1,6 @@
 // Encodes 16-bit stereo at 48 kHz from standard input, piece by piece as it arrives.
 // usage: encode_stream OUTPUT.flac < audio.raw
+#include <err.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -42,9 +43,11 @@ static flacuda_status encode(flacuda_context *context, FILE *output) {
 }
 
 int main(int argc, char **argv) {
-    FILE *output = argc == 2 ? fopen(argv[1], "wb") : NULL;
+    if (argc != 2)
+        errx(EXIT_FAILURE, "name the output");
+    FILE *output = fopen(argv[1], "wb");
     if (!output)
-        return EXIT_FAILURE;
+        err(EXIT_FAILURE, "%s", argv[1]);
     flacuda_context *context = NULL;
     flacuda_status status = flacuda_context_create(NULL, &context);
     if (status)

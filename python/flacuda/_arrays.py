@@ -116,7 +116,9 @@ def encode_batch(
             return room
         error = _native.Error(Status.ARGUMENT, _native.message(Status.ARGUMENT))
         # The bound gives no status, but an empty batch gives the format's.
-        _native.check(lib.flacuda_encode_batch(_context.context(options), layout, settings, None, 0))
+        _native.check(
+            lib.flacuda_encode_batch(_context.context(options), layout, settings, None, 0)
+        )
         raise error
 
     buffer = _place_outputs(table, bound, out)

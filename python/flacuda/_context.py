@@ -30,6 +30,8 @@ class Options(TypedDict, total=False):
 def settings(options: Options) -> _native.Settings:
     if unknown := options.keys() - Options.__optional_keys__:
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+    if unset := [name for name, value in options.items() if value is None]:
+        raise TypeError(f"{unset[0]} cannot be None; leave it out for its default")
     result = _native.Settings()
     lib.flacuda_settings_init(result, result.size)
     result.update(**{name: value for name, value in options.items() if hasattr(result, name)})
@@ -42,7 +44,11 @@ def metadata(options: Options) -> _native.Metadata:
     for name, values in options.get("tags", {}).items():
         if "=" in name:
             raise ValueError(f"a tag's name cannot hold '=': {name!r}")
-        for value in [values] if isinstance(values, str) else values:
+        for value in (
+            values if isinstance(values, Sequence) and not isinstance(values, str) else [values]
+        ):
+            if not isinstance(value, str):
+                raise TypeError(f"the tag {name} must be text, not {type(value).__name__}")
             tags.append(_native.c_string((name + "=" + value).encode()))
     return _native.Metadata(tags=(ctypes.c_char_p * len(tags))(*tags), tag_count=len(tags))
 

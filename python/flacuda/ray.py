@@ -1,4 +1,4 @@
-"""Encode files on every GPU or machine of a Ray cluster. Needs `pip install flacuda[ray]`."""
+"""Encode files on every GPU or machine of a Ray cluster. Needs the package's `ray` extra."""
 
 from __future__ import annotations
 

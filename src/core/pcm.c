@@ -26,7 +26,7 @@ bool pcm_layout_import(struct pcm_layout *layout, const flacuda_format *theirs,
         return fail(failure, FLACUDA_ERROR_ARGUMENT, "%d is not a sample type", format.sample_type);
     if (format.sample_type == FLACUDA_SAMPLE_FLOAT32 && format.bits_per_sample == 0)
         return fail(failure, FLACUDA_ERROR_ARGUMENT,
-                    "FLAC holds integers: set bits_per_sample to the depth to round floats to");
+                    "FLAC holds integers: give the depth (bits_per_sample) to round floats to");
     const unsigned value_bytes = type_bytes[format.sample_type];
     if (format.bits_per_sample > 8 * value_bytes)
         return fail(failure, FLACUDA_ERROR_ARGUMENT,

@@ -48,8 +48,8 @@ static bool check_subset(const flacuda_settings *settings, const char *name, int
     if (settings->lax || value <= most)
         return true;
     return fail(failure, FLACUDA_ERROR_ARGUMENT,
-                "%s of %d is outside the streamable subset, which allows %d%s; use --lax to "
-                "allow it",
+                "%s of %d is outside the streamable subset, which allows %d%s; the lax "
+                "setting (--lax) allows it",
                 name, value, most, where);
 }
 

@@ -182,3 +182,11 @@ def test_a_format_that_flac_cannot_hold_has_the_librarys_status():
     with pytest.raises(flacuda.Error, match="2000000") as caught:
         flacuda.encode(np.zeros(100, np.int16), 2_000_000)
     assert caught.value.status == Status.UNSUPPORTED
+
+
+@pytest.mark.parametrize(
+    ("tags", "cause"), [(None, "tags cannot be None"), ({"TRACK": 3}, "TRACK must be text")]
+)
+def test_tags_of_the_wrong_type(tags, cause):
+    with pytest.raises(TypeError, match=cause):
+        flacuda.encode(np.zeros(100, np.int16), 16000, tags=tags)

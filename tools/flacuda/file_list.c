@@ -104,7 +104,10 @@ static void add_folder(struct lister *lister, const char *folder) {
     walk_folder(&walk, folder);
     if (lister->list.count == count_before)
         report_warning(lister->report, folder,
-                       walk.kinds == KIND_FLAC ? "found no FLAC files" : "found nothing to encode");
+                       walk.kinds == KIND_FLAC ? "found no FLAC files"
+                       : walk.kinds == KIND_CONTAINER
+                           ? "found nothing to encode; FLAC files need --in-place or --output-dir"
+                           : "found nothing to encode");
 }
 
 static void add_input(struct lister *lister, const char *path) {
