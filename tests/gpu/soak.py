@@ -130,8 +130,10 @@ def sanitizers(work, audio):
         for test in ("test_golden_gpu", "test_device_batch"):
             # The tests provoke API errors on purpose.
             options = [f"--tool={tool}", "--error-exitcode=1", "--report-api-errors=no"]
-            if tool == "racecheck":  # bounds the memory that the tool takes for queued launches
-                options.append("--force-synchronization-limit=1")
+            # Otherwise racecheck's memory grows with the queued launches, and initcheck (2025.3)
+            # loses track of writes, or faults, when several threads allocate and launch at once.
+            if tool in ("racecheck", "initcheck"):
+                options.append("--force-blocking-launches")
             run("compute-sanitizer", *options, shutil.which(test))
 
     tools = ["memcheck", "racecheck", "initcheck", "synccheck"]
