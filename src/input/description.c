@@ -27,10 +27,10 @@ static uint32_t wave_width(const struct description *description, uint32_t bits,
     const uint32_t by_block = channels && block_bytes % channels == 0 ? block_bytes / channels : 0;
     if (by_block <= least || by_block > 4)
         return least;
-    if (byte_rate != (uint64_t)description->sample_rate * channels * least)
+    // 24 bits in 32 are common enough to be believed on the block size alone.
+    if (least == 3 || byte_rate != (uint64_t)description->sample_rate * channels * least)
         return by_block;
-    // Two fields outvote one, but the audio could be read either way, so its file must stay.
-    report->facts.metadata_left_behind = true;
+    report->facts.width_in_doubt = true;
     report_add_warning(report,
                        "the header's block size gives %u bytes a value, but its depth and byte "
                        "rate give %u, and are believed",

@@ -30,6 +30,7 @@ struct input_facts {
     size_t padding_bytes;      // that a FLAC input had
     bool metadata_left_behind; // something that people would miss is not in `blocks`
     bool audio_left_behind;    // bytes that may be audio were not read
+    bool width_in_doubt;       // the samples could be read another way
     const char *const *warnings;
     size_t warning_count;
 };

@@ -78,8 +78,8 @@ static bool settle_depth(struct stored_audio *audio, struct input *input, bool m
             "the %u-bit samples lie in the low end of %u bits, and are read from there", stated,
             room);
     } else {
-        // With whole bytes to spare, it may be the width that is wrong, so the file must stay.
-        input->report.facts.metadata_left_behind |= may_be_low_justified;
+        // With whole bytes to spare, it may be the width that is wrong, and not the depth.
+        input->report.facts.width_in_doubt |= room - stated >= 8;
         layout->headroom = 0;
         layout->bits = input->report.facts.format.bits = room;
         report_add_warning(&input->report,

@@ -92,11 +92,17 @@ def test_a_block_size_that_the_other_fields_deny(encoder):
     encoder.accepts(data, audio, warning="block size gives 4 bytes")
 
 
+def test_24_bits_in_32_with_the_byte_rate_of_24(encoder):
+    audio = music(5000, 2, 24)
+    fmt = wave_format(2, 24)[:12] + wave_format(2, 24, width=4)[12:]
+    encoder.accepts(wav(stored(audio, 24, 4), fmt), audio, bits=24)
+
+
 @pytest.mark.parametrize("byte_rate_width", [2, 4])
 def test_an_input_of_doubtful_width_is_not_deleted(by_path, byte_rate_width):
     fmt = wave_format(1, width=byte_rate_width)[:12] + wave_format(1, width=4)[12:]
     result = by_path.attempt(wav(stored(music(5000, 1)), fmt), "--delete-input-file", status=0)
-    assert "not deleted" in result.stderr and by_path.input.exists()
+    assert "in doubt" in result.stderr and by_path.input.exists()
 
 
 def test_one_denied_bit_at_the_very_end_is_not_lost(by_path, by_pipe):

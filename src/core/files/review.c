@@ -15,6 +15,8 @@ static const char *reason_to_spare_input(const struct file_task *task) {
     const struct input_facts *facts = input_facts(task->input);
     if (task->range.is_partial || facts->audio_left_behind)
         return "the output would lack some of its audio";
+    if (facts->width_in_doubt)
+        return "its header leaves the size of a sample in doubt";
     if (facts->metadata_left_behind)
         return "the output would lack some of its metadata";
     if (task->output.kind != OUTPUT_FILE)
