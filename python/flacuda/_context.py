@@ -4,7 +4,7 @@ import ctypes
 import functools
 import os
 import weakref
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal, TypedDict
 
 from . import _native
@@ -44,9 +44,8 @@ def metadata(options: Options) -> _native.Metadata:
     for name, values in options.get("tags", {}).items():
         if "=" in name:
             raise ValueError(f"a tag's name cannot hold '=': {name!r}")
-        for value in (
-            values if isinstance(values, Sequence) and not isinstance(values, str) else [values]
-        ):
+        several = isinstance(values, Iterable) and not isinstance(values, str | bytes)
+        for value in values if several else [values]:
             if not isinstance(value, str):
                 raise TypeError(f"the tag {name} must be text, not {type(value).__name__}")
             tags.append(_native.c_string((name + "=" + value).encode()))
