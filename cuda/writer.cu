@@ -41,7 +41,7 @@ PORTABLE void put_short_codes(uint32_t *words, uint32_t position, const uint32_t
         const uint32_t code = rice_code(folded[i], parameter);
         room -= (int)rice_width(folded[i], parameter);
         const bool full = room < 0;
-        // With a branch here, the lanes would diverge at tilely every sample.
+        // With a branch here, the lanes would diverge at nearly every sample.
         atomicOr(word, full ? pending | __funnelshift_l(code, 0, room) : 0);
         word += full;
         room &= 31;

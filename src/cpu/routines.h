@@ -8,9 +8,8 @@
 #include "model/subframe.h"
 
 enum {
-    // Subframes that are solved side by side: a multiple of every LANES, and no fewer than a
-    // block's
-    // signals.
+    // Subframes that are solved side by side. It is a multiple of every LANES, and holds all of a
+    // block's signals.
     BATCH = 8,
     // A signal or a residual has this many finite values before and after it, and is aligned to 64
     // bytes.
