@@ -9,18 +9,14 @@
 #include "core/pcm.h"
 #include "format/stream_header.h"
 #include "input/libflac.h"
-
-struct byte_view {
-    const uint8_t *data;
-    size_t bytes;
-};
+#include "input/source.h"
 
 struct verifier {
     FLAC__StreamDecoder *decoder;
 
     // libFLAC sees each segment as a stream of its own: a bare header, then the frames.
     uint8_t header[STREAM_HEADER_MIN_BYTES];
-    struct byte_view unread_header, unread_frames;
+    struct view unread_header, unread_frames;
     uint64_t bytes_read;
 
     // What the next frame must hold.
@@ -45,12 +41,12 @@ static FLAC__StreamDecoderReadStatus on_read(const FLAC__StreamDecoder *decoder,
                                              size_t *bytes, void *user) {
     (void)decoder;
     struct verifier *verifier = user;
-    struct byte_view *unread =
-        verifier->unread_header.bytes ? &verifier->unread_header : &verifier->unread_frames;
-    *bytes = LESSER(*bytes, unread->bytes);
-    memcpy(buffer, unread->data, *bytes);
-    unread->data += *bytes;
-    unread->bytes -= *bytes;
+    struct view *unread =
+        verifier->unread_header.count ? &verifier->unread_header : &verifier->unread_frames;
+    *bytes = LESSER(*bytes, unread->count);
+    memcpy(buffer, unread->bytes, *bytes);
+    unread->bytes += *bytes;
+    unread->count -= *bytes;
     verifier->bytes_read += *bytes;
     return *bytes ? FLAC__STREAM_DECODER_READ_STATUS_CONTINUE
                   : FLAC__STREAM_DECODER_READ_STATUS_END_OF_STREAM;
@@ -151,9 +147,9 @@ static bool begin_segment(struct verifier *verifier, const struct job *job,
                                          .min_block = job->plan.min_block,
                                          .max_block = job->plan.max_block};
     stream_header_store(&header, 0, no_md5, verifier->header);
-    verifier->unread_header = (struct byte_view){verifier->header, sizeof verifier->header};
+    verifier->unread_header = (struct view){verifier->header, sizeof verifier->header};
     verifier->unread_frames =
-        (struct byte_view){job->output + segment->output_offset, segment->output_bytes};
+        (struct view){job->output + segment->output_offset, segment->output_bytes};
     verifier->bytes_read = 0;
     verifier->format = job->plan.format;
     verifier->pcm = job->pcm + segment->pcm_offset;
