@@ -38,8 +38,8 @@ def folder_of(path: Path, root: Path) -> str:
     return "/".join(parts[: 2 if parts[0] == "src" else 1])
 
 
-def included_files(source: Path, root: Path) -> Iterator[Path]:
-    for name in INCLUDE.findall(source.read_text()):
+def project_files(includes: list[str], source: Path, root: Path) -> Iterator[Path]:
+    for name in includes:
         candidates = (base / name for base in (source.parent, root / "include", root / "src", root))
         if found := next(filter(Path.is_file, candidates), None):
             yield found.resolve()
@@ -54,12 +54,14 @@ def violations(root: Path) -> Iterator[str]:
         if folder not in ALLOWED:
             yield f"{name}: {folder} is not in the table of folders"
             continue
-        for header in included_files(source, root):
+        includes = INCLUDE.findall(source.read_text())
+        for header in project_files(includes, source, root):
             if folder_of(header, root) not in ALLOWED[folder] | {folder}:
                 yield f"{name}: {folder} may not include {header.relative_to(root)}"
-        for header in INCLUDE.findall(source.read_text()):
-            if any(header.startswith(s) and folder not in users for s, users in LIBRARIES.items()):
-                yield f"{name}: {folder} may not include {header}"
+        forbidden = tuple(prefix for prefix, users in LIBRARIES.items() if folder not in users)
+        for include in includes:
+            if include.startswith(forbidden):
+                yield f"{name}: {folder} may not include {include}"
 
 
 if __name__ == "__main__":
