@@ -131,6 +131,7 @@ def test_a_failed_write_to_standard_output_is_an_error(line):
 @pytest.mark.parametrize(("kind", "label"), [("host", "Worked"), ("waited", "Waited")])
 def test_stats_name_the_longest_stage(kind, label):
     table = run("-s", "--stats", "--backend=cpu", "-j4", "in.wav").stderr
+    assert sum(map(float, re.findall(r" host +([\d.]+)\n", table))) > 0
     rows = re.findall(rf"^(.*?) +{kind} +([\d.]+)$", table, re.MULTILINE)
     seconds = {stage: float(figure) for stage, figure in rows}
     longest = re.search(rf"{label} on most: (.*), for \d+% of the threads' time", table)[1]
