@@ -34,16 +34,18 @@ int main(int argc, char **argv) {
     flacuda_settings_init(&settings, sizeof settings);
     settings.level = 8;
 
-    size_t capacity = flacuda_encode_bound(&format, &settings, NULL, RATE), bytes = 0;
+    size_t capacity = 0, bytes = 0;
+    if (flacuda_encode_bound(&format, &settings, NULL, RATE, &capacity))
+        errx(EXIT_FAILURE, "%s", flacuda_error_message());
     void *flac = malloc(capacity);
     if (!flac)
-        return EXIT_FAILURE;
+        err(EXIT_FAILURE, "cannot hold the output");
 
     int result = EXIT_FAILURE;
     flacuda_context *context = NULL;
     if (flacuda_context_create(NULL, &context) ||
         flacuda_encode_buffer(context, &format, &settings, NULL, pcm, RATE, flac, capacity, &bytes))
-        fprintf(stderr, "%s\n", flacuda_error_message());
+        warnx("%s", flacuda_error_message());
     else
         result = save(argv[1], flac, bytes);
     flacuda_context_destroy(context);

@@ -234,11 +234,12 @@ typedef struct flacuda_format {
 
 /* In the calls below, NULL `settings` are the defaults and NULL `metadata` is none. */
 
-/* An output size that is always enough. It is 0 if the format, settings or metadata would be
- * refused, and flacuda_error_message() then says why. */
-FLACUDA_API size_t flacuda_encode_bound(const flacuda_format *format,
-                                        const flacuda_settings *settings,
-                                        const flacuda_metadata *metadata, uint64_t samples);
+/* Sets `*bytes` to an output size that is always enough. If encoding would refuse the format,
+ * settings, metadata or length, it fails in the same way, and sets 0. */
+FLACUDA_API flacuda_status flacuda_encode_bound(const flacuda_format *format,
+                                                const flacuda_settings *settings,
+                                                const flacuda_metadata *metadata, uint64_t samples,
+                                                size_t *bytes);
 
 /* Encodes one buffer to a whole FLAC file in `output`, and sets `*output_bytes`. */
 FLACUDA_API flacuda_status flacuda_encode_buffer(flacuda_context *context,

@@ -111,15 +111,9 @@ def encode_batch(
     table["metadata"] = ctypes.addressof(metadata)
 
     def bound(samples: int) -> int:
-        room: int = lib.flacuda_encode_bound(layout, settings, metadata, samples)
-        if room:
-            return room
-        error = _native.Error(Status.ARGUMENT, _native.message(Status.ARGUMENT))
-        # The bound gives no status, but an empty batch gives the format's.
-        _native.check(
-            lib.flacuda_encode_batch(_context.context(options), layout, settings, None, 0)
-        )
-        raise error
+        room = ctypes.c_size_t()
+        _native.check(lib.flacuda_encode_bound(layout, settings, metadata, samples, room))
+        return room.value
 
     buffer = _place_outputs(table, bound, out)
     status = _run(clips, layout, settings, options)

@@ -160,14 +160,15 @@ def _declare(name: str, result: Any, *arguments: Any) -> None:
     function.restype, function.argtypes = result, arguments
 
 
-_BATCH = c_void_p, POINTER(Format), POINTER(Settings), c_void_p, c_size_t
+_RECIPE = POINTER(Format), POINTER(Settings)
+_BATCH = c_void_p, *_RECIPE, c_void_p, c_size_t
 _declare("version", c_char_p)
 _declare("error_message", c_char_p)
 _declare("context_create", c_int, POINTER(ContextOptions), POINTER(c_void_p))
 _declare("context_destroy", None, c_void_p)
 _declare("settings_init", None, POINTER(Settings), c_size_t)
 _declare("settings_check", c_int, POINTER(Settings))
-_declare("encode_bound", c_size_t, POINTER(Format), POINTER(Settings), POINTER(Metadata), c_uint64)
+_declare("encode_bound", c_int, *_RECIPE, POINTER(Metadata), c_uint64, POINTER(c_size_t))
 _declare("encode_batch", c_int, *_BATCH)
 _declare("encode_device_batch", c_int, *_BATCH, c_void_p)
 _declare(

@@ -158,22 +158,24 @@ flacuda_status flacuda_encode_buffer(flacuda_context *context, const flacuda_for
     return status;
 }
 
-size_t flacuda_encode_bound(const flacuda_format *format, const flacuda_settings *settings,
-                            const flacuda_metadata *metadata, uint64_t samples) {
+flacuda_status flacuda_encode_bound(const flacuda_format *format, const flacuda_settings *settings,
+                                    const flacuda_metadata *metadata, uint64_t samples,
+                                    size_t *bytes) {
     struct failure failure;
+    if (!api_require(bytes, "bytes", &failure))
+        return api_report(&failure);
+    *bytes = 0;
     struct recipe recipe;
     struct memory_track memory = {0};
     struct stream stream;
-    size_t bound = 0;
-    if (recipe_import(&recipe, format, settings, &failure) &&
-        stream_check_length(&recipe.plan, samples, &failure) &&
-        memory_track_init(&memory, &recipe, metadata, samples, &failure) &&
-        stream_init(&stream, &memory.track, &failure)) {
-        bound = stream.header_bytes + plan_max_bytes(&recipe.plan, samples);
+    const bool ok = recipe_import(&recipe, format, settings, &failure) &&
+                    stream_check_length(&recipe.plan, samples, &failure) &&
+                    memory_track_init(&memory, &recipe, metadata, samples, &failure) &&
+                    stream_init(&stream, &memory.track, &failure);
+    if (ok) {
+        *bytes = stream.header_bytes + plan_max_bytes(&recipe.plan, samples);
         stream_free(&stream);
-    } else {
-        api_report(&failure);
     }
     memory_track_free(&memory);
-    return bound;
+    return ok ? FLACUDA_OK : api_report(&failure);
 }

@@ -35,7 +35,8 @@ struct encoded_case encode_case(flacuda_context *context, const struct test_case
                                    .channels = test->format.channels,
                                    .bits_per_sample = test->format.bits,
                                    .sample_type = FLACUDA_SAMPLE_INT32};
-    const size_t room = flacuda_encode_bound(&format, &test->settings, NULL, test->samples);
+    size_t room;
+    CHECK(flacuda_encode_bound(&format, &test->settings, NULL, test->samples, &room) == FLACUDA_OK);
     struct encoded_case encoded = {.values =
                                        signal_values(test->kind, test->format, test->samples, seed),
                                    .flac = malloc(room)};

@@ -50,8 +50,9 @@ static void test_structs_from_an_earlier_release(void) {
 
 static void check_metadata_is_too_new(flacuda_metadata metadata) {
     metadata.size = sizeof metadata;
-    CHECK(flacuda_encode_bound(&music.format, NULL, &metadata, 1) == 0);
-    CHECK(strstr(flacuda_error_message(), "does not have"));
+    size_t bound;
+    CHECK_FAILS(flacuda_encode_bound(&music.format, NULL, &metadata, 1, &bound),
+                FLACUDA_ERROR_ARGUMENT, "does not have");
 }
 
 static void test_reserved_fields(void) {
@@ -88,8 +89,14 @@ static void test_bad_arguments(void) {
     CHECK_FAILS(encode_into(context, &bad, NULL, NULL, &output), FLACUDA_ERROR_ARGUMENT, "PCM");
     bad = music;
     bad.format.channels = 9;
-    CHECK(encode_into(context, &bad, NULL, NULL, &output) != FLACUDA_OK);
-    CHECK(flacuda_encode_bound(&bad.format, NULL, NULL, 1) == 0);
+    CHECK_FAILS(encode_into(context, &bad, NULL, NULL, &output), FLACUDA_ERROR_UNSUPPORTED,
+                "channels");
+    size_t bound = 1;
+    CHECK_FAILS(flacuda_encode_bound(&bad.format, NULL, NULL, 1, &bound), FLACUDA_ERROR_UNSUPPORTED,
+                "channels");
+    CHECK(bound == 0);
+    CHECK_FAILS(flacuda_encode_bound(&music.format, NULL, NULL, 1, NULL), FLACUDA_ERROR_ARGUMENT,
+                "bytes is NULL");
     const flacuda_metadata metadata = {.size = sizeof metadata, .padding_bytes = 1 << 24};
     CHECK_FAILS(encode_into(context, &music, NULL, &metadata, &output), FLACUDA_ERROR_ARGUMENT,
                 "padding");

@@ -66,8 +66,8 @@ bool same_bytes(struct output a, struct output b) {
 
 struct output output_for(const struct audio *audio, const flacuda_settings *settings,
                          const flacuda_metadata *metadata) {
-    const size_t bound = flacuda_encode_bound(&audio->format, settings, metadata, audio->samples);
-    CHECK_THAT(bound > 0, "%s", flacuda_error_message());
+    size_t bound;
+    CHECK_OK(flacuda_encode_bound(&audio->format, settings, metadata, audio->samples, &bound));
     const struct output output = {.data = malloc(bound), .capacity = bound};
     CHECK(output.data);
     return output;

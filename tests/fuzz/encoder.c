@@ -66,13 +66,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const size_t samples = draw(&draws, 2) % (MAX_VALUES / format.channels);
     draw_values(&draws, &format, values, samples * format.channels);
 
-    const size_t bound = flacuda_encode_bound(&format, &settings, NULL, samples);
+    size_t bound, bytes = 0;
+    const flacuda_status foretold = flacuda_encode_bound(&format, &settings, NULL, samples, &bound);
     uint8_t *flac = malloc(bound + 1);
-    size_t bytes = 0;
     const flacuda_status status = flacuda_encode_buffer(context, &format, &settings, NULL, values,
                                                         samples, flac, bound, &bytes);
-    if (bound) {
-        CHECK_THAT(status == FLACUDA_OK, "%s", flacuda_error_message());
+    CHECK_THAT(status == foretold, "%s", flacuda_error_message());
+    if (status == FLACUDA_OK) {
         const struct decoded decoded = decode_flac(flac, bytes);
         CHECK(decoded.samples == samples && decoded.format.bits == format.bits_per_sample);
         CHECK(!samples ||

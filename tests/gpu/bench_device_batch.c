@@ -29,7 +29,8 @@ static uint8_t *make_clips(const flacuda_format *format, size_t clip_bytes, size
 // The outputs are one fresh mapping, so that the first run pays for their page faults.
 static flacuda_clip *list_clips(const flacuda_format *format, const uint8_t *pcm, size_t clip_bytes,
                                 size_t count) {
-    const size_t bound = flacuda_encode_bound(format, NULL, NULL, CLIP_SAMPLES);
+    size_t bound;
+    CHECK_OK(flacuda_encode_bound(format, NULL, NULL, CLIP_SAMPLES, &bound));
     flacuda_clip *clips = calloc(count, sizeof *clips);
     uint8_t *outputs =
         mmap(NULL, count * bound, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);

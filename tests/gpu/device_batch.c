@@ -49,12 +49,13 @@ static void add_clip(struct set *set, enum signal_kind kind, size_t samples) {
     if (index % CLIPS_AT_A_TIME == 0)
         set->clips = realloc(set->clips, (index + CLIPS_AT_A_TIME) * sizeof *set->clips);
     CHECK(set->clips && set->used_bytes <= ARENA_BYTES);
-    set->clips[index] = (flacuda_clip){
-        .size = sizeof(flacuda_clip),
-        .pcm = arena + start,
-        .samples = samples,
-        .plane_stride = gap ? samples + gap : 0,
-        .output_capacity = flacuda_encode_bound(&set->format, &set->settings, NULL, samples)};
+    size_t bound;
+    CHECK_OK(flacuda_encode_bound(&set->format, &set->settings, NULL, samples, &bound));
+    set->clips[index] = (flacuda_clip){.size = sizeof(flacuda_clip),
+                                       .pcm = arena + start,
+                                       .samples = samples,
+                                       .plane_stride = gap ? samples + gap : 0,
+                                       .output_capacity = bound};
     int32_t *values = signal_values(kind, format, samples, index);
     for (size_t i = 0; i < samples * format.channels; i++) {
         // Half as loud again, so that floats meet ties and clip.

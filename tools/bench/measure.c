@@ -5,8 +5,8 @@
 
 #include "bench.h"
 
-static void require(bool ok) {
-    if (!ok)
+static void require(flacuda_status status) {
+    if (status != FLACUDA_OK)
         errx(EXIT_FAILURE, "%s", flacuda_error_message());
 }
 
@@ -21,8 +21,8 @@ static flacuda_clip *cut_clips(const struct request *request, const struct audio
     const size_t samples = audio->samples / request->clips;
     if (samples == 0)
         errx(EXIT_FAILURE, "there are more clips than samples");
-    const size_t bound = flacuda_encode_bound(&audio->format, &request->settings, NULL, samples);
-    require(bound > 0);
+    size_t bound;
+    require(flacuda_encode_bound(&audio->format, &request->settings, NULL, samples, &bound));
     uint8_t *output = allocate(request->clips, bound);
     flacuda_clip *clips = allocate(request->clips, sizeof *clips);
     for (size_t i = 0; i < request->clips; i++)
@@ -37,8 +37,8 @@ static flacuda_clip *cut_clips(const struct request *request, const struct audio
 static double time_run(flacuda_context *context, const struct request *request,
                        const struct audio *audio, flacuda_clip *clips) {
     const double start = now();
-    require(flacuda_encode_batch(context, &audio->format, &request->settings, clips,
-                                 request->clips) == FLACUDA_OK);
+    require(
+        flacuda_encode_batch(context, &audio->format, &request->settings, clips, request->clips));
     return now() - start;
 }
 
@@ -49,7 +49,7 @@ static int compare_times(const void *left, const void *right) {
 
 static void print_back_ends(flacuda_context *context) {
     flacuda_stats stats = {.size = sizeof stats};
-    require(flacuda_get_stats(context, &stats) == FLACUDA_OK);
+    require(flacuda_get_stats(context, &stats));
     const double on_gpu = (double)stats.gpu_pcm_bytes, on_cpu = (double)stats.cpu_pcm_bytes;
     if (stats.gpu_name)
         printf("back end  %.0f%% on %s\n", 100 * on_gpu / (on_gpu + on_cpu), stats.gpu_name);
@@ -74,7 +74,7 @@ void measure(const struct request *request, const struct audio *audio) {
     flacuda_clip *clips = cut_clips(request, audio);
     flacuda_context *context;
     const double start = now();
-    require(flacuda_context_create(&request->context, &context) == FLACUDA_OK);
+    require(flacuda_context_create(&request->context, &context));
     time_run(context, request, audio, clips);
     const double cold = now() - start;
 

@@ -33,7 +33,8 @@ static void check(const char *source, flacuda_metadata metadata) {
     static const flacuda_format any_format = {
         .size = sizeof any_format, .sample_rate = 44100, .channels = 2};
     metadata.size = sizeof metadata;
-    if (flacuda_encode_bound(&any_format, NULL, &metadata, 0) == 0)
+    size_t bytes;
+    if (flacuda_encode_bound(&any_format, NULL, &metadata, 0, &bytes) != FLACUDA_OK)
         refuse("%s: %s", source, flacuda_error_message());
 }
 
