@@ -57,6 +57,7 @@ static bool read_tags(struct container *container, struct input *input, const st
         return id3_read(&input->tags, body, failure);
     if (chunk->role == CHUNK_LIST)
         return info_read(&input->tags, container->file.dialect, body, failure);
+    tags_report_tail(&input->tags, chunk->name, body);
     return tags_offer(&input->tags, FROM_CONTAINER, chunk->tag_name, (const char *)body.bytes,
                       body.count, failure);
 }
@@ -230,7 +231,7 @@ static bool store_speakers(const struct container *container, struct input *inpu
     struct block_list *blocks = &input->report.facts.blocks;
     if (input->options.no_channel_map)
         return true;
-    if (container->has_odd_speakers && description->channels > 2 && !container->keeps_foreign)
+    if (container->has_odd_speakers && !container->keeps_foreign)
         report_left_behind(&input->report, "the speaker layout");
     if (!description->has_mask)
         return true;

@@ -110,7 +110,9 @@ static void find_open_end(struct extent *extent, struct source *source, uint64_t
         extent->end = echo;
     } else {
         extent->echo_bytes = 0;
-        extent->end = chunks_before(extent->file, floor, loose_tags_at_end(source, floor));
+        const uint64_t end = chunks_before(extent->file, floor, loose_tags_at_end(source, floor));
+        const uint64_t tag = loose_id3v2_before(source, floor, end);
+        extent->end = tag < end ? chunks_before(extent->file, floor, tag) : end;
     }
 }
 

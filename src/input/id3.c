@@ -5,7 +5,7 @@
 
 #include "base/portable.h"
 #include "format/image.h"
-#include "input/tags.h"
+#include "input/id3_text.h"
 
 static const struct {
     const char *frame, *name;
@@ -68,7 +68,10 @@ static const char *flac_name(const char *frame) {
 
 static char *to_utf8(const id3_ucs4_t *text) {
     static const id3_ucs4_t empty[1];
-    return (char *)id3_ucs4_utf8duplicate(text ? text : empty);
+    char *utf8 = (char *)id3_ucs4_utf8duplicate(text ? text : empty);
+    for (char *at = utf8; at && (at = strchr(at, ID3_LINE_FEED));)
+        *at = '\n';
+    return utf8;
 }
 
 struct reading {

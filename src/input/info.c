@@ -38,7 +38,10 @@ static size_t wrap_in_wav(uint8_t *wav, const char *name, struct view value) {
 static bool read_entry(struct tags *tags, const char *name, struct view value,
                        struct failure *failure) {
     // ISFT names the program that wrote the old file.
-    if (!value.count || !value.bytes[0] || strcmp(name, "ISFT") == 0)
+    if (strcmp(name, "ISFT") == 0)
+        return true;
+    tags_report_tail(tags, name, value);
+    if (!value.count || !value.bytes[0])
         return true;
     const struct sound_string *string = string_for(name);
     if (!string || value.count > MAX_ENTRY_BYTES) {

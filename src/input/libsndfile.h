@@ -8,7 +8,7 @@
 // The bytes that libsndfile sees as a file: either memory, or a source from `start` to its end.
 struct sound_bytes {
     const uint8_t *memory;
-    const struct source *source;
+    struct source *source;
     uint64_t start;
     sf_count_t size, position;
     struct failure failure; // of a read

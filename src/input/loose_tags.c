@@ -1,10 +1,11 @@
 // Finds the tags that lie outside a file's own structure.
 #include <string.h>
 
+#include "base/portable.h"
 #include "format/bytes.h"
 #include "input/tags.h"
 
-enum { ID3V1_BYTES = 128, APE_HEADER_BYTES = 32 };
+enum { ID3V1_BYTES = 128, ID3V2_HEADER_BYTES = 10, APE_HEADER_BYTES = 32 };
 
 // An APE tag ends in a footer, and may begin with a header of the same form.
 struct ape_marker {
@@ -76,5 +77,14 @@ uint64_t loose_tags_at_end(struct source *source, uint64_t floor) {
     if (end >= floor + APE_HEADER_BYTES && ape_marker_at(source, end - APE_HEADER_BYTES, &marker) &&
         marker.tag_bytes <= end - floor)
         end -= marker.tag_bytes;
+    return end;
+}
+
+uint64_t loose_id3v2_before(struct source *source, uint64_t floor, uint64_t end) {
+    floor = GREATER(floor, end - LESSER(end, LOOKAHEAD_BYTES));
+    const struct view tail = source_view(source, floor, (size_t)(end - floor));
+    for (size_t at = 0; at + ID3V2_HEADER_BYTES <= tail.count; at++)
+        if (tail.bytes[at] == 'I' && id3v2_size_at(source, floor + at) == tail.count - at)
+            return floor + at;
     return end;
 }

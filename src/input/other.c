@@ -1,11 +1,8 @@
 // The other lossless containers, such as CAF, AU and NIST SPHERE, through libsndfile.
-#include <stdlib.h>
-#include <string.h>
-
 #include "base/portable.h"
-#include "format/bytes.h"
 #include "input/layout.h"
 #include "input/libsndfile.h"
+#include "input/other_checks.h"
 #include "input/reader.h"
 
 struct other {
@@ -46,105 +43,6 @@ static bool refuse_coding(int coding, struct failure *failure) {
     SF_FORMAT_INFO about = {.format = coding};
     sf_command(NULL, SFC_GET_FORMAT_INFO, &about, sizeof about);
     return refuse_lossy(failure, about.name ? about.name : "compressed");
-}
-
-// The length in a NIST SPHERE header, which is text; or 0.
-static long long sphere_length(struct source *source, uint64_t start) {
-    static const char field[] = "\nsample_count -i ";
-    char header[1024] = {0};
-    const struct view view = source_view(source, start, sizeof header - 1);
-    const char *found = strstr(memcpy(header, view.bytes, view.count), field);
-    return found ? strtoll(found + strlen(field), NULL, 10) : 0;
-}
-
-static bool caf_is_cut_short(struct source *source, uint64_t start) {
-    enum { FILE_HEADER_BYTES = 8, CHUNK_HEADER_BYTES = 12 };
-    uint64_t at = start + FILE_HEADER_BYTES;
-    for (size_t count = 0; count < MAX_CHUNKS; count++) {
-        const struct view header = source_view(source, at, CHUNK_HEADER_BYTES);
-        if (header.count < CHUNK_HEADER_BYTES)
-            break;
-        const uint64_t size = load_be(header.bytes + 4, 8);
-        at += CHUNK_HEADER_BYTES;
-        if (size > source->size - at)
-            return size != UINT64_MAX; // which stands for the rest of the file
-        if (memcmp(header.bytes, "data", 4) == 0)
-            break;
-        at += size;
-    }
-    return false;
-}
-
-// libsndfile reads what there is of a file that was cut short, and at most says so in its log. A
-// CAF's tags go into the log as well, where they can crowd that out or pass for it.
-static bool is_cut_short(const struct other *other, struct source *source, const SF_INFO *info) {
-    const int container = info->format & SF_FORMAT_TYPEMASK;
-    if (container == SF_FORMAT_CAF)
-        return caf_is_cut_short(source, other->bytes.start);
-    if (container == SF_FORMAT_NIST && sphere_length(source, other->bytes.start) > info->frames)
-        return true;
-    char log[4096];
-    sf_command(other->file, SFC_GET_LOG_INFO, log, sizeof log);
-    return strstr(log, "(should be") || strstr(log, "truncated");
-}
-
-static bool au_goes_on_past_its_audio(struct source *source, uint64_t start) {
-    const struct view header = source_view(source, start, 12);
-    if (header.count < 12)
-        return false;
-    uint64_t (*const load)(const uint8_t *, size_t) = header.bytes[0] == '.' ? load_be : load_le;
-    const uint64_t size = load(header.bytes + 8, 4);
-    return size != UINT32_MAX && start + load(header.bytes + 4, 4) + size < source->size;
-}
-
-static bool check_sizes(const struct other *other, struct input *input, const SF_INFO *info,
-                        struct failure *failure) {
-    if (is_cut_short(other, &input->source, info))
-        return fail(failure, FLACUDA_ERROR_INPUT,
-                    "the file is cut short, or its header is damaged");
-    if ((info->format & SF_FORMAT_TYPEMASK) == SF_FORMAT_AU &&
-        au_goes_on_past_its_audio(&input->source, other->bytes.start)) {
-        input->report.facts.audio_left_behind = true;
-        report_add_warning(&input->report, "unknown bytes after the audio are ignored");
-    }
-    return true;
-}
-
-static bool voc_has_more_blocks(struct source *source, uint64_t start) {
-    enum { FILE_HEADER_BYTES = 26, BLOCK_HEADER_BYTES = 4, NEW_SOUND_BLOCK = 9 };
-    enum { MAX_UNCOUNTED_BYTES = 9 }; // the closing byte, and 8 that SoX leaves out of the size
-    uint64_t at = start + FILE_HEADER_BYTES;
-    for (size_t count = 0; count < MAX_CHUNKS; count++) {
-        const struct view header = source_view(source, at, BLOCK_HEADER_BYTES);
-        if (header.count < BLOCK_HEADER_BYTES)
-            break;
-        at += BLOCK_HEADER_BYTES + load_le(header.bytes + 1, 3);
-        // The size of a long block wraps.
-        if (header.bytes[0] == NEW_SOUND_BLOCK)
-            return (source->size - at) % (1 << 24) > MAX_UNCOUNTED_BYTES;
-    }
-    return false;
-}
-
-// libsndfile 1.2 opens each of these, and then gives wrong samples without an error.
-static bool check_read_correctly(struct source *source, uint64_t start, const SF_INFO *info,
-                                 struct failure *failure) {
-    const int container = info->format & SF_FORMAT_TYPEMASK;
-    const int coding = info->format & SF_FORMAT_SUBMASK;
-    // It garbles uncompressed packets, as the last often is, and leaves channels in ALAC's order.
-    if (coding == SF_FORMAT_ALAC_20 || coding == SF_FORMAT_ALAC_24 || coding == SF_FORMAT_ALAC_32 ||
-        (coding == SF_FORMAT_ALAC_16 && info->channels > 2))
-        return refuse_container(failure, "ALAC of more than 16 bits or 2 channels");
-    // A last packet that is not full becomes silence.
-    if (container == SF_FORMAT_SDS)
-        return refuse_container(failure, "a MIDI sample dump");
-    // It mixes up stereo channels, and takes what follows the audio for samples.
-    if (container == SF_FORMAT_SVX)
-        return refuse_container(failure, "Amiga IFF");
-    // The headers of later blocks become samples.
-    if (container == SF_FORMAT_VOC && voc_has_more_blocks(source, start))
-        return refuse_container(failure, "a VOC file of several blocks");
-    return true;
 }
 
 static uint32_t speaker_bit(int speaker) {
@@ -245,8 +143,7 @@ bool other_open(struct input *input, uint64_t start, struct failure *failure) {
         return refuse_coding(coding, failure);
     // libsndfile does not tell what it passed over, so the file can never be called fully read.
     input->report.facts.metadata_left_behind = true;
-    return check_sizes(other, input, &info, failure) &&
-           check_read_correctly(&input->source, start, &info, failure) &&
+    return other_check(other->file, &other->bytes, &info, &input->report, failure) &&
            report_format(&input->report, format, failure) &&
            report_length(&input->report, (uint64_t)info.frames, failure) &&
            store_speakers(other->file, input, failure) &&

@@ -72,6 +72,12 @@ bool tags_offer_picture(struct tags *tags, const flacuda_picture *picture,
     return true;
 }
 
+void tags_report_tail(struct tags *tags, const char *name, struct view value) {
+    const size_t length = strnlen((const char *)value.bytes, value.count);
+    if (!view_is_zero((struct view){value.bytes + length, value.count - length}))
+        report_left_behind(tags->report, "what follows a NUL in %s", name);
+}
+
 // Older formats cut values short, so track "3" adds nothing to "3/12"; but track "1" is not "12".
 static bool is_told(const struct block_list *blocks, const char *tag) {
     enum { SHORTEST_CUT = 28 }; // an ID3v1 comment

@@ -25,6 +25,9 @@ bool tags_offer(struct tags *tags, enum tag_origin origin, const char *name, con
                 size_t value_bytes, struct failure *failure);
 bool tags_offer_picture(struct tags *tags, const flacuda_picture *picture, struct failure *failure);
 
+// A value of INFO or AIFF ends at its first NUL. Reports one that has more than padding after it.
+void tags_report_tail(struct tags *tags, const char *name, struct view value);
+
 // Adds the tags that were offered to the blocks.
 bool tags_settle(struct tags *tags, struct failure *failure);
 void tags_free(struct tags *tags);
@@ -33,8 +36,7 @@ bool tags_refuse_count(struct failure *failure);
 // The size of the ID3v2 tag that starts at `offset`, or 0.
 uint64_t id3v2_size_at(struct source *source, uint64_t offset);
 // Counts a tag against the limits, and rewrites it for libid3tag. One with compressed frames could
-// hide any size. TXXX frames become ID3_USER_TEXT_LIST: a list of a description, then the values.
-#define ID3_USER_TEXT_LIST "TXX0"
+// hide any size.
 bool id3v2_prepare(struct tags *tags, uint8_t *tag, size_t tag_bytes, bool *is_compressed,
                    struct failure *failure);
 bool id3_read(struct tags *tags, struct view bytes, struct failure *failure);
@@ -50,3 +52,6 @@ bool loose_tags_read(struct tags *tags, struct source *source, uint64_t *offset,
 bool loose_tag_is_at(struct source *source, uint64_t offset);
 // Where those at the end of the input start, looking no further back than `floor`.
 uint64_t loose_tags_at_end(struct source *source, uint64_t floor);
+// The start of an ID3v2 tag that ends at `end`, or else `end`. It has no footer to find it by, and
+// may as well be the body of a chunk, so the call above leaves it out.
+uint64_t loose_id3v2_before(struct source *source, uint64_t floor, uint64_t end);

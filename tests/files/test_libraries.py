@@ -16,7 +16,7 @@ from support import assert_holds, files_under, music, read_flac, run, run_failin
 ENCODE = ["-s", "-j1", "in", "-o", "out.flac"]
 
 # libsndfile's numbers for containers and codings.
-WAV, AU, PAF, SVX, VOC, SDS, FLAC, CAF = (n << 16 for n in (1, 3, 5, 6, 8, 0x11, 0x17, 0x18))
+WAV, AU, PAF, SVX, VOC, MAT4, SDS, FLAC, CAF = (n << 16 for n in (1, 3, 5, 6, 8, 12, 17, 23, 24))
 PCM_8, PCM_16, PCM_24, ALAC_16, ALAC_20, ALAC_24, ALAC_32 = 1, 2, 3, 0x70, 0x71, 0x72, 0x73
 
 
@@ -106,13 +106,29 @@ def test_tags_do_not_decide_whether_a_caf_is_whole(title):
     assert_refused("cut short")
 
 
-def test_au_that_counts_too_little():
-    audio = write_with_libsndfile(AU | PCM_16)
+@pytest.mark.parametrize("container", [AU, CAF, MAT4], ids=["au", "caf", "mat4"])
+@pytest.mark.parametrize("counted", [0, 1000, 8190])
+def test_header_that_counts_too_little(container, counted):
+    """As a recorder leaves it, that stopped some time after it last wrote the header."""
+    write_with_libsndfile(container | PCM_16, samples=counted)
+    stale = Path("in").read_bytes()
+    audio = write_with_libsndfile(container | PCM_16)
+    assert_encoded(audio)
     with open("in", "r+b") as file:
-        file.seek(8)
-        file.write(struct.pack(">I", 4000))
-    assert "after the audio" in run(*ENCODE).stderr
-    assert_holds("out.flac", audio[:1000])
+        file.write(stale[: len(stale) - 4 * counted])
+    if counted < 8190:
+        assert_refused("unfinished")
+    else:
+        assert "after the audio" in run(*ENCODE).stderr
+        assert_holds("out.flac", audio[:counted])
+
+
+def test_caf_with_chunks_after_its_padded_audio():
+    audio = write_with_libsndfile(CAF | PCM_8, channels=1, bits=8)
+    assert os.path.getsize("in") % 2 == 0
+    with open("in", "ab") as file:
+        file.write(b"free" + struct.pack(">Q", 2000) + bytes(2000))
+    assert_encoded(audio)
 
 
 def test_flac_of_unknown_length_that_ends_inside_a_frame():

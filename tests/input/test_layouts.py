@@ -178,6 +178,9 @@ def test_aiff_speaker_layouts(by_path):
     assert by_path.accepts(with_layout(113, 0), audio).tags == []
     assert by_path.accepts(with_layout(1, 0xB), audio).tags[0].endswith("MASK=0x000B")
     by_path.accepts(with_layout(114, 0), audio, warning="speaker layout")
+    audio, stereo, mid_side = music(100), 101, 104
+    by_path.accepts(with_layout(stereo, 0), audio)
+    by_path.accepts(with_layout(mid_side, 0), audio, warning="speaker layout")
 
 
 RAW = ["--force-raw-format", "--channels=2", "--sample-rate=8000"]

@@ -11,6 +11,7 @@ from builders import (
     ape_tag,
     form,
     id3v1,
+    id3v2,
     info,
     rf64,
     riff,
@@ -25,6 +26,7 @@ from support import chunk, music
 AUDIO = music(LONG)
 DATA = stored(AUDIO)
 SOFTWARE = info(ISFT=b"A recorder")
+TITLE = id3v2((b"TIT2", b"\0End"))
 
 
 @pytest.mark.parametrize("size", [PLACEHOLDER, 0x7FFFF000, 0x7FFFEFFC, 0x7FFF0000, 0x80000000])
@@ -51,6 +53,17 @@ def test_a_pipe_whose_length_was_relied_on_may_not_go_on(by_pipe):
 def test_tags_after_audio_of_unknown_size_are_not_audio(encoder, size):
     after = SOFTWARE + chunk(b"JUNK", b"odd") + id3v1(b"")
     encoder.accepts(wav(DATA, size=size, after=after), AUDIO, warning=size == 4000 and "unfinished")
+
+
+@pytest.mark.parametrize(
+    "after",
+    [TITLE, SOFTWARE + TITLE + id3v1(b""), chunk(b"id3 ", TITLE)],
+    ids=["alone", "among others", "in a chunk"],
+)
+def test_a_closing_id3v2_tag_is_not_audio(encoder, after):
+    data = wav(DATA, size=PLACEHOLDER, after=after)
+    flac = encoder.accepts(data, AUDIO, warning=encoder.piped and "left behind")
+    assert encoder.piped or flac.tags == ["TITLE=End"]
 
 
 def test_an_ape_tag_is_not_audio(encoder):

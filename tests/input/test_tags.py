@@ -66,6 +66,21 @@ def test_an_info_entry_that_is_left_behind_spares_the_rest(by_path, entry, warni
     assert by_path.accepts(data, AUDIO, warning=warning).tags == ["ARTIST=Kept"]
 
 
+@pytest.mark.parametrize(
+    "value", [b"Ann\0Bo", "Ann".encode("utf-16-le"), "Ann".encode("utf-16-be")]
+)
+def test_text_after_a_nul_protects_the_input(by_path, value):
+    for data in (wav(DATA, after=info(IART=value)), aiff(AUDIO, after=aiff_chunk(b"AUTH", value))):
+        by_path.accepts(data, AUDIO, DELETE, warning="follows a NUL")
+        assert by_path.input.exists()
+
+
+def test_text_padded_with_nuls_is_whole(by_path):
+    assert by_path.accepts(wav(DATA, after=info(IART=b"Ann" + bytes(60))), AUDIO).tags == [
+        "ARTIST=Ann"
+    ]
+
+
 def test_the_longest_info_entry(by_path):
     data = wav(DATA, after=info(ICMT=b"x" * 2045))
     assert by_path.accepts(data, AUDIO).tags == ["COMMENT=" + "x" * 2045]
@@ -122,6 +137,12 @@ def test_id3_frames(by_path):
         (4, {b"TYER": b"\x001999"}, ["DATE=1999"]),
         (3, {b"TYER": b"\x001999-05-03"}, ["DATE=1999-05-03"]),
         (3, {b"TYER": b"\x0099"}, ["DATE=99"]),
+        (3, {b"TYER": b"\0c. 1999"}, ["DATE=c. 1999"]),
+        (3, {b"TYER": b"\1" + "1999".encode("utf-16"), b"TDAT": b"\x000305"}, ["DATE=1999-05-03"]),
+        (4, {b"TXXX": b"\3CUESHEET\0One\r\nTwo\n"}, ["CUESHEET=One\r\nTwo\n"]),
+        (3, {b"TIT2": b"\1" + "Ċ\nਅ".encode("utf-16")}, ["TITLE=Ċ\nਅ"]),
+        (4, {b"TIT2": b"\2" + "Ċ\nਅ".encode("utf-16-be")}, ["TITLE=Ċ\nਅ"]),
+        (3, {b"COMM": b"\1eng" + "\0\ufeffĀ a\0".encode("utf-16")}, ["COMMENT=Ā a"]),
         (
             3,
             {b"TYER": b"\x001999", b"TDAT": b"\x000305", b"TIME": b"\x001230"},
@@ -151,10 +172,22 @@ def test_an_id3_tag_with_a_crc(by_path, version):
         (id3v2((b"TDAT", b"\x000305")), "ID3 TDAT"),
         (id3v2((b"TYER", b"\x001999"), (b"TIME", b"\x001230")), "ID3 TIME"),
         (id3v2((b"TIT2", b"\3Caf\xe9 au lait"), version=4), "not the UTF-8"),
+        (id3v2((b"COMM", b"\3eng\0One\0Two"), version=4), "part of ID3 COMM"),
+        (id3v2((b"TXX", b"\0ARTISTS\0Ann\0Bo"), version=2), "part of ID3 TXX"),
+        (id3v2((b"TYE", b"\0c. 1999"), version=2), "part of ID3 TYE"),
         (id3v2((b"TIT2", b"\0One")) + id3v2((b"TPE1", b"\0Two")), "after an ID3 tag"),
         (b"ID3\3\0\x40" + id3v2((b"TIT2", b"\0One"))[6:], "cannot be read"),
     ],
-    ids=["day", "time", "encoding", "second tag", "no extended header"],
+    ids=[
+        "day",
+        "time",
+        "encoding",
+        "comments",
+        "values",
+        "year",
+        "second tag",
+        "no extended header",
+    ],
 )
 def test_what_libid3tag_passes_over_protects_the_input(by_path, tag, warning):
     by_path.accepts(wav(DATA, after=chunk(b"id3 ", tag)), AUDIO, DELETE, warning=warning)
@@ -216,6 +249,14 @@ def test_an_unsynchronised_id3_tag(by_path):
     )
     data = b"ID3\3\0\x80" + seven_bit(len(body)) + body + wav(DATA)
     assert by_path.accepts(data, AUDIO).tags == ["TITLE=" + "ÿ" * 254, "ARTIST=Ann"]
+
+
+def test_an_unsynchronised_id3_frame_with_its_length(by_path):
+    text = b"\1eng" + "\0\ufeffÿ\nÿ".encode("utf-16")
+    body = seven_bit(len(text)) + text.replace(b"\xff", b"\xff\0")
+    tag = bytearray(id3v2((b"COMM", body), version=4))
+    tag[19] = 0x03
+    assert by_path.accepts(bytes(tag) + wav(DATA), AUDIO).tags == ["COMMENT=ÿ\nÿ"]
 
 
 def test_one_title_in_three_places(by_path):
