@@ -84,8 +84,8 @@ static bool visit(struct container *container, struct input *input, const struct
     if (chunk->role == CHUNK_LONG_SIZES) {
         read_long_sizes(container, view_body(input, chunk, 16));
     } else if (chunk->role == CHUNK_SPEAKERS && !input->tags.too_late) {
-        container->has_odd_speakers =
-            !describe_speakers(&container->description, view_body(input, chunk, 8));
+        container->has_odd_speakers = !describe_speakers(
+            &container->description, view_body(input, chunk, MAX_SPEAKERS_BYTES));
     } else if (chunk->role == CHUNK_AUDIO ||
                strncmp(chunk->name, container->file.dialect->magic, 4) == 0) {
         input->report.facts.audio_left_behind = true;

@@ -146,13 +146,34 @@ bool describe_aiff(struct description *description, const struct dialect *dialec
            apply_aifc_codec(&description->layout, body.bytes + 18, failure);
 }
 
-bool describe_speakers(struct description *description, struct view body) {
-    enum { USE_BITMAP = 1 };
-    // Core Audio's numbers for mono, stereo, 3.0, quadraphonic, 5.0 and 5.1 in FLAC's own order.
-    static const uint64_t implied[] = {100, 101, 113, 108, 117, 121};
-    if (body.count < 8)
+// Core Audio numbers its speakers from 1, in the order of a channel mask's bits.
+static bool describe_listed_speakers(struct description *description, struct view body) {
+    enum { LAST_IN_A_MASK = 18, MONO = 42 };
+    const uint64_t count = load_be(body.bytes + 8, 4);
+    if (count > (body.count - SPEAKERS_HEADER_BYTES) / SPEAKER_BYTES)
         return false;
-    const uint64_t layout = load_be(body.bytes, 2);
+    uint32_t mask = 0;
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t label = load_be(body.bytes + SPEAKERS_HEADER_BYTES + i * SPEAKER_BYTES, 4);
+        if (label == 0 || label > LAST_IN_A_MASK || 1U << (label - 1) <= mask)
+            return count == 1 && label == MONO;
+        mask |= 1U << (label - 1);
+    }
+    description->has_mask = true;
+    description->channel_mask = mask;
+    return true;
+}
+
+bool describe_speakers(struct description *description, struct view body) {
+    enum { USE_LIST = 0, USE_BITMAP = 1, DISCRETE = 147, UNKNOWN = 0xFFFF };
+    // Core Audio's numbers for mono, stereo, headphones, 3.0, quadraphonic, 5.0 and 5.1 in FLAC's
+    // own order.
+    static const uint64_t implied[] = {100, 101, 102, 113, 108, 117, 121};
+    if (body.count < SPEAKERS_HEADER_BYTES)
+        return false;
+    const uint64_t layout = load_be(body.bytes, 2), channels = load_be(body.bytes + 2, 2);
+    if (layout == USE_LIST)
+        return describe_listed_speakers(description, body);
     if (layout == USE_BITMAP) {
         description->has_mask = true;
         description->channel_mask = (uint32_t)load_be(body.bytes + 4, 4);
@@ -161,5 +182,5 @@ bool describe_speakers(struct description *description, struct view body) {
     for (size_t i = 0; i < COUNT_OF(implied); i++)
         if (layout == implied[i])
             return true;
-    return false;
+    return (layout == DISCRETE || layout == UNKNOWN) && channels <= 2;
 }

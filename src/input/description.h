@@ -23,5 +23,12 @@ bool describe_wave(struct description *description, const struct dialect *dialec
 bool describe_aiff(struct description *description, const struct dialect *dialect, struct view body,
                    struct report *report, struct failure *failure);
 
+// A CHAN chunk is a header, then perhaps an entry for each speaker.
+enum {
+    SPEAKERS_HEADER_BYTES = 12,
+    SPEAKER_BYTES = 20,
+    MAX_SPEAKERS_BYTES = SPEAKERS_HEADER_BYTES + FLAC_MAX_CHANNELS * SPEAKER_BYTES,
+};
+
 // Reads Apple's CHAN chunk. False if a channel mask cannot express the layout.
 bool describe_speakers(struct description *description, struct view body);

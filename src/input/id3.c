@@ -40,7 +40,8 @@ static bool date_reaches(const struct id3_tag *tag, size_t wanted) {
     size_t length = 0;
     while (length < wanted && text && text[length])
         length++;
-    return length == wanted;
+    // Free text, such as "circa 1999", takes in no day however long it is.
+    return length == wanted && (wanted <= strlen("yyyy") || text[strlen("yyyy")] == '-');
 }
 
 // These describe the old file and not the recording, or are parts of the date that it now holds.

@@ -44,6 +44,15 @@ static bool has_text_after(struct text text, unsigned strings) {
     return false;
 }
 
+// Then libid3tag takes all of the text for a description, of a value that is empty.
+static bool lacks_description(struct text text) {
+    const bool has_text = text.cursor.rest.count;
+    while (text.cursor.rest.count)
+        if (!id3_take(&text.cursor, text.unit_bytes, 8))
+            return false;
+    return has_text;
+}
+
 static bool is_plain_year(struct text text) {
     return take_string(&text) == strlen("yyyy") && !has_text_after(text, 0);
 }
@@ -91,7 +100,8 @@ bool id3_protect_text(struct report *report, uint8_t *name, struct id3_cursor bo
         is_named(name, version, "TYE", "TYER") && (version == 4 || !is_plain_year(text));
     if (version > 2 && (is_user_text || is_date))
         memcpy(name, is_date ? "TDRC" : ID3_USER_TEXT_LIST, strlen("TDRC"));
-    else if (is_date || ((is_user_text || is_prose) && has_text_after(text, 2)))
+    else if (is_date ||
+             ((is_user_text || is_prose) && (lacks_description(text) || has_text_after(text, 2))))
         report_left_behind(report, "part of ID3 %.*s", version == 2 ? 3 : 4, (const char *)name);
     return encoding != ENCODING_UTF8 || check_utf8(report, body.rest, failure);
 }

@@ -143,7 +143,7 @@ bool other_open(struct input *input, uint64_t start, struct failure *failure) {
         return refuse_coding(coding, failure);
     // libsndfile does not tell what it passed over, so the file can never be called fully read.
     input->report.facts.metadata_left_behind = true;
-    return other_check(other->file, &other->bytes, &info, &input->report, failure) &&
+    return other_check(input, other->file, &other->bytes, &info, failure) &&
            report_format(&input->report, format, failure) &&
            report_length(&input->report, (uint64_t)info.frames, failure) &&
            store_speakers(other->file, input, failure) &&

@@ -6,6 +6,7 @@
 
 #include "format/bytes.h"
 #include "input/extent.h"
+#include "input/reader.h"
 
 // The length in a NIST SPHERE header, which is text; or 0.
 static long long sphere_length(struct source *source, uint64_t start) {
@@ -65,18 +66,22 @@ static uint64_t counted_end(SNDFILE *file, const struct sound_bytes *bytes, cons
                : bytes->source->size;
 }
 
-static bool check_end(uint64_t end, uint64_t size, struct report *report, struct failure *failure) {
-    if (end > size)
+static bool check_end(struct input *input, uint64_t end, struct failure *failure) {
+    if (end > input->source.size)
         return fail(failure, FLACUDA_ERROR_INPUT,
                     "the file is cut short, or its header is damaged");
-    if (size - end >= MIN_UNCOUNTED_BYTES)
+    if (!loose_tags_read(&input->tags, &input->source, &end, failure))
+        return false;
+    const struct view rest = source_view(&input->source, end, LOOKAHEAD_BYTES);
+    if (rest.count == LOOKAHEAD_BYTES || (rest.count >= MIN_UNCOUNTED_BYTES && !view_is_zero(rest)))
         return fail(failure, FLACUDA_ERROR_INPUT,
                     "the header is unfinished: the bytes from offset %" PRIu64
-                    " on may be audio that it does not count; --force-raw-format can rescue PCM",
+                    " on may be audio that it does not count; to rescue PCM, cut off the header "
+                    "and use --force-raw-format",
                     end);
-    if (end < size) {
-        report->facts.audio_left_behind = true;
-        report_add_warning(report, "unknown bytes after the audio are ignored");
+    if (rest.count) {
+        input->report.facts.audio_left_behind = true;
+        report_add_warning(&input->report, "unknown bytes after the audio are ignored");
     }
     return true;
 }
@@ -118,8 +123,8 @@ static bool check_read_correctly(struct source *source, uint64_t start, const SF
     return true;
 }
 
-bool other_check(SNDFILE *file, const struct sound_bytes *bytes, const SF_INFO *info,
-                 struct report *report, struct failure *failure) {
-    return check_end(counted_end(file, bytes, info), bytes->source->size, report, failure) &&
-           check_read_correctly(bytes->source, bytes->start, info, failure);
+bool other_check(struct input *input, SNDFILE *file, const struct sound_bytes *bytes,
+                 const SF_INFO *info, struct failure *failure) {
+    return check_end(input, counted_end(file, bytes, info), failure) &&
+           check_read_correctly(&input->source, bytes->start, info, failure);
 }

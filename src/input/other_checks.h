@@ -3,6 +3,7 @@
 
 #include "input/libsndfile.h"
 
-// `file` reads `bytes`, and is at its first sample before and after.
-bool other_check(SNDFILE *file, const struct sound_bytes *bytes, const SF_INFO *info,
-                 struct report *report, struct failure *failure);
+// `file` reads `bytes`, and is at its first sample before and after. Tags that follow what its
+// header counts are read on the way.
+bool other_check(struct input *input, SNDFILE *file, const struct sound_bytes *bytes,
+                 const SF_INFO *info, struct failure *failure);

@@ -123,6 +123,19 @@ def test_header_that_counts_too_little(container, counted):
         assert_holds("out.flac", audio[:counted])
 
 
+@pytest.mark.parametrize("container", [AU, CAF, MAT4], ids=["au", "caf", "mat4"])
+def test_a_closing_tag_or_zeros_are_not_uncounted_audio(container):
+    audio = write_with_libsndfile(container | PCM_16)
+    whole = Path("in").read_bytes()
+    frame = b"TIT2\0\0\0\4\0\0\0End".ljust(2048, b"\0")
+    Path("in").write_bytes(whole + b"ID3\3\0\0\0\0\x10\0" + frame)
+    run("-w", *ENCODE)
+    assert read_flac("out.flac").tags == ["TITLE=End"]
+    Path("in").write_bytes(whole + bytes(4000))
+    assert "after the audio" in run("-f", *ENCODE).stderr
+    assert_holds("out.flac", audio)
+
+
 def test_caf_with_chunks_after_its_padded_audio():
     audio = write_with_libsndfile(CAF | PCM_8, channels=1, bits=8)
     assert os.path.getsize("in") % 2 == 0

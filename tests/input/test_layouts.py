@@ -1,5 +1,6 @@
 """Every container and every way to store a sample gives the same audio."""
 
+import struct
 import subprocess
 
 import numpy as np
@@ -178,9 +179,35 @@ def test_aiff_speaker_layouts(by_path):
     assert by_path.accepts(with_layout(113, 0), audio).tags == []
     assert by_path.accepts(with_layout(1, 0xB), audio).tags[0].endswith("MASK=0x000B")
     by_path.accepts(with_layout(114, 0), audio, warning="speaker layout")
-    audio, stereo, mid_side = music(100), 101, 104
-    by_path.accepts(with_layout(stereo, 0), audio)
-    by_path.accepts(with_layout(mid_side, 0), audio, warning="speaker layout")
+
+
+@pytest.mark.parametrize(
+    ("layout", "labels", "tags", "warning"),
+    [
+        (101, [], [], None),
+        (147, [], [], None),
+        (104, [], [], "speaker layout"),
+        (0, [1, 2], [], None),
+        (0, [3, 4], ["WAVEFORMATEXTENSIBLE_CHANNEL_MASK=0x000C"], None),
+        (0, [2, 1], [], "speaker layout"),
+        (0, [204, 205], [], "speaker layout"),
+    ],
+    ids=[
+        "stereo",
+        "discrete",
+        "mid/side",
+        "listed",
+        "centre and LFE",
+        "swapped",
+        "listed mid/side",
+    ],
+)
+def test_aiff_layouts_of_two_channels(by_path, layout, labels, tags, warning):
+    audio = music(100)
+    speakers = b"".join(struct.pack(">I16x", label) for label in labels)
+    body = struct.pack(">HHII", layout, 2 if layout else 0, 0, len(labels)) + speakers
+    data = aiff(audio, before=aiff_chunk(b"CHAN", body))
+    assert by_path.accepts(data, audio, warning=warning).tags == tags
 
 
 RAW = ["--force-raw-format", "--channels=2", "--sample-rate=8000"]
