@@ -21,6 +21,16 @@ ID3_TAGS = [
 ]
 
 
+def caf() -> bytes:
+    chunks = {
+        b"desc": struct.pack(">d4s5I", 8000, b"lpcm", 0, 4, 1, 2, 16),
+        b"data": bytes(4) + DATA,
+        b"free": bytes(6),
+    }
+    parts = (name + struct.pack(">Q", len(body)) + body for name, body in chunks.items())
+    return b"caff\0\1\0\0" + b"".join(parts)
+
+
 def files() -> list[bytes]:
     flac = b.tool(
         "flac", "-c", "--totally-silent", "--no-padding", "-T", "A=b", "-", input=wav_bytes(AUDIO)
@@ -29,6 +39,7 @@ def files() -> list[bytes]:
     return [
         b.wav(DATA, before=chunk(b"bext", b"odd") + INFO, after=chunk(b"id3 ", ID3_TAGS[1])),
         b.wav(DATA, size=b.PLACEHOLDER, after=INFO) + b.ape_tag() + ID3_TAGS[3],
+        b.wav(DATA, size=b.PLACEHOLDER) + ID3_TAGS[1],
         b.wav(DATA, b.wave_format(2, 12, mask=3), size=0),
         b.wav(DATA, b.wave_format(1, 24, width=4)),
         b.wav(DATA, b.wave_format(1, 8, tag=6)),
@@ -37,10 +48,12 @@ def files() -> list[bytes]:
         b.wave64(DATA, after=b.wave64_chunk(b"junk", b"odd")),
         b.wave64(b"", size=-1) * 2 + DATA + b.wave64(b"", size=-1),
         b.aiff(AUDIO, before=aiff_chunks),
+        b.aiff(AUDIO, before=b.aiff_chunk(b"CHAN", struct.pack(">8xII16xI16x", 2, 1, 2))),
         b.aifc(AUDIO, b"sowt", DATA),
         ID3_TAGS[0] + flac + ID3_TAGS[3],
         flac,
         b".snd" + struct.pack(">5I", 24, len(DATA), 3, 8000, 2) + DATA,
+        caf() + ID3_TAGS[3],
     ]
 
 
