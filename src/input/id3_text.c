@@ -5,6 +5,7 @@
 #include "format/text.h"
 
 enum { ENCODING_UTF16 = 1, ENCODING_UTF16_BE = 2, ENCODING_UTF8 = 3 };
+enum { LONG_NAME_BYTES = 4 }; // from version 2.3 on
 
 struct text {
     struct id3_cursor cursor;
@@ -99,7 +100,7 @@ bool id3_protect_text(struct report *report, uint8_t *name, struct id3_cursor bo
     const bool is_date =
         is_named(name, version, "TYE", "TYER") && (version == 4 || !is_plain_year(text));
     if (version > 2 && (is_user_text || is_date))
-        memcpy(name, is_date ? "TDRC" : ID3_USER_TEXT_LIST, strlen("TDRC"));
+        memcpy(name, is_date ? "TDRC" : ID3_USER_TEXT_LIST, LONG_NAME_BYTES);
     else if (is_date ||
              ((is_user_text || is_prose) && (lacks_description(text) || has_text_after(text, 2))))
         report_left_behind(report, "part of ID3 %.*s", version == 2 ? 3 : 4, (const char *)name);
