@@ -209,11 +209,20 @@ typedef struct flacuda_metadata {
     size_t padding_bytes;
 } flacuda_metadata;
 
+/* Converts text to UTF-8 from the character set that its byte order mark states, or else from
+ * `charset`, or else (NULL) from UTF-8. The mark is dropped, and a NUL follows the `*utf8_bytes`
+ * bytes of the result. Free it with flacuda_free(). */
+FLACUDA_API flacuda_status flacuda_convert_text(const void *text, size_t bytes, const char *charset,
+                                                char **utf8, size_t *utf8_bytes);
+/* Frees what a call allocated for the caller. NULL is allowed. */
+FLACUDA_API void flacuda_free(void *memory);
+
 /* ---- PCM in memory ------------------------------------------------------------------------ */
 
 /* Integers are signed, in the host's byte order, and right-justified: one outside
  * `bits_per_sample` is an error. A float is multiplied by 2^(bits_per_sample - 1), rounded to the
- * nearest integer (ties to even) and clipped to the depth; NaN is an error. */
+ * nearest integer (ties to even). Full scale runs from -1.0 to 1.0, which becomes the largest
+ * integer. A float beyond it is an error unless the format has `clip` set; NaN is always one. */
 typedef enum flacuda_sample_type {
     FLACUDA_SAMPLE_INT16 = 0,
     FLACUDA_SAMPLE_INT24 = 1, /* packed in three bytes */
@@ -230,6 +239,8 @@ typedef struct flacuda_format {
     flacuda_sample_type sample_type;
     uint32_t planar;       /* non-zero: all of channel 0, then all of channel 1, and so on */
     uint32_t channel_mask; /* WAVE_FORMAT_EXTENSIBLE speaker bits; 0 is FLAC's own layout */
+    uint32_t clip;         /* non-zero: a float beyond full scale becomes full scale */
+    uint32_t reserved;     /* 0 */
 } flacuda_format;
 
 /* In the calls below, NULL `settings` are the defaults and NULL `metadata` is none. */
@@ -398,7 +409,11 @@ enum flacuda_file_flags {
     FLACUDA_CUSTOM_SEEK_TABLE = 1 << 13,
     FLACUDA_CUSTOM_PADDING = 1 << 14,
     /* Limits FLACUDA_OVERWRITE to FLAC files whose MD5 shows that they hold the same audio. */
-    FLACUDA_ONLY_SAME_AUDIO = 1 << 15
+    FLACUDA_ONLY_SAME_AUDIO = 1 << 15,
+    /* The audio ends where the header says, and unknown bytes after it are left out. */
+    FLACUDA_TRUST_CHUNK_SIZES = 1 << 16,
+    /* A FLAC input's audio is what its frames hold, whatever length and MD5 its header states. */
+    FLACUDA_TRUST_FRAMES = 1 << 17
 };
 
 typedef struct flacuda_file_options {
@@ -411,6 +426,9 @@ typedef struct flacuda_file_options {
     /* Each may be NULL. A non-zero return ends the run with FLACUDA_ERROR_CALLBACK. */
     int (*on_result)(void *user, const flacuda_file_result *result);
     int (*on_progress)(void *user, const flacuda_progress *progress);
+    /* The character set of the inputs' text where they state none, as iconv names it. NULL: UTF-8,
+     * or Windows-1252 for what ID3 calls Latin-1. */
+    const char *charset;
 } flacuda_file_options;
 
 /* Encodes many files at once. Each output appears complete or not at all. A file that fails does

@@ -8,7 +8,8 @@
 
 struct input_options {
     const flacuda_raw_format *raw; // NULL: the input has a header
-    bool ignore_chunk_sizes;
+    const char *charset;           // of text that states none; or NULL
+    bool ignore_chunk_sizes, trust_chunk_sizes, trust_frames;
     bool no_channel_map;
     bool is_test; // nothing will be written, so no metadata counts as left behind
     // Takes the length that a pipe's header states as final, and fails if more audio follows.

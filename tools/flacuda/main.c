@@ -56,6 +56,7 @@ static flacuda_status encode_files(flacuda_context *context, const struct reques
         .user = report,
         .on_result = report_result,
         .on_progress = progress_line_is_wanted() ? report_progress : NULL,
+        .charset = request->charset,
     };
     report->files = list->files;
     report->file_count = list->count;

@@ -17,6 +17,7 @@ struct request {
     uint64_t flags; // from flacuda_file_flags
     flacuda_position skip, until;
     int32_t padding_bytes;
+    const char *charset;
 
     struct {
         uint32_t forced;

@@ -6,7 +6,7 @@
 #include "base/portable.h"
 #include "core/files/file_task.h"
 
-enum { KNOWN_FLAGS = FLACUDA_ONLY_SAME_AUDIO * 2 - 1 };
+enum { KNOWN_FLAGS = FLACUDA_TRUST_FRAMES * 2 - 1 };
 
 static bool check_flags(const struct file_run *run, struct failure *failure) {
     const flacuda_file_options *options = &run->options;
@@ -15,6 +15,8 @@ static bool check_flags(const struct file_run *run, struct failure *failure) {
     const char *problem = NULL;
     if (options->flags & ~(uint64_t)KNOWN_FLAGS)
         problem = "a file flag is unknown to this release";
+    else if (run_has(run, FLACUDA_IGNORE_CHUNK_SIZES) && run_has(run, FLACUDA_TRUST_CHUNK_SIZES))
+        problem = "chunk sizes cannot be both ignored and trusted";
     else if (run_has(run, FLACUDA_TEST_ONLY) &&
              run_has(run, FLACUDA_IN_PLACE | FLACUDA_DELETE_INPUT))
         problem = "a test neither replaces nor deletes its input";

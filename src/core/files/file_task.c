@@ -69,6 +69,9 @@ bool file_task_open_input(struct file_task *task, struct failure *failure) {
     const struct file_run *run = task->run;
     struct input_options options = {.raw = run->options.raw ? &run->raw : NULL,
                                     .ignore_chunk_sizes = run_has(run, FLACUDA_IGNORE_CHUNK_SIZES),
+                                    .trust_chunk_sizes = run_has(run, FLACUDA_TRUST_CHUNK_SIZES),
+                                    .trust_frames = run_has(run, FLACUDA_TRUST_FRAMES),
+                                    .charset = run->options.charset,
                                     .no_channel_map = run_has(run, FLACUDA_NO_CHANNEL_MAP),
                                     .is_test = run_has(run, FLACUDA_TEST_ONLY),
                                     .cancelled = run->cancelled};
