@@ -51,6 +51,28 @@ static bool read_streaminfo(struct flac *flac, struct view body, struct failure 
            (!samples || report_length(report, samples, failure));
 }
 
+// Only the samples carry over: the offsets belong to the old frames.
+static bool read_seek_table(struct input_facts *facts, struct view body, struct failure *failure) {
+    const size_t points = body.count / SEEK_POINT_BYTES;
+    if (!points || facts->seek_rules)
+        return true;
+    facts->seek_rules = calloc(points, sizeof *facts->seek_rules);
+    if (!facts->seek_rules)
+        return fail_out_of_memory(failure);
+    flacuda_seek_rule rule = {.size = sizeof rule, .kind = FLACUDA_SEEK_AT_SAMPLE};
+    for (size_t i = 0; i < points; i++) {
+        const uint64_t sample = load_be(body.bytes + i * SEEK_POINT_BYTES, 8);
+        rule.value = (double)sample;
+        if (sample != UINT64_MAX)
+            facts->seek_rules[facts->seek_rule_count++] = rule;
+    }
+    rule.kind = FLACUDA_SEEK_PLACEHOLDERS;
+    rule.value = (double)(points - facts->seek_rule_count);
+    if (facts->seek_rule_count < points)
+        facts->seek_rules[facts->seek_rule_count++] = rule;
+    return true;
+}
+
 static bool read_block(struct flac *flac, uint8_t type, size_t bytes, bool is_first,
                        struct failure *failure) {
     struct input *input = flac->input;
@@ -58,7 +80,7 @@ static bool read_block(struct flac *flac, uint8_t type, size_t bytes, bool is_fi
     if (is_first != (type == BLOCK_STREAMINFO) || type == FORBIDDEN_BLOCK ||
         (type == BLOCK_APPLICATION && bytes < 4))
         return fail(failure, FLACUDA_ERROR_INPUT, "the metadata is damaged");
-    const bool is_needed = type != BLOCK_PADDING && type != BLOCK_SEEKTABLE;
+    const bool is_needed = type != BLOCK_PADDING;
     if (is_needed && !report_metadata_bytes(&input->report, bytes, failure))
         return false;
     const struct view body = source_view(&input->source, flac->offset, is_needed ? bytes : 0);
@@ -69,6 +91,8 @@ static bool read_block(struct flac *flac, uint8_t type, size_t bytes, bool is_fi
         facts->padding_bytes = LESSER(facts->padding_bytes + bytes, BLOCK_MAX_BYTES);
     if (is_first)
         return read_streaminfo(flac, body, failure);
+    if (type == BLOCK_SEEKTABLE)
+        return read_seek_table(facts, body, failure);
     return !is_needed || block_list_add(&facts->blocks, type, body.bytes, bytes, failure);
 }
 

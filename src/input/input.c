@@ -105,6 +105,7 @@ void input_close(struct input *input) {
     free(input->state);
     tags_free(&input->tags);
     block_list_free(&input->report.facts.blocks);
+    free(input->report.facts.seek_rules);
     source_release(&input->source);
     free(input);
 }

@@ -26,9 +26,13 @@ struct input_facts {
     uint64_t expected_samples; // where the length is unknown, what the header claims; or 0
     bool random_access;        // reads may come in any order, from several threads at once
     bool is_flac;
-    bool lacks_md5;            // a FLAC input whose STREAMINFO has none
-    struct block_list blocks;  // the tags, pictures and other blocks to carry over; callers may add
-    size_t padding_bytes;      // that a FLAC input had
+    bool lacks_md5;           // a FLAC input whose STREAMINFO has none
+    struct block_list blocks; // the tags, pictures and other blocks to carry over; callers may add
+    size_t padding_bytes;     // that a FLAC input had
+    // A FLAC input's seek table, if it has any points: a rule for each, then one for all of its
+    // placeholders. The input owns them.
+    flacuda_seek_rule *seek_rules;
+    size_t seek_rule_count;
     bool metadata_left_behind; // something that people would miss is not in `blocks`
     bool audio_left_behind;    // bytes that may be audio were not read
     bool width_in_doubt;       // the samples could be read another way

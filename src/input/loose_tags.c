@@ -1,9 +1,10 @@
 // Finds the tags that lie outside a file's own structure.
+#include "input/loose_tags.h"
+
 #include <string.h>
 
 #include "base/portable.h"
 #include "format/bytes.h"
-#include "input/tags.h"
 
 enum { ID3V1_BYTES = 128, ID3V2_HEADER_BYTES = 10, APE_HEADER_BYTES = 32 };
 

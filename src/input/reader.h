@@ -1,7 +1,7 @@
 // What lies behind input.h: one reader for each family of formats.
 #pragma once
 
-#include "input/tags.h"
+#include "input/loose_tags.h"
 
 // `finish` and `release` may be NULL.
 struct reader {
