@@ -1,2 +1,3 @@
-target_sources(flacuda_objects PRIVATE comment.c image.c limits.c metadata.c picture.c text.c)
-target_sources(flacuda_objects PRIVATE seek_table.c stream_header.c)
+target_sources(flacuda_objects PRIVATE
+  comment.c image.c limits.c merge.c metadata.c picture.c seek_table.c stream_header.c tag_array.c
+  text.c)

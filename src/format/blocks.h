@@ -3,12 +3,20 @@
 
 #include "format/metadata.h"
 
-// Appends a block whose body the caller fills. The pointer lasts until the list next grows.
+// Adds a block whose body the caller fills. The pointer lasts until the list next grows.
 struct block *block_list_append(struct block_list *list, uint8_t type, size_t bytes,
                                 struct failure *failure);
+void block_list_remove(struct block_list *list, size_t index);
 // The first block of a type, or NULL.
 struct block *block_list_find(const struct block_list *list, uint8_t type);
 
 // Whether the lengths inside a body fit it. Bytes after a comment's last tag do not count as its.
 bool comment_measure(const uint8_t *body, size_t bytes, size_t *used_bytes);
 bool picture_is_whole(const uint8_t *body, size_t bytes);
+
+// Appends the tags of another comment, whose body has been measured.
+bool comment_join(struct block *comment, const uint8_t *body, size_t bytes,
+                  struct failure *failure);
+
+// The type of a picture of which FLAC allows only one, or 0 for any other block.
+uint32_t picture_icon_type(const struct block *block);

@@ -4,12 +4,13 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/portable.h"
 #include "format/blocks.h"
 #include "format/bytes.h"
 #include "format/limits.h"
 #include "format/text.h"
 
-enum { FIELD_BYTES = 4 };
+enum { FIELD_BYTES = 4, EMPTY_BYTES = 2 * FIELD_BYTES };
 
 static size_t string_end(const uint8_t *body, size_t start) {
     return start + FIELD_BYTES + load_le(body + start, FIELD_BYTES);
@@ -34,31 +35,105 @@ bool comment_measure(const uint8_t *body, size_t bytes, size_t *used_bytes) {
     return true;
 }
 
+static size_t first_tag(const uint8_t *body) {
+    return string_end(body, 0) + FIELD_BYTES;
+}
+
+static size_t count_tags(const uint8_t *body) {
+    return load_le(body + string_end(body, 0), FIELD_BYTES);
+}
+
+static void set_count(uint8_t *body, size_t count) {
+    store_le(body + string_end(body, 0), count, FIELD_BYTES);
+}
+
 static struct block *find_or_add_comment(struct block_list *list, struct failure *failure) {
-    static const uint8_t empty[2 * FIELD_BYTES];
-    if (!block_list_find(list, BLOCK_VORBIS_COMMENT) &&
-        !block_list_add(list, BLOCK_VORBIS_COMMENT, empty, sizeof empty, failure))
-        return NULL;
-    return block_list_find(list, BLOCK_VORBIS_COMMENT);
+    struct block *comment = block_list_find(list, BLOCK_VORBIS_COMMENT);
+    if (comment)
+        return comment;
+    comment = block_list_append(list, BLOCK_VORBIS_COMMENT, EMPTY_BYTES, failure);
+    if (comment)
+        memset(comment->body, 0, EMPTY_BYTES);
+    return comment;
+}
+
+// The room doubles, so that adding tags one by one takes linear time.
+static bool resize(struct block *comment, size_t bytes, struct failure *failure) {
+    if (bytes > BLOCK_MAX_BYTES)
+        return fail(failure, FLACUDA_ERROR_ARGUMENT,
+                    "the tags take %zu bytes, and a FLAC file holds %d", bytes, BLOCK_MAX_BYTES);
+    if (bytes > comment->capacity) {
+        const size_t capacity = GREATER(bytes, 2 * comment->capacity);
+        uint8_t *body = realloc(comment->body, capacity);
+        if (!body)
+            return fail_out_of_memory(failure);
+        comment->body = body;
+        comment->capacity = capacity;
+    }
+    comment->bytes = (uint32_t)bytes;
+    return true;
 }
 
 // Replaces the body's bytes from `start` to `end` with a string.
 static bool splice_string(struct block *comment, size_t start, size_t end, const char *text,
-                          struct failure *failure) {
-    const size_t length = strlen(text), tail = comment->bytes - end;
-    const size_t bytes = start + FIELD_BYTES + length + tail;
-    if (bytes > BLOCK_MAX_BYTES)
-        return fail(failure, FLACUDA_ERROR_ARGUMENT,
-                    "the tags take %zu bytes, and a FLAC file holds %d", bytes, BLOCK_MAX_BYTES);
-    if (bytes > comment->bytes) {
-        uint8_t *body = realloc(comment->body, bytes);
-        if (!body)
-            return fail_out_of_memory(failure);
-        comment->body = body;
-    }
-    memmove(comment->body + bytes - tail, comment->body + end, tail);
+                          size_t length, struct failure *failure) {
+    const size_t tail = comment->bytes - end;
+    if (!resize(comment, start + FIELD_BYTES + length + tail, failure))
+        return false;
+    memmove(comment->body + comment->bytes - tail, comment->body + end, tail);
     memcpy(store_le(comment->body + start, length, FIELD_BYTES), text, length);
-    comment->bytes = (uint32_t)bytes;
+    return true;
+}
+
+static bool append_tag(struct block *comment, const char *text, size_t length,
+                       struct failure *failure) {
+    if (!splice_string(comment, comment->bytes, comment->bytes, text, length, failure))
+        return false;
+    set_count(comment->body, count_tags(comment->body) + 1);
+    return true;
+}
+
+bool comment_join(struct block *comment, const uint8_t *body, size_t bytes,
+                  struct failure *failure) {
+    const size_t end = comment->bytes, added = bytes - first_tag(body);
+    if (!resize(comment, end + added, failure))
+        return false;
+    memcpy(comment->body + end, body + first_tag(body), added);
+    set_count(comment->body, count_tags(comment->body) + count_tags(body));
+    return true;
+}
+
+bool block_list_get_tags(const struct block_list *list, struct tag_array *array,
+                         struct failure *failure) {
+    const struct block *comment = block_list_find(list, BLOCK_VORBIS_COMMENT);
+    const size_t count = block_list_count_tags(list);
+    if (!count)
+        return true;
+    struct tag *tags = realloc(array->tags, (array->count + count) * sizeof *tags);
+    if (!tags)
+        return fail_out_of_memory(failure);
+    array->tags = tags;
+    const uint8_t *body = comment->body;
+    for (size_t at = first_tag(body); at < comment->bytes; at = string_end(body, at))
+        tags[array->count++] =
+            tag_of((const char *)body + at + FIELD_BYTES, load_le(body + at, FIELD_BYTES));
+    return true;
+}
+
+bool block_list_set_tags(struct block_list *list, struct tag_array array, struct failure *failure) {
+    struct block *old = find_or_add_comment(list, failure);
+    struct block fresh = {.type = BLOCK_VORBIS_COMMENT};
+    if (!old || !resize(&fresh, first_tag(old->body), failure))
+        return false;
+    set_count(memcpy(fresh.body, old->body, fresh.bytes), 0);
+    for (size_t i = 0; i < array.count; i++) {
+        if (!append_tag(&fresh, array.tags[i].text, array.tags[i].bytes, failure)) {
+            free(fresh.body);
+            return false;
+        }
+    }
+    free(old->body);
+    *old = fresh;
     return true;
 }
 
@@ -86,16 +161,12 @@ static bool check_tag(const char *tag, struct failure *failure) {
 
 bool block_list_add_tag(struct block_list *list, const char *tag, struct failure *failure) {
     struct block *comment = check_tag(tag, failure) ? find_or_add_comment(list, failure) : NULL;
-    if (!comment || !splice_string(comment, comment->bytes, comment->bytes, tag, failure))
-        return false;
-    uint8_t *count = comment->body + string_end(comment->body, 0);
-    store_le(count, load_le(count, FIELD_BYTES) + 1, FIELD_BYTES);
-    return true;
+    return comment && append_tag(comment, tag, strlen(tag), failure);
 }
 
 size_t block_list_count_tags(const struct block_list *list) {
     const struct block *comment = block_list_find(list, BLOCK_VORBIS_COMMENT);
-    return comment ? load_le(comment->body + string_end(comment->body, 0), FIELD_BYTES) : 0;
+    return comment ? count_tags(comment->body) : 0;
 }
 
 static bool has_tag(const struct block_list *list, const char *start, size_t length,
@@ -144,7 +215,8 @@ bool block_list_add_unusual_mask(struct block_list *list, uint32_t channels, uin
 
 bool block_list_set_vendor(struct block_list *list, const char *vendor, struct failure *failure) {
     struct block *comment = find_or_add_comment(list, failure);
-    return comment && splice_string(comment, 0, string_end(comment->body, 0), vendor, failure);
+    return comment &&
+           splice_string(comment, 0, string_end(comment->body, 0), vendor, strlen(vendor), failure);
 }
 
 bool block_list_has_vendor(const struct block_list *list, const char *vendor) {

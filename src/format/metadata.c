@@ -26,8 +26,18 @@ struct block *block_list_append(struct block_list *list, uint8_t type, size_t by
         fail_out_of_memory(failure);
         return NULL;
     }
-    blocks[list->count] = (struct block){type, (uint32_t)bytes, body};
-    return &blocks[list->count++];
+    const struct block *picture =
+        type == BLOCK_VORBIS_COMMENT ? block_list_find(list, BLOCK_PICTURE) : NULL;
+    const size_t place = picture ? (size_t)(picture - blocks) : list->count;
+    memmove(blocks + place + 1, blocks + place, (list->count++ - place) * sizeof *blocks);
+    blocks[place] = (struct block){type, (uint32_t)bytes, body, bytes};
+    return &blocks[place];
+}
+
+void block_list_remove(struct block_list *list, size_t index) {
+    struct block *block = &list->blocks[index];
+    free(block->body);
+    memmove(block, block + 1, (--list->count - index) * sizeof *block);
 }
 
 struct block *block_list_find(const struct block_list *list, uint8_t type) {
@@ -35,19 +45,4 @@ struct block *block_list_find(const struct block_list *list, uint8_t type) {
         if (list->blocks[i].type == type)
             return &list->blocks[i];
     return NULL;
-}
-
-bool block_list_add(struct block_list *list, uint8_t type, const void *body, size_t bytes,
-                    struct failure *failure) {
-    if (type == BLOCK_VORBIS_COMMENT && block_list_find(list, type))
-        return fail(failure, FLACUDA_ERROR_INPUT, "there are two blocks of tags; FLAC allows one");
-    if (type == BLOCK_VORBIS_COMMENT && !comment_measure(body, bytes, &bytes))
-        return fail(failure, FLACUDA_ERROR_INPUT, "the tags claim more bytes than their block has");
-    if (type == BLOCK_PICTURE && !picture_is_whole(body, bytes))
-        return fail(failure, FLACUDA_ERROR_INPUT, "a picture claims more bytes than its block has");
-
-    struct block *block = block_list_append(list, type, bytes, failure);
-    if (block && bytes)
-        memcpy(block->body, body, bytes);
-    return block != NULL;
 }

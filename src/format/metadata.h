@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/failure.h"
+#include "format/tag_array.h"
 
 enum block_type {
     BLOCK_STREAMINFO,
@@ -19,10 +20,12 @@ struct block {
     uint8_t type;
     uint32_t bytes;
     uint8_t *body;
+    size_t capacity; // of `body`
 };
 
 // The blocks that describe a recording: all but STREAMINFO, the seek table and the padding, which
-// depend on how it is encoded. All zero is an empty list. It owns the bodies.
+// depend on how it is encoded. All zero is an empty list. It owns the bodies. There is at most
+// one block of tags, and it comes before any picture, where players look for it.
 struct block_list {
     struct block *blocks;
     size_t count;
@@ -31,6 +34,7 @@ struct block_list {
 void block_list_free(struct block_list *list);
 
 // Each of these copies its data. A body of tags or a picture must hold all that it claims to.
+// The tags of a second Vorbis comment join those of the first.
 bool block_list_add(struct block_list *list, uint8_t type, const void *body, size_t bytes,
                     struct failure *failure);
 // Appends "NAME=value" to the Vorbis comment. Refuses an illegal name, and text that is not UTF-8.
@@ -40,10 +44,24 @@ bool block_list_add_picture(struct block_list *list, const flacuda_picture *pict
 // How many of the first characters may be part of a tag's name.
 size_t tag_name_length(const char *tag);
 size_t block_list_count_tags(const struct block_list *list);
+// Appends the list's tags to `array`. Their text lasts until the list's tags or vendor change.
+bool block_list_get_tags(const struct block_list *list, struct tag_array *array,
+                         struct failure *failure);
+// Makes these the list's only tags, unchecked. Their text may be the list's own.
+bool block_list_set_tags(struct block_list *list, struct tag_array array, struct failure *failure);
 // Whether a tag begins with these `length` bytes, such as "NAME=". The name's case may differ.
 bool block_list_has_tag(const struct block_list *list, const char *start, size_t length);
 // Whether a tag is `start`, or goes on from it with a character that ends a word.
 bool block_list_has_words(const struct block_list *list, const char *start);
+
+// The tags of `given` replace the list's values of their names. Its other blocks are added, unless
+// the list has them already; an icon replaces the list's icon of that type. `*changed` is false,
+// and the list is untouched, if it already said all that.
+bool block_list_apply(struct block_list *list, const struct block_list *given, bool *changed,
+                      struct failure *failure);
+// Whether both hold the same tags and other blocks. The vendor string does not count, nor does the
+// order of tags that have different names. Without the memory to compare them, they differ.
+bool block_list_equal(const struct block_list *a, const struct block_list *b);
 
 // The speaker layout that FLAC implies for so many channels.
 uint32_t implied_channel_mask(uint32_t channels);

@@ -24,6 +24,11 @@ bool picture_is_whole(const uint8_t *body, size_t bytes) {
     return at <= bytes;
 }
 
+uint32_t picture_icon_type(const struct block *block) {
+    const uint64_t type = block->type == BLOCK_PICTURE ? load_be(block->body, FIELD_BYTES) : 0;
+    return type <= TYPE_OTHER_ICON ? (uint32_t)type : 0;
+}
+
 // Takes the caller's word where it gave one. FLAC allows facts of 0, which mean "not known".
 static struct image_facts gather_facts(const flacuda_picture *picture) {
     struct image_facts facts = {0};
@@ -56,8 +61,7 @@ static bool check_type(const struct block_list *list, uint32_t type,
     if (type != TYPE_SMALL_ICON && type != TYPE_OTHER_ICON)
         return true;
     for (size_t i = 0; i < list->count; i++)
-        if (list->blocks[i].type == BLOCK_PICTURE &&
-            load_be(list->blocks[i].body, FIELD_BYTES) == type)
+        if (picture_icon_type(&list->blocks[i]) == type)
             return fail(failure, FLACUDA_ERROR_ARGUMENT, "FLAC allows one picture of type %u",
                         type);
     return true;

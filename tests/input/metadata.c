@@ -67,6 +67,17 @@ static void test_a_copied_comment_can_be_added_to(void) {
     block_list_free(&list);
 }
 
+static void test_two_comments_become_one(void) {
+    struct block_list list = {0};
+    CHECK(block_list_add(&list, BLOCK_VORBIS_COMMENT, BYTES("\1\0\0\0v\1\0\0\0\3\0\0\0A=1"),
+                         &failure));
+    CHECK(block_list_add(&list, BLOCK_VORBIS_COMMENT, BYTES("\2\0\0\0ww\1\0\0\0\3\0\0\0B=2."),
+                         &failure));
+    CHECK(list.count == 1);
+    check_body(list.blocks, BYTES("\1\0\0\0v\2\0\0\0\3\0\0\0A=1\3\0\0\0B=2"));
+    block_list_free(&list);
+}
+
 static const char png[] = "\x89PNG\r\n\x1A\n\0\0\0\rIHDR\0\0\0\x20\0\0\0\x20\x10\6\0\0\0crc.";
 static const char indexed_png[] = "\x89PNG\r\n\x1A\n\0\0\0\rIHDR\0\0\1\0\0\0\0\2\1\3\0\0\0crc."
                                   "\0\0\0\6PLTErgbrgbcrc.";
@@ -110,12 +121,84 @@ static void test_pictures(void) {
     block_list_free(&list);
 }
 
+// A list of the tags in `words`. A word such as "3:cover" is a picture of type 3.
+static struct block_list list_of(const char *words) {
+    struct block_list list = {0};
+    char word[32];
+    for (int used; sscanf(words, "%31s%n", word, &used) == 1; words += used) {
+        const flacuda_picture picture = {
+            .data = word, .data_bytes = strlen(word), .mime_type = "-->", .type = word[0] - '0'};
+        CHECK(word[1] == ':' ? block_list_add_picture(&list, &picture, &failure)
+                             : block_list_add_tag(&list, word, &failure));
+    }
+    return list;
+}
+
+static void check_apply(const char *before, const char *words, const char *after) {
+    struct block_list list = list_of(before), given = list_of(words), expected = list_of(after);
+    for (int run = 0; run < 2; run++) {
+        bool changed;
+        CHECK(block_list_apply(&list, &given, &changed, &failure));
+        CHECK_THAT(changed == (run == 0 && strcmp(before, after) != 0), "%s on %s", words, before);
+        CHECK(list.count == expected.count);
+        for (size_t i = 0; i < list.count; i++)
+            check_body(&list.blocks[i], expected.blocks[i].body, expected.blocks[i].bytes);
+    }
+    block_list_free(&list);
+    block_list_free(&given);
+    block_list_free(&expected);
+}
+
+static void test_applying(void) {
+    check_apply("", "", "");
+    check_apply("A=1 3:x", "", "A=1 3:x");
+    check_apply("", "B=2 A=1 B=1", "B=2 A=1 B=1");
+    check_apply("A=1 AB=2 a=3", "A=4 A=5", "AB=2 A=4 A=5");
+    check_apply("A=1 C=3 B=2", "B=2 A=1", "A=1 C=3 B=2");
+    check_apply("A=1 A=2", "A=2 A=1", "A=2 A=1");
+    check_apply("A=1 A=1", "A=1", "A=1");
+    check_apply("A=1", "a=1", "a=1");
+    check_apply("3:x", "3:x", "3:x");
+    check_apply("3:x", "3:y 3:y A=1", "A=1 3:x 3:y");
+    check_apply("1:x 2:x 0:x", "1:y 2:x", "2:x 0:x 1:y");
+}
+
+static bool are_equal(const char *these, const char *those) {
+    struct block_list a = list_of(these), b = list_of(those);
+    CHECK(block_list_set_vendor(&a, "a vendor", &failure));
+    const bool equal = block_list_equal(&a, &b);
+    CHECK(equal == block_list_equal(&b, &a));
+    block_list_free(&a);
+    block_list_free(&b);
+    return equal;
+}
+
+static void test_comparing(void) {
+    CHECK(are_equal("", "") && are_equal("3:x", "3:x") && are_equal("A=1 3:x B=2", "3:x B=2 A=1"));
+    CHECK(!are_equal("A=1", "") && !are_equal("A=1", "A=12") && !are_equal("A=1 A=2", "A=2 A=1"));
+    CHECK(!are_equal("3:x", "") && !are_equal("3:x", "3:y") && !are_equal("3:x 4:x", "3:x"));
+}
+
+static void test_tags_come_before_pictures(void) {
+    struct block_list list = {0};
+    CHECK(block_list_add(&list, BLOCK_APPLICATION, BYTES("name"), &failure));
+    CHECK(block_list_add(&list, BLOCK_PICTURE, (uint8_t[32]){0}, 32, &failure));
+    CHECK(block_list_add(&list, BLOCK_VORBIS_COMMENT, (uint8_t[8]){0}, 8, &failure));
+    CHECK(list.blocks[0].type == BLOCK_APPLICATION && list.blocks[1].type == BLOCK_VORBIS_COMMENT);
+    CHECK(list.count == 3 && list.blocks[2].type == BLOCK_PICTURE);
+    block_list_free(&list);
+}
+
 int main(void) {
     test_comment_layout();
     test_illegal_tags();
     test_tags_fill_one_block_at_most();
     test_a_copied_comment_can_be_added_to();
+    test_two_comments_become_one();
     test_image_facts();
     test_pictures();
+    test_applying();
+    test_comparing();
+    test_tags_come_before_pictures();
     return 0;
 }

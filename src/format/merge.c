@@ -1,0 +1,113 @@
+// Brings whole blocks and whole lists together, and compares them.
+#include <stdlib.h>
+#include <string.h>
+
+#include "format/blocks.h"
+
+bool block_list_add(struct block_list *list, uint8_t type, const void *body, size_t bytes,
+                    struct failure *failure) {
+    if (type == BLOCK_VORBIS_COMMENT && !comment_measure(body, bytes, &bytes))
+        return fail(failure, FLACUDA_ERROR_INPUT, "the tags claim more bytes than their block has");
+    if (type == BLOCK_PICTURE && !picture_is_whole(body, bytes))
+        return fail(failure, FLACUDA_ERROR_INPUT, "a picture claims more bytes than its block has");
+
+    struct block *comment = type == BLOCK_VORBIS_COMMENT ? block_list_find(list, type) : NULL;
+    if (comment)
+        return comment_join(comment, body, bytes, failure);
+    struct block *block = block_list_append(list, type, bytes, failure);
+    if (block && bytes)
+        memcpy(block->body, body, bytes);
+    return block != NULL;
+}
+
+// Leaves in `array` the tags whose names are among `names`, or else those whose names are not.
+static void filter(struct tag_array *array, struct tag_array names, bool among) {
+    size_t kept = 0;
+    for (size_t i = 0; i < array->count; i++)
+        if (tag_array_has_name(names, array->tags[i]) == among)
+            array->tags[kept++] = array->tags[i];
+    array->count = kept;
+}
+
+static bool replace_tags(struct block_list *list, const struct block_list *given,
+                         struct tag_array names, struct failure *failure) {
+    struct tag_array tags = {0};
+    bool ok = block_list_get_tags(list, &tags, failure);
+    filter(&tags, names, false);
+    ok = ok && block_list_get_tags(given, &tags, failure) &&
+         block_list_set_tags(list, tags, failure);
+    free(tags.tags);
+    return ok;
+}
+
+static bool apply_tags(struct block_list *list, const struct block_list *given, bool *changed,
+                       struct failure *failure) {
+    struct tag_array wanted = {0}, held = {0};
+    bool ok =
+        block_list_get_tags(given, &wanted, failure) && block_list_get_tags(list, &held, failure);
+    tag_array_sort_by_name(wanted);
+    filter(&held, wanted, true);
+    tag_array_sort_by_name(held);
+    if (ok && !tag_array_equal(held, wanted)) {
+        *changed = true;
+        ok = replace_tags(list, given, wanted, failure);
+    }
+    free(wanted.tags);
+    free(held.tags);
+    return ok;
+}
+
+static bool blocks_equal(const struct block *a, const struct block *b) {
+    return a->type == b->type && a->bytes == b->bytes && memcmp(a->body, b->body, a->bytes) == 0;
+}
+
+static bool apply_block(struct block_list *list, const struct block *block, bool *changed,
+                        struct failure *failure) {
+    for (size_t i = 0; i < list->count; i++)
+        if (blocks_equal(&list->blocks[i], block))
+            return true;
+    const uint32_t icon_type = picture_icon_type(block);
+    for (size_t i = list->count; icon_type && i-- > 0;)
+        if (picture_icon_type(&list->blocks[i]) == icon_type)
+            block_list_remove(list, i);
+    *changed = true;
+    return block_list_add(list, block->type, block->body, block->bytes, failure);
+}
+
+bool block_list_apply(struct block_list *list, const struct block_list *given, bool *changed,
+                      struct failure *failure) {
+    *changed = false;
+    for (size_t i = 0; i < given->count; i++) {
+        const struct block *block = &given->blocks[i];
+        if (block->type == BLOCK_VORBIS_COMMENT ? !apply_tags(list, given, changed, failure)
+                                                : !apply_block(list, block, changed, failure))
+            return false;
+    }
+    return true;
+}
+
+static bool tags_equal(const struct block_list *a, const struct block_list *b) {
+    struct tag_array these = {0}, those = {0};
+    struct failure failure;
+    bool equal =
+        block_list_get_tags(a, &these, &failure) && block_list_get_tags(b, &those, &failure);
+    tag_array_sort_by_name(these);
+    tag_array_sort_by_name(those);
+    equal = equal && tag_array_equal(these, those);
+    free(these.tags);
+    free(those.tags);
+    return equal;
+}
+
+static size_t skip_comment(const struct block_list *list, size_t index) {
+    return index + (index < list->count && list->blocks[index].type == BLOCK_VORBIS_COMMENT);
+}
+
+bool block_list_equal(const struct block_list *a, const struct block_list *b) {
+    size_t i = skip_comment(a, 0), j = skip_comment(b, 0);
+    while (i < a->count && j < b->count && blocks_equal(&a->blocks[i], &b->blocks[j])) {
+        i = skip_comment(a, i + 1);
+        j = skip_comment(b, j + 1);
+    }
+    return i == a->count && j == b->count && tags_equal(a, b);
+}

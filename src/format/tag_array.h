@@ -1,0 +1,29 @@
+// Tags as an array that can be sorted and searched, which keeps a merge of many tags quick.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// "NAME=value", in bytes that another owns. No NUL follows.
+struct tag {
+    const char *text;
+    uint32_t bytes;
+    uint32_t name_bytes; // up to and with the '='; all of a malformed tag that has none
+};
+
+struct tag tag_of(const char *text, size_t bytes);
+
+// All zero is empty. Free `tags`.
+struct tag_array {
+    struct tag *tags;
+    size_t count;
+};
+
+// Sorts the tags of one block by name, whatever its case. A name's values keep their order.
+void tag_array_sort_by_name(struct tag_array array);
+// Whether an array that is sorted by name has a tag of this one's name.
+bool tag_array_has_name(struct tag_array sorted, struct tag tag);
+
+// Whether both have the same bytes in each place.
+bool tag_array_equal(struct tag_array a, struct tag_array b);
