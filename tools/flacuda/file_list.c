@@ -7,8 +7,8 @@
 
 #include "allocate.h"
 #include "messages.h"
+#include "name_list.h"
 #include "paths.h"
-#include "small_files.h"
 #include "text.h"
 #include "values.h"
 #include "walk.h"
@@ -117,26 +117,14 @@ static void add_input(struct lister *lister, const char *path) {
         add_file(lister, path);
 }
 
-static bool every_other_byte_is_nul(const char start[4]) {
-    return (!start[0] && !start[2]) || (!start[1] && !start[3]);
-}
-
 static void add_listed_files(struct lister *lister, const char *list_path) {
-    struct contents text = read_text_file(list_path, SIZE_MAX);
-    // UTF-16 without its mark would be read as a great many names of one letter.
-    if (text.count >= 4 && every_other_byte_is_nul(text.bytes))
-        refuse("%s: seems to be UTF-16 with no byte order mark; save it as UTF-8", list_path);
-    char separator = strlen(text.bytes) < text.count ? '\0' : '\n';
+    struct name_list listed = read_name_list(list_path, lister->request, lister->report);
     size_t count_before = lister->list.count;
-    for (char *name = text.bytes, *end; name < text.bytes + text.count; name = end + 1) {
-        end = strchrnul(name, separator);
-        *end = '\0';
-        if (separator == '\n')
-            trim_end(name, " \t");
-        if (*name != '\0')
-            add_input(lister, name);
+    for (size_t i = 0; i < listed.count; i++) {
+        add_input(lister, listed.names[i]);
+        free(listed.names[i]);
     }
-    free(text.bytes);
+    free(listed.names);
     if (lister->list.count == count_before)
         report_warning(lister->report, list_path, "lists no files");
 }
