@@ -28,6 +28,7 @@ LIBRARIES = {
     "sndfile": {"src/input", "tools"},
     "id3tag": {"src/input"},
     "openssl/": {"src/core"},
+    "zlib": {"src/core"},
     "cuda": set(),  # the driver is loaded at run time, so the build needs no header of CUDA's
 }
 INCLUDE = re.compile(r'^\s*#\s*include\s*["<](.+?)[">]', re.MULTILINE)

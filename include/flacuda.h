@@ -362,7 +362,7 @@ typedef struct flacuda_position {
 typedef enum flacuda_outcome {
     FLACUDA_FILE_ENCODED = 0,
     FLACUDA_FILE_FAILED = 1,
-    FLACUDA_FILE_SKIPPED = 2, /* nothing changed; the message says why */
+    FLACUDA_FILE_SKIPPED = 2, /* nothing was written; the message says why */
     FLACUDA_FILE_PLANNED = 3, /* a dry run would have encoded it */
     FLACUDA_FILE_TESTED = 4   /* it passed FLACUDA_TEST_ONLY */
 } flacuda_outcome;
@@ -390,11 +390,15 @@ typedef struct flacuda_progress {
 
 enum flacuda_file_flags {
     FLACUDA_OVERWRITE = 1 << 0,
+    /* Skips an input whose output exists, is whole and holds its audio. Any other file of that name
+     * fails with FLACUDA_ERROR_EXISTS, and is left alone. */
     FLACUDA_SKIP_EXISTING = 1 << 1,
     FLACUDA_CREATE_FOLDERS = 1 << 2, /* those on the way to each output */
-    /* Verifies, syncs, then deletes each input, unless anything in it was left behind. */
+    /* Verifies, syncs, then deletes each input, unless anything in it was left behind. An output
+     * that exists will do if it holds all that this run would write. */
     FLACUDA_DELETE_INPUT = 1 << 3,
-    /* Recompresses FLAC files onto themselves where that makes them smaller; ignores `output`. */
+    /* Recompresses FLAC files onto themselves where that makes them smaller or changes their tags
+     * or pictures; ignores `output`. */
     FLACUDA_IN_PLACE = 1 << 4,
     FLACUDA_DRY_RUN = 1 << 5,
     FLACUDA_NO_PRESERVE_MODTIME = 1 << 6, /* nor the permissions */
@@ -404,8 +408,8 @@ enum flacuda_file_flags {
     FLACUDA_KEEP_FOREIGN_METADATA_IF_PRESENT = 1 << 10,
     FLACUDA_WARNINGS_AS_ERRORS = 1 << 11,
     FLACUDA_TEST_ONLY = 1 << 12, /* decode FLAC inputs and check their MD5; write nothing */
-    /* Set these two to use `metadata`'s seek rules or padding in place of the defaults: a point
-     * every 10 s; and 8 KiB, or the padding that a FLAC input had. */
+    /* Set these two to use `metadata`'s seek rules or padding in place of the defaults: those
+     * that a FLAC input had, or else a point every 10 s and 8 KiB. */
     FLACUDA_CUSTOM_SEEK_TABLE = 1 << 13,
     FLACUDA_CUSTOM_PADDING = 1 << 14,
     /* Limits FLACUDA_OVERWRITE to FLAC files whose MD5 shows that they hold the same audio. */
@@ -418,9 +422,10 @@ enum flacuda_file_flags {
 
 typedef struct flacuda_file_options {
     size_t size;
-    uint64_t flags;                   /* from flacuda_file_flags */
-    const flacuda_metadata *metadata; /* added to what each input brings; may be NULL */
-    const flacuda_raw_format *raw;    /* NULL: inputs have headers */
+    uint64_t flags; /* from flacuda_file_flags */
+    /* May be NULL. Its tags replace an input's values of the same name; its pictures are added. */
+    const flacuda_metadata *metadata;
+    const flacuda_raw_format *raw; /* NULL: inputs have headers */
     flacuda_position skip, until;
     void *user;
     /* Each may be NULL. A non-zero return ends the run with FLACUDA_ERROR_CALLBACK. */

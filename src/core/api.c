@@ -76,6 +76,11 @@ bool api_check_unset(uint32_t value, const char *type_name, struct failure *fail
                 "%s sets a field that libflacuda " FLACUDA_VERSION " does not have", type_name);
 }
 
+void api_copy(void *ours, size_t our_size, const void *theirs) {
+    memcpy(ours, theirs, LESSER(our_size, stated_size(theirs)));
+    memcpy(ours, &our_size, sizeof our_size);
+}
+
 bool api_import(void *ours, size_t our_size, const void *theirs, const char *type_name,
                 struct failure *failure) {
     if (!theirs)
@@ -85,8 +90,7 @@ bool api_import(void *ours, size_t our_size, const void *theirs, const char *typ
     for (size_t i = our_size; i < stated_size(theirs); i++)
         if (!api_check_unset(((const uint8_t *)theirs)[i], type_name, failure))
             return false;
-    memcpy(ours, theirs, LESSER(our_size, stated_size(theirs)));
-    memcpy(ours, &our_size, sizeof our_size);
+    api_copy(ours, our_size, theirs);
     return true;
 }
 

@@ -26,6 +26,9 @@ bool api_check_unset(uint32_t value, const char *type_name, struct failure *fail
 bool api_import(void *ours, size_t our_size, const void *theirs, const char *type_name,
                 struct failure *failure);
 
+// The same for a struct that api_import has accepted before.
+void api_copy(void *ours, size_t our_size, const void *theirs);
+
 // Fills a caller's struct, all but its `size`. Fields that this release does not know become zero.
 bool api_export(void *theirs, const void *ours, size_t our_size, const char *type_name,
                 struct failure *failure);

@@ -139,8 +139,10 @@ static void complete_clip(struct device_batch *self, size_t index) {
     const struct device_clip *entry = &self->table[index];
     if (entry->first_misfit == NO_MISFIT) {
         // Without a hash, these bytes are still zero.
-        memcpy((uint8_t *)round_clip(self, index)->output + STREAMINFO_START + STREAMINFO_MD5,
-               entry->md5, sizeof entry->md5);
+        uint8_t *body = (uint8_t *)round_clip(self, index)->output + STREAMINFO_START;
+        struct streaminfo info = streaminfo_load(body);
+        memcpy(info.md5, entry->md5, sizeof info.md5);
+        streaminfo_store(&info, body);
         return;
     }
     // Converting that one sample on the host gives the message.

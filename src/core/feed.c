@@ -67,8 +67,8 @@ static void offer_to_write(struct run *run, struct feed *feed) {
            (feed->writes_under_way == 0 || feed->stream->track->parallel_writes)) {
         const struct segment *segment = piece->segment;
         if (segment && !feed_is_doomed(run, feed))
-            piece->output_offset = stream_add_frames(
-                feed->stream, piece->slot->job.frames + segment->first_frame, segment->frame_count);
+            piece->output_offset =
+                stream_add_segment(feed->stream, &piece->slot->job, segment, piece->checksum);
         feed->writes_under_way++;
         STAILQ_REMOVE_HEAD(&feed->unwritten, write_link);
         STAILQ_INSERT_TAIL(&run->writable, piece, write_link);

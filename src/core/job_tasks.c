@@ -1,4 +1,6 @@
 // The tasks that turn a job's PCM into checked frames: on the CPU or the GPU, then through libFLAC.
+#include <zlib.h>
+
 #include "core/run.h"
 #include "core/verify.h"
 
@@ -122,13 +124,18 @@ void task_collect(struct run *run, struct worker *worker) {
         handle_gpu_failure(run, slot, &failure);
 }
 
-static bool verify_piece(struct worker *worker, const struct piece *piece,
-                         struct failure *failure) {
+static bool verify_piece(struct worker *worker, struct piece *piece, struct failure *failure) {
     if (!worker->verifier)
         worker->verifier = verifier_create();
     if (!worker->verifier)
         return fail_out_of_memory(failure);
-    if (verify_segment(worker->verifier, &piece->slot->job, piece->segment, failure))
+    const struct job *job = &piece->slot->job;
+    const struct segment *segment = piece->segment;
+    // Taken first, so that no change to the bytes can fall between the two checks.
+    if (piece->feed->stream->track->checksum)
+        piece->checksum =
+            (uint32_t)crc32_z(0, job->output + segment->output_offset, segment->output_bytes);
+    if (verify_segment(worker->verifier, job, segment, failure))
         return true;
     // libFLAC promises nothing of a decoder that has failed.
     verifier_destroy(worker->verifier);
@@ -140,7 +147,7 @@ void task_verify(struct run *run, struct worker *worker) {
     struct slot *slot = take_slot(&run->to_verify);
     task_leave_lock(run, STAGE_VERIFY);
     for (unsigned i = 0; i < slot->piece_count; i++) {
-        const struct piece *piece = &slot->pieces[i];
+        struct piece *piece = &slot->pieces[i];
         struct feed *feed = piece->feed;
         struct failure failure;
         if (piece->segment && feed->stream->track->verify && !feed_is_doomed(run, feed) &&

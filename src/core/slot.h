@@ -16,6 +16,7 @@ struct piece {
     size_t pcm_offset;
     const struct segment *segment; // NULL if there are none
     uint64_t output_offset;        // in the track's output
+    uint32_t checksum;             // of its frames, as they were verified
     bool is_read, is_encoded;
     STAILQ_ENTRY(piece) hash_link, write_link;
 };

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <zlib.h>
 
 #include "model/subframe.h"
 
@@ -25,9 +26,7 @@ bool stream_init(struct stream *stream, struct track *track, struct failure *fai
     const bool length_known = track->samples != FLACUDA_UNKNOWN_LENGTH;
     *stream = (struct stream){
         .track = track,
-        .header = {.format = plan->format,
-                   .min_block = plan->min_block,
-                   .max_block = plan->max_block,
+        .header = {.info = plan_streaminfo(plan),
                    .blocks = track->blocks,
                    .padding_bytes = track->padding_bytes},
         .hashed = track->md5 && track->seekable,
@@ -35,6 +34,7 @@ bool stream_init(struct stream *stream, struct track *track, struct failure *fai
     const struct seek_request seek = {
         .rules = track->seek_rules,
         .rule_count = track->seekable ? track->seek_rule_count : 0,
+        .kept = track->seekable ? track->kept_seek_table : NULL,
         .samples = length_known ? track->samples : track->expected_samples,
         .length_is_exact = length_known,
         .sample_rate = plan->format.sample_rate,
@@ -52,37 +52,45 @@ void stream_free(struct stream *stream) {
     seek_table_free(&stream->header.seek_table);
 }
 
-static bool write_header(struct stream *stream, uint64_t samples, const uint8_t md5[MD5_BYTES],
-                         struct failure *failure) {
+static bool write_header(struct stream *stream, uint32_t *checksum, struct failure *failure) {
     uint8_t *bytes = malloc(stream->header_bytes);
     if (!bytes)
         return fail_out_of_memory(failure);
-    stream_header_store(&stream->header, samples, md5, bytes);
+    stream_header_store(&stream->header, bytes);
+    if (checksum)
+        *checksum = (uint32_t)crc32_combine(crc32_z(0, bytes, stream->header_bytes),
+                                            stream->checksum, (z_off_t)stream->header.frame_bytes);
     const bool ok = stream->track->write(stream->track, 0, bytes, stream->header_bytes, failure);
     free(bytes);
     return ok;
 }
 
 bool stream_write_early_header(struct stream *stream, struct failure *failure) {
-    static const uint8_t no_md5[MD5_BYTES];
     const uint64_t samples = stream->track->samples;
-    return write_header(stream, samples == FLACUDA_UNKNOWN_LENGTH ? 0 : samples, no_md5, failure);
+    stream->header.info.samples = samples == FLACUDA_UNKNOWN_LENGTH ? 0 : samples;
+    return write_header(stream, NULL, failure);
 }
 
-uint64_t stream_add_frames(struct stream *stream, const struct frame_entry *frames, size_t count) {
+uint64_t stream_add_segment(struct stream *stream, const struct job *job,
+                            const struct segment *segment, uint32_t checksum) {
     const uint64_t offset = stream->header_bytes + stream->header.frame_bytes;
-    for (size_t i = 0; i < count; i++)
+    const struct frame_entry *frames = job->frames + segment->first_frame;
+    for (size_t i = 0; i < segment->frame_count; i++)
         stream_header_add_frame(&stream->header, frames[i].samples, frames[i].bytes);
+    if (stream->track->checksum)
+        stream->checksum =
+            (uint32_t)crc32_combine(stream->checksum, checksum, (z_off_t)segment->output_bytes);
     return offset;
 }
 
 bool stream_finish(struct stream *stream, struct track_summary *summary, struct failure *failure) {
-    *summary = (struct track_summary){
-        .samples = stream->header.samples,
-        .output_bytes = stream->header_bytes + stream->header.frame_bytes,
-    };
+    struct stream_header *header = &stream->header;
+    header->info.samples = header->samples;
     if (stream->hashed)
-        MD5_Final(summary->md5, &stream->md5);
+        MD5_Final(header->info.md5, &stream->md5);
+    *summary = (struct track_summary){.info = header->info,
+                                      .output_bytes = stream->header_bytes + header->frame_bytes,
+                                      .header_bytes = stream->header_bytes};
     return !stream->track->seekable ||
-           write_header(stream, summary->samples, summary->md5, failure);
+           write_header(stream, stream->track->checksum ? &summary->checksum : NULL, failure);
 }

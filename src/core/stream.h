@@ -11,6 +11,7 @@ struct stream {
     size_t header_bytes;
     bool hashed; // whether the header will hold an MD5
     MD5_CTX md5;
+    uint32_t checksum; // of the frames so far
 };
 
 // Writes nothing yet. After a failure there is nothing to free.
@@ -23,8 +24,10 @@ bool stream_check_length(const struct plan *plan, uint64_t samples, struct failu
 // Writes what can be known of the header before the first frame.
 bool stream_write_early_header(struct stream *stream, struct failure *failure);
 
-// Takes the next frames in order, and returns the offset in the output where they belong.
-uint64_t stream_add_frames(struct stream *stream, const struct frame_entry *frames, size_t count);
+// Takes the next frames in order, with their checksum if the track wants one. Returns the offset in
+// the output where they belong.
+uint64_t stream_add_segment(struct stream *stream, const struct job *job,
+                            const struct segment *segment, uint32_t checksum);
 
 // Call after the last frame. Writes the complete header, if the output is seekable.
 bool stream_finish(struct stream *stream, struct track_summary *summary, struct failure *failure);

@@ -4,12 +4,13 @@
 
 #include <stdatomic.h>
 
-#include "format/metadata.h"
+#include "format/stream_header.h"
 #include "gpu/lane.h"
 
 struct track_summary {
-    uint64_t samples, output_bytes;
-    uint8_t md5[16]; // as written to STREAMINFO
+    struct streaminfo info;
+    uint64_t output_bytes, header_bytes;
+    uint32_t checksum; // the output's CRC-32, if the track asked for it
 };
 
 // Embed it in a larger struct. The engine calls these on any of its threads.
@@ -18,11 +19,13 @@ struct track {
     uint64_t samples;          // or FLACUDA_UNKNOWN_LENGTH
     uint64_t expected_samples; // sizes the seek table where the length is unknown; or 0
     bool md5, verify;
+    bool checksum; // of the bytes as they were verified, to hold a stored file against
 
     // The header: STREAMINFO, a seek table, these blocks, then padding.
     const struct block_list *blocks;
     const flacuda_seek_rule *seek_rules;
     size_t seek_rule_count;
+    const struct seek_table *kept_seek_table; // or NULL
     size_t padding_bytes;
 
     // Reads canonical PCM; `*got` is short only at the end of a track of unknown length.

@@ -142,11 +142,8 @@ void verifier_destroy(struct verifier *verifier) {
 
 static bool begin_segment(struct verifier *verifier, const struct job *job,
                           const struct segment *segment) {
-    static const uint8_t no_md5[MD5_BYTES];
-    const struct stream_header header = {.format = job->plan.format,
-                                         .min_block = job->plan.min_block,
-                                         .max_block = job->plan.max_block};
-    stream_header_store(&header, 0, no_md5, verifier->header);
+    const struct stream_header header = {.info = plan_streaminfo(&job->plan)};
+    stream_header_store(&header, verifier->header);
     verifier->unread_header = (struct view){verifier->header, sizeof verifier->header};
     verifier->unread_frames =
         (struct view){job->output + segment->output_offset, segment->output_bytes};

@@ -18,5 +18,8 @@ bool picture_is_whole(const uint8_t *body, size_t bytes);
 bool comment_join(struct block *comment, const uint8_t *body, size_t bytes,
                   struct failure *failure);
 
+// Whether the lists have the same tags, in the same order.
+bool comments_equal(const struct block_list *a, const struct block_list *b);
+
 // The type of a picture of which FLAC allows only one, or 0 for any other block.
 uint32_t picture_icon_type(const struct block *block);

@@ -169,6 +169,16 @@ size_t block_list_count_tags(const struct block_list *list) {
     return comment ? count_tags(comment->body) : 0;
 }
 
+bool comments_equal(const struct block_list *a, const struct block_list *b) {
+    if (!block_list_count_tags(a) || !block_list_count_tags(b))
+        return block_list_count_tags(a) == block_list_count_tags(b);
+    const struct block *these = block_list_find(a, BLOCK_VORBIS_COMMENT);
+    const struct block *those = block_list_find(b, BLOCK_VORBIS_COMMENT);
+    const size_t here = first_tag(these->body), there = first_tag(those->body);
+    return these->bytes - here == those->bytes - there &&
+           memcmp(these->body + here, those->body + there, these->bytes - here) == 0;
+}
+
 static bool has_tag(const struct block_list *list, const char *start, size_t length,
                     bool ends_word) {
     const struct block *comment = block_list_find(list, BLOCK_VORBIS_COMMENT);

@@ -44,12 +44,18 @@ PORTABLE uint32_t frame_depth_code(uint32_t bits) {
 
 enum { RATE_IN_KHZ = 12, RATE_IN_HZ, RATE_IN_TENS };
 
-PORTABLE uint32_t frame_rate_code(uint32_t rate) {
+// The rate of each code from 1 up to RATE_IN_KHZ.
+PORTABLE uint32_t frame_common_rate(uint32_t code) {
     const uint32_t common[] = {88200, 176400, 192000, 8000,  16000, 22050,
                                24000, 32000,  44100,  48000, 96000};
-    for (uint32_t i = 0; i < COUNT_OF(common); i++)
-        if (rate == common[i])
-            return i + 1;
+    return common[code - 1];
+}
+
+PORTABLE uint32_t frame_rate_code(uint32_t rate) {
+    UNROLLED
+    for (uint32_t code = 1; code < RATE_IN_KHZ; code++)
+        if (rate == frame_common_rate(code))
+            return code;
     if (rate % 1000 == 0 && rate / 1000 <= UINT8_MAX)
         return RATE_IN_KHZ;
     if (rate <= UINT16_MAX)

@@ -40,5 +40,9 @@ struct audio_format {
 #define VALUE_BYTES(format) (((format).bits + 7) / 8)
 #define SAMPLE_BYTES(format) ((size_t)VALUE_BYTES(format) * (format).channels)
 
+static inline bool same_format(struct audio_format a, struct audio_format b) {
+    return a.sample_rate == b.sample_rate && a.channels == b.channels && a.bits == b.bits;
+}
+
 // Refuses a format that FLAC cannot hold.
 bool format_check(struct audio_format format, struct failure *failure);

@@ -86,19 +86,6 @@ bool block_list_apply(struct block_list *list, const struct block_list *given, b
     return true;
 }
 
-static bool tags_equal(const struct block_list *a, const struct block_list *b) {
-    struct tag_array these = {0}, those = {0};
-    struct failure failure;
-    bool equal =
-        block_list_get_tags(a, &these, &failure) && block_list_get_tags(b, &those, &failure);
-    tag_array_sort_by_name(these);
-    tag_array_sort_by_name(those);
-    equal = equal && tag_array_equal(these, those);
-    free(these.tags);
-    free(those.tags);
-    return equal;
-}
-
 static size_t skip_comment(const struct block_list *list, size_t index) {
     return index + (index < list->count && list->blocks[index].type == BLOCK_VORBIS_COMMENT);
 }
@@ -109,5 +96,5 @@ bool block_list_equal(const struct block_list *a, const struct block_list *b) {
         i = skip_comment(a, i + 1);
         j = skip_comment(b, j + 1);
     }
-    return i == a->count && j == b->count && tags_equal(a, b);
+    return i == a->count && j == b->count && comments_equal(a, b);
 }

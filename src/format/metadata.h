@@ -59,8 +59,7 @@ bool block_list_has_words(const struct block_list *list, const char *start);
 // and the list is untouched, if it already said all that.
 bool block_list_apply(struct block_list *list, const struct block_list *given, bool *changed,
                       struct failure *failure);
-// Whether both hold the same tags and other blocks. The vendor string does not count, nor does the
-// order of tags that have different names. Without the memory to compare them, they differ.
+// Whether both hold the same tags and other blocks. The vendor string does not count.
 bool block_list_equal(const struct block_list *a, const struct block_list *b);
 
 // The speaker layout that FLAC implies for so many channels.

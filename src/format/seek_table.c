@@ -28,14 +28,17 @@ static struct progression spaced(double step, uint64_t samples) {
     return (struct progression){.step = step, .count = count};
 }
 
+static uint64_t request_end(const struct seek_request *request) {
+    return request->length_is_exact ? request->samples : FLAC_MAX_SAMPLES;
+}
+
 static struct progression rule_targets(const flacuda_seek_rule *rule,
                                        const struct seek_request *request) {
-    const uint64_t end = request->length_is_exact ? request->samples : FLAC_MAX_SAMPLES;
     if (rule->kind == FLACUDA_SEEK_EVERY_SECONDS)
         return spaced(rule->value * request->sample_rate, request->samples);
     if (rule->kind == FLACUDA_SEEK_EVENLY && rule->value >= 1)
         return spaced((double)request->samples / rule->value, request->samples);
-    if (rule->kind == FLACUDA_SEEK_AT_SAMPLE && rule->value < (double)end)
+    if (rule->kind == FLACUDA_SEEK_AT_SAMPLE && rule->value < (double)request_end(request))
         return (struct progression){.first = rule->value, .count = 1};
     return (struct progression){0};
 }
@@ -56,6 +59,9 @@ static void list_targets(struct seek_table *table, const struct seek_request *re
             table->points[count++].sample = sample - sample % grain;
         }
     }
+    for (size_t i = 0; request->kept && i < request->kept->found; i++)
+        if (request->kept->points[i].sample < request_end(request))
+            table->points[count++].sample = request->kept->points[i].sample / grain * grain;
     qsort(table->points, count, sizeof *table->points, compare_points);
     for (size_t i = 0; i < count; i++)
         if (i == 0 || table->points[i].sample != table->points[table->target_count - 1].sample)
@@ -65,7 +71,8 @@ static void list_targets(struct seek_table *table, const struct seek_request *re
 bool seek_table_init(struct seek_table *table, const struct seek_request *request,
                      struct failure *failure) {
     *table = (struct seek_table){0};
-    size_t targets = 0, placeholders = 0;
+    const struct seek_table *kept = request->kept;
+    size_t targets = kept ? kept->found : 0, placeholders = kept ? kept->size - kept->found : 0;
     for (size_t i = 0; i < request->rule_count; i++) {
         const flacuda_seek_rule *rule = &request->rules[i];
         targets += rule_targets(rule, request).count;
@@ -82,6 +89,19 @@ bool seek_table_init(struct seek_table *table, const struct seek_request *reques
         list_targets(table, request);
     }
     table->size = table->target_count + placeholders;
+    return true;
+}
+
+bool seek_table_load(struct seek_table *table, const uint8_t *body, size_t bytes,
+                     struct failure *failure) {
+    const size_t size = bytes / SEEK_POINT_BYTES;
+    *table = (struct seek_table){.points = calloc(size + 1, sizeof *table->points), .size = size};
+    if (!table->points)
+        return fail_out_of_memory(failure);
+    for (const uint8_t *in = body; in < body + size * SEEK_POINT_BYTES; in += SEEK_POINT_BYTES)
+        if (load_be(in, 8) != PLACEHOLDER)
+            table->points[table->found++] = (struct seek_point){load_be(in, 8), load_be(in + 8, 8),
+                                                                (uint32_t)load_be(in + 16, 2)};
     return true;
 }
 

@@ -22,13 +22,17 @@ struct seek_table {
 struct seek_request {
     const flacuda_seek_rule *rules;
     size_t rule_count;
-    uint64_t samples; // the stream's likely length; 0 leaves out the spaced points
+    const struct seek_table *kept; // an older table, whose points are wanted too; or NULL
+    uint64_t samples;              // the stream's likely length; 0 leaves out the spaced points
     bool length_is_exact;
     uint32_t sample_rate;
     uint32_t fixed_block; // 0 if the block size varies
 };
 
 bool seek_table_init(struct seek_table *table, const struct seek_request *request,
+                     struct failure *failure);
+// Reads a stored table as one whose points are all found.
+bool seek_table_load(struct seek_table *table, const uint8_t *body, size_t bytes,
                      struct failure *failure);
 void seek_table_free(struct seek_table *table);
 

@@ -7,8 +7,9 @@
 
 void stream_header_add_frame(struct stream_header *header, uint32_t samples, uint32_t bytes) {
     seek_table_add_frame(&header->seek_table, header->samples, samples, header->frame_bytes);
-    header->smallest_frame = header->samples ? LESSER(header->smallest_frame, bytes) : bytes;
-    header->largest_frame = GREATER(header->largest_frame, bytes);
+    struct streaminfo *info = &header->info;
+    info->smallest_frame = header->samples ? LESSER(info->smallest_frame, bytes) : bytes;
+    info->largest_frame = GREATER(info->largest_frame, bytes);
     header->samples += samples;
     header->frame_bytes += bytes;
 }
@@ -41,27 +42,11 @@ static uint8_t *begin_block(struct block_cursor *cursor, uint8_t type, size_t by
     return cursor->latest + BLOCK_HEADER_BYTES;
 }
 
-static void store_streaminfo(const struct stream_header *header, uint64_t samples,
-                             const uint8_t md5[MD5_BYTES], uint8_t *out) {
-    const struct audio_format format = header->format;
-    store_be(out, header->min_block, 2);
-    store_be(out + 2, header->max_block, 2);
-    store_be(out + 4, header->smallest_frame, 3);
-    store_be(out + 7, header->largest_frame, 3);
-    store_be(out + STREAMINFO_FORMAT,
-             (uint64_t)format.sample_rate << 44 | (uint64_t)(format.channels - 1) << 41 |
-                 (uint64_t)(format.bits - 1) << 36 | samples,
-             8);
-    memcpy(out + STREAMINFO_MD5, md5, MD5_BYTES);
-}
-
-void stream_header_store(const struct stream_header *header, uint64_t samples,
-                         const uint8_t md5[MD5_BYTES], uint8_t *out) {
+void stream_header_store(const struct stream_header *header, uint8_t *out) {
     static const uint8_t marker[MARKER_BYTES] = {'f', 'L', 'a', 'C'};
     memcpy(out, marker, sizeof marker);
     struct block_cursor cursor = {.next = out + sizeof marker};
-    store_streaminfo(header, samples, md5,
-                     begin_block(&cursor, BLOCK_STREAMINFO, STREAMINFO_BYTES));
+    streaminfo_store(&header->info, begin_block(&cursor, BLOCK_STREAMINFO, STREAMINFO_BYTES));
 
     const struct seek_table *table = &header->seek_table;
     if (table->size)

@@ -33,44 +33,15 @@ struct flac {
 static bool read_streaminfo(struct flac *flac, struct view body, struct failure *failure) {
     if (body.count != STREAMINFO_BYTES)
         return fail(failure, FLACUDA_ERROR_INPUT, "the STREAMINFO block is damaged");
-    uint8_t *out = mempcpy(flac->header, "fLaC", MARKER_BYTES);
-    out = store_be(out, LAST_BLOCK_FLAG | BLOCK_STREAMINFO, 1);
-    memcpy(store_be(out, STREAMINFO_BYTES, 3), body.bytes, STREAMINFO_BYTES);
-
-    const uint64_t fields = load_be(body.bytes + STREAMINFO_FORMAT, 8),
-                   samples = fields & FLAC_MAX_SAMPLES;
-    const struct audio_format format = {.sample_rate = (uint32_t)(fields >> 44),
-                                        .channels = (fields >> 41 & 7) + 1,
-                                        .bits = (fields >> 36 & 31) + 1};
-    // Told the length, newer decoders stop there, and would hide any frames past it.
-    store_be(flac->header + STREAMINFO_START + STREAMINFO_FORMAT, fields - samples, 8);
     struct report *report = &flac->input->report;
-    report->facts.lacks_md5 = view_is_zero((struct view){body.bytes + STREAMINFO_MD5, MD5_BYTES});
-    return report_format(report, format, failure) &&
-           libflac_decodes(format.bits, "reading", failure) &&
-           (!samples || report_length(report, samples, failure));
-}
-
-// Only the samples carry over: the offsets belong to the old frames.
-static bool read_seek_table(struct input_facts *facts, struct view body, struct failure *failure) {
-    const size_t points = body.count / SEEK_POINT_BYTES;
-    if (!points || facts->seek_rules)
-        return true;
-    facts->seek_rules = calloc(points, sizeof *facts->seek_rules);
-    if (!facts->seek_rules)
-        return fail_out_of_memory(failure);
-    flacuda_seek_rule rule = {.size = sizeof rule, .kind = FLACUDA_SEEK_AT_SAMPLE};
-    for (size_t i = 0; i < points; i++) {
-        const uint64_t sample = load_be(body.bytes + i * SEEK_POINT_BYTES, 8);
-        rule.value = (double)sample;
-        if (sample != UINT64_MAX)
-            facts->seek_rules[facts->seek_rule_count++] = rule;
-    }
-    rule.kind = FLACUDA_SEEK_PLACEHOLDERS;
-    rule.value = (double)(points - facts->seek_rule_count);
-    if (facts->seek_rule_count < points)
-        facts->seek_rules[facts->seek_rule_count++] = rule;
-    return true;
+    const struct streaminfo info = report->facts.flac.info = streaminfo_load(body.bytes);
+    // Told the length, newer decoders stop there, and would hide any frames past it.
+    struct stream_header bare = {.info = info};
+    bare.info.samples = 0;
+    stream_header_store(&bare, flac->header);
+    return report_format(report, info.format, failure) &&
+           libflac_decodes(info.format.bits, "reading", failure) &&
+           (!info.samples || report_length(report, info.samples, failure));
 }
 
 static bool read_block(struct flac *flac, uint8_t type, size_t bytes, bool is_first,
@@ -92,7 +63,8 @@ static bool read_block(struct flac *flac, uint8_t type, size_t bytes, bool is_fi
     if (is_first)
         return read_streaminfo(flac, body, failure);
     if (type == BLOCK_SEEKTABLE)
-        return read_seek_table(facts, body, failure);
+        return facts->flac.seek_table.points ||
+               seek_table_load(&facts->flac.seek_table, body.bytes, bytes, failure);
     return !is_needed || block_list_add(&facts->blocks, type, body.bytes, bytes, failure);
 }
 
@@ -330,5 +302,7 @@ bool flac_open(struct input *input, uint64_t start, struct failure *failure) {
     if (!input->source.seekable)
         return true;
     flac->end = loose_tags_at_end(&input->source, flac->offset);
+    input->report.facts.flac.frames_start = flac->offset;
+    input->report.facts.flac.frames_end = flac->end;
     return read_closing_tags(flac, failure);
 }

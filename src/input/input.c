@@ -105,7 +105,7 @@ void input_close(struct input *input) {
     free(input->state);
     tags_free(&input->tags);
     block_list_free(&input->report.facts.blocks);
-    free(input->report.facts.seek_rules);
+    seek_table_free(&input->report.facts.flac.seek_table);
     source_release(&input->source);
     free(input);
 }

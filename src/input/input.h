@@ -3,8 +3,9 @@
 
 #include <stdatomic.h>
 
-#include "format/limits.h"
 #include "format/metadata.h"
+#include "format/seek_table.h"
+#include "format/streaminfo.h"
 
 struct input_options {
     const flacuda_raw_format *raw; // NULL: the input has a header
@@ -19,6 +20,13 @@ struct input_options {
     const atomic_bool *cancelled; // a read that waits on a pipe gives up soon after this is set
 };
 
+// What a FLAC input says of its own frames.
+struct stored_flac {
+    struct streaminfo info;
+    struct seek_table seek_table;
+    uint64_t frames_start, frames_end; // in a file; not known of a pipe
+};
+
 // Warnings and `metadata_left_behind` are final only after input_finish.
 struct input_facts {
     struct audio_format format;
@@ -26,13 +34,9 @@ struct input_facts {
     uint64_t expected_samples; // where the length is unknown, what the header claims; or 0
     bool random_access;        // reads may come in any order, from several threads at once
     bool is_flac;
-    bool lacks_md5;           // a FLAC input whose STREAMINFO has none
-    struct block_list blocks; // the tags, pictures and other blocks to carry over; callers may add
-    size_t padding_bytes;     // that a FLAC input had
-    // A FLAC input's seek table, if it has any points: a rule for each, then one for all of its
-    // placeholders. The input owns them.
-    flacuda_seek_rule *seek_rules;
-    size_t seek_rule_count;
+    struct stored_flac flac;
+    struct block_list blocks;  // the tags, pictures and other blocks to carry over; callers may add
+    size_t padding_bytes;      // that a FLAC input had
     bool metadata_left_behind; // something that people would miss is not in `blocks`
     bool audio_left_behind;    // bytes that may be audio were not read
     bool width_in_doubt;       // the samples could be read another way

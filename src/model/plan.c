@@ -182,6 +182,11 @@ const char *plan_subset_exception(const struct plan *plan) {
     return NULL;
 }
 
+struct streaminfo plan_streaminfo(const struct plan *plan) {
+    return (struct streaminfo){
+        .format = plan->format, .min_block = plan->min_block, .max_block = plan->max_block};
+}
+
 uint64_t plan_max_frames(const struct plan *plan, uint64_t samples) {
     return DIVIDE_UP(samples, plan->min_block);
 }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/failure.h"
-#include "format/limits.h"
+#include "format/streaminfo.h"
 
 enum {
     CHUNK = 256,             // samples that share one weight in a fit
@@ -51,6 +51,9 @@ bool plan_make(struct plan *plan, struct audio_format format, const flacuda_sett
 
 // Why this format is outside the streamable subset whatever the settings, or NULL.
 const char *plan_subset_exception(const struct plan *plan);
+
+// All of STREAMINFO that is known before the first frame.
+struct streaminfo plan_streaminfo(const struct plan *plan);
 
 // The most blocks that a span can hold.
 #define SPAN_BLOCKS(plan) ((plan)->span / (plan)->min_block)

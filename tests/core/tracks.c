@@ -60,7 +60,7 @@ static void close_track(struct track *track, const struct track_summary *summary
     if (summary) {
         // Only STREAMINFO depends on whether the output could seek.
         const size_t skip = track->seekable ? 0 : STREAM_HEADER_MIN_BYTES;
-        CHECK(!self->doomed && summary->samples == self->source->audio.samples);
+        CHECK(!self->doomed && summary->info.samples == self->source->audio.samples);
         CHECK(summary->output_bytes == expected.bytes && self->output.bytes == expected.bytes);
         CHECK(memcmp(self->output.data + skip, expected.data + skip, expected.bytes - skip) == 0);
         completed++;

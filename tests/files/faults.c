@@ -23,6 +23,8 @@ enum {
     STOP = -1,   // stop the process before the call, until the test sends SIGCONT
     SHORT = -2,  // write only half
     GARBLE = -3, // write, but with the first letter of a tag "GARBLE=" changed
+    DIFFER = -4, // what it means is said where it is used
+    FLIP = -100, // and below: write, but with a bit changed at the offset FLIP - action in the file
     MAX_RULES = 8,
 };
 
@@ -97,6 +99,10 @@ ssize_t pwrite64(int fd, const void *bytes, size_t count, off64_t offset) {
     const char *tag = action == GARBLE ? memmem(bytes, count, "GARBLE=", 7) : NULL;
     if (tag && REAL(pwrite64)(fd, "W", 1, offset + (tag - (const char *)bytes)) != 1)
         abort();
+    const off64_t flipped = FLIP - action - offset;
+    if (action <= FLIP && flipped >= 0 && flipped < written &&
+        REAL(pwrite64)(fd, &(char){((const char *)bytes)[flipped] ^ 1}, 1, FLIP - action) != 1)
+        abort();
     return written;
 }
 
@@ -118,8 +124,35 @@ int link(const char *from, const char *to) {
     return fails("link") ? -1 : REAL(link)(from, to);
 }
 
+static bool is_open(const char *path) {
+    struct stat named, opened;
+    for (int fd = 0; fd < 100 && stat(path, &named) == 0; fd++)
+        if (fstat(fd, &opened) == 0 && opened.st_dev == named.st_dev &&
+            opened.st_ino == named.st_ino)
+            return true;
+    return false;
+}
+
+// DIFFER refuses to replace a file that is open, as SMB does.
 int rename(const char *from, const char *to) {
-    return fails("rename") ? -1 : REAL(rename)(from, to);
+    const int action = action_for("rename");
+    if (action == DIFFER && is_open(to)) {
+        errno = EACCES;
+        return -1;
+    }
+    return action > 0 ? -1 : REAL(rename)(from, to);
+}
+
+// DIFFER gives a FLAC file another inode number under its name, as sshfs gives a new link.
+int lstat64(const char *path, struct stat64 *status) {
+    const int result = fstatat64(AT_FDCWD, path, status, AT_SYMLINK_NOFOLLOW);
+    if (result == 0 && strstr(path, "in.flac") && action_for("inode") == DIFFER)
+        status->st_ino ^= 1u << 30;
+    return result;
+}
+
+int fchown(int fd, uid_t owner, gid_t group) {
+    return fails("chown") ? -1 : REAL(fchown)(fd, owner, group);
 }
 
 int renameat2(int from_folder, const char *from, int to_folder, const char *to, unsigned flags) {

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from support import FLACUDA, files_under
 
-STOP, SHORT, GARBLE = -1, -2, -3
+STOP, SHORT, GARBLE, DIFFER, FLIP = -1, -2, -3, -4, -100
 
 # What each kind of file system lacks, as rules.
 NO_TMPFILE = ("create_nameless", 0, errno.EOPNOTSUPP)
@@ -20,6 +20,8 @@ FILE_SYSTEMS = {
     "nfs": [NO_TMPFILE, NO_RENAME_FLAGS],
     "fat": [NO_TMPFILE, NO_LINKS, ("chmod", 0, errno.EPERM)],
     "fuse": [NO_TMPFILE, NO_RENAME_FLAGS, NO_LINKS],
+    "smb": [NO_TMPFILE, ("rename", 0, DIFFER), ("sync_folder", 0, errno.EINVAL)],
+    "sshfs": [NO_TMPFILE, NO_RENAME_FLAGS, ("inode", 0, DIFFER)],
 }
 
 

@@ -20,7 +20,8 @@ def test_defaults_are_those_of_flac():
         assert sample <= target < sample + size
     assert (status.st_mode & 0o777, status.st_mtime) == (0o640, 1_234_567_890)
 
-    run("-f", "--no-preserve-modtime", "in.wav", umask=0o022)
+    os.unlink("in.flac")
+    run("--no-preserve-modtime", "in.wav", umask=0o022)
     status = os.stat("in.flac")
     assert status.st_mode & 0o777 == 0o644 and status.st_mtime > 1_234_567_890
 
@@ -29,6 +30,30 @@ def test_flac_input_keeps_its_padding(audio):
     run("-P", "123", "in.wav")
     run("in.flac", "-o", "out.flac")
     assert read_flac("out.flac").bodies(Block.PADDING) == [bytes(123)]
+
+
+@pytest.mark.parametrize(
+    "options, samples",
+    [
+        ([], [0, 8192, 40960, 2**64 - 1]),
+        (["--until=20000"], [0, 8192, 2**64 - 1]),
+        (["--skip=1"], [0]),
+        (["-S", "4096"], [4096]),
+        (["--no-seektable"], []),
+    ],
+)
+def test_flac_input_keeps_its_seek_points(audio, options, samples):
+    run("-0", "-S", "0;8192;40960;X", "in.wav")
+    run(*options, "in.flac", "-o", "out.flac")
+    flac = read_flac("out.flac")
+    assert [point[0] for point in flac.seek_points] == samples
+    assert all(flac.frames[at : at + 2] == b"\xff\xf8" for _, at, _ in flac.seek_points)
+
+
+def test_given_tags_replace_those_of_their_name(audio):
+    run("-T", "TITLE=Old", "-T", "TITLE=Older", "-T", "DATE=1999", "in.wav")
+    run("-Ttitle=New", "-TARTIST=A", "-TARTIST=B", "-TDATE=", "in.flac", "-o", "out.flac")
+    assert sorted(read_flac("out.flac").tags) == ["ARTIST=A", "ARTIST=B", "DATE=1999", "title=New"]
 
 
 def test_bytes_depend_on_nothing_but_input_and_settings(audio):

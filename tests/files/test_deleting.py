@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from injection import GARBLE, faults, finish, snapshot, stopped_at
+from injection import FLIP, GARBLE, faults, finish, snapshot, stopped_at
 from support import assert_holds, chunk, files_under, music, run, run_failing, write_wav
 
 DELETE = ["-s", "--delete-input-file", "in.wav"]
@@ -18,7 +18,9 @@ def test_order_of_steps(audio, log):
     run(*DELETE, env=faults(log=log))
     events = log.read_text().split()
     assert "decoder" in events[: events.index("sync_file")]
-    steps = [event for event in events[events.index("sync_file") :] if event != "close"]
+    steps = [
+        event for event in events[events.index("sync_file") :] if event not in ("close", "inode")
+    ]
     steps = [event.replace("rename_new", "link") for event, _ in groupby(steps)]
     assert steps == ["sync_file", "read_back", "link", "sync_folder", "unlink"]
     assert files_under(".") == ["in.flac"]
@@ -44,6 +46,26 @@ def test_failed_check_changes_nothing(audio, rule):
     before = snapshot()
     run_failing(*DELETE, "-T", "GARBLE=me", env=faults(rule))
     assert snapshot() == before
+
+
+@pytest.mark.parametrize(
+    "offset",
+    [9, 13, 50, 4000, 30000, -1],
+    ids=["block size", "frame size", "seek table", "padding", "frame", "last byte"],
+)
+def test_every_byte_on_the_disk_is_checked(audio, offset):
+    run("in.wav", "-o", "clean.flac")
+    rule = ("write", 0, FLIP - offset % os.path.getsize("clean.flac"))
+    before = snapshot()
+    run_failing(*DELETE, env=faults(rule))
+    assert snapshot() == before
+
+
+def test_long_file_is_checked_to_its_end():
+    write_wav("in.wav", music(1_500_000))
+    assert "read back" in run_failing(*DELETE, env=faults(("write", 0, FLIP - 3_000_000)))
+    run(*DELETE)
+    assert files_under(".") == ["in.flac"]
 
 
 @pytest.mark.parametrize("event", ["sync_folder", "unlink"])
@@ -143,9 +165,3 @@ def test_input_whose_name_is_now_the_output(audio):
 def test_warning_as_error_leaves_no_output(audio):
     run_failing("-w", *DELETE, "--skip=1")
     assert files_under(".") == ["in.wav"]
-
-
-def test_resuming_after_the_input_is_gone(audio):
-    run(*DELETE)
-    run(*DELETE, "--skip-existing")
-    assert_holds("in.flac", audio)

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from injection import GARBLE, faults, finish, snapshot, stopped_at
-from support import assert_holds, files_under, music, read_flac, run, run_failing, write_wav
+from injection import FLIP, GARBLE, faults, finish, snapshot, stopped_at
+from support import Block, assert_holds, files_under, music, read_flac, run, run_failing, write_wav
 
 IN_PLACE = ["-s", "--in-place", "a.flac"]
 
@@ -67,11 +67,32 @@ def test_other_padding_is_another_setting():
 
 
 @pytest.mark.parametrize("level", ["-0", "-5"], ids=["not smaller", "same settings"])
-def test_a_tag_that_is_not_added_draws_a_warning(level):
-    assert run("-T", "A=b", *IN_PLACE).stderr == ""
-    assert "not added" in run(level, "-T", "C=d", *IN_PLACE).stderr
-    run(level, "-w", "-T", "C=d", *IN_PLACE, status=1)
-    assert read_flac("a.flac").tags == ["GARBLE=me", "A=b"]
+def test_given_tags_and_pictures_need_no_smaller_audio(audio, level):
+    run(*IN_PLACE)
+    old = read_flac("a.flac")
+    given = ["-T", "garble=you", "-T", "A=b", "-T", "A=c", "--picture=3|-->|||http://example.org/"]
+    assert run(level, *given, *IN_PLACE).stderr == ""
+    new = read_flac("a.flac")
+    assert sorted(new.tags) == ["A=b", "A=c", "garble=you"] and len(new.bodies(Block.PICTURE)) == 1
+    assert (new.frames, new.seek_points, new.md5) == (old.frames, old.seek_points, old.md5)
+    assert_holds("a.flac", audio)
+    before = snapshot()
+    assert "skipped" in run(level, *given, "--in-place", "a.flac").stderr
+    assert snapshot() == before
+
+
+@pytest.mark.parametrize("level", ["-0", "-8"], ids=["old frames", "new frames"])
+@pytest.mark.parametrize("offset", [30, 20000], ids=["MD5", "frame"])
+def test_damaged_write_never_replaces_the_original(level, offset):
+    run(*IN_PLACE)
+    before = snapshot()
+    run_failing(level, "-T", "A=b", *IN_PLACE, env=faults(("write", 0, FLIP - offset)))
+    assert snapshot() == before
+
+
+def test_a_tag_that_is_not_added_draws_a_warning():
+    os.link("a.flac", "b.flac")
+    assert "not added" in run("-T", "C=d", *IN_PLACE).stderr
 
 
 def test_keeps_times_and_permissions():

@@ -1,5 +1,4 @@
 flacuda_add_test(metadata metadata.c)
-flacuda_add_test(seek_rules seek_rules.c)
 foreach(topic layouts repairs refusals tags flac programs foreign)
   flacuda_add_pytest(input_${topic} test_${topic}.py)
 endforeach()

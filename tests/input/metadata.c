@@ -174,7 +174,7 @@ static bool are_equal(const char *these, const char *those) {
 }
 
 static void test_comparing(void) {
-    CHECK(are_equal("", "") && are_equal("3:x", "3:x") && are_equal("A=1 3:x B=2", "3:x B=2 A=1"));
+    CHECK(are_equal("", "") && are_equal("3:x", "3:x") && are_equal("A=1 3:x B=2", "3:x A=1 B=2"));
     CHECK(!are_equal("A=1", "") && !are_equal("A=1", "A=12") && !are_equal("A=1 A=2", "A=2 A=1"));
     CHECK(!are_equal("3:x", "") && !are_equal("3:x", "3:y") && !are_equal("3:x 4:x", "3:x"));
 }

@@ -1,4 +1,5 @@
 target_sources(flacuda_objects PRIVATE
+  access.c
   attributes.c
   claims.c
   draft.c
@@ -12,5 +13,7 @@ target_sources(flacuda_objects PRIVATE
   range.c
   read_back.c
   result.c
+  resume.c
+  retag.c
   review.c
   test_only.c)

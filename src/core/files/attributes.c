@@ -7,18 +7,9 @@
 #include <sys/xattr.h>
 #include <unistd.h>
 
-static bool has_no_such_attribute(void) {
-    return errno == EPERM || errno == EOPNOTSUPP || errno == ENOSYS;
-}
-
-bool copy_permissions(const struct original *from, int to, struct failure *failure) {
-    return fchmod(to, from->status.st_mode & ACCESSPERMS) == 0 || has_no_such_attribute() ||
-           fail_errno(failure, "cannot set the output's permissions");
-}
-
 bool copy_times(const struct original *from, int to, struct failure *failure) {
     const struct timespec times[] = {from->status.st_atim, from->status.st_mtim};
-    return futimens(to, times) == 0 || has_no_such_attribute() ||
+    return futimens(to, times) == 0 || errno == EPERM || errno == EOPNOTSUPP || errno == ENOSYS ||
            fail_errno(failure, "cannot set the output's modification time");
 }
 
@@ -51,9 +42,8 @@ static bool copy_extended_attributes(int from, int to, struct attribute_buffers 
                                      struct failure *failure) {
     const ssize_t bytes = flistxattr(from, buffers->names, sizeof buffers->names);
     if (bytes < 0)
-        return errno == EOPNOTSUPP || fail_errno(failure, "cannot list the extended attributes");
-    // The new file may have inherited an access list from its folder that the old one lacks.
-    fremovexattr(to, "system.posix_acl_access");
+        return errno == EOPNOTSUPP || errno == ENOSYS ||
+               fail_errno(failure, "cannot list the extended attributes");
     for (const char *name = buffers->names; name < buffers->names + bytes; name += strlen(name) + 1)
         if (!copy_extended_attribute(from, to, name, buffers))
             return fail_errno(failure, "cannot keep the extended attribute %s", name);

@@ -3,10 +3,9 @@
 
 #include "core/files/original.h"
 
-// These two succeed on file systems, such as FAT, that have no place for the attribute.
-bool copy_permissions(const struct original *from, int to, struct failure *failure);
+// It succeeds on file systems that have no place for them.
 bool copy_times(const struct original *from, int to, struct failure *failure);
 
-// For an output that will replace its input: the owner, the group and the extended attributes,
-// access control lists among them. Call it before copy_permissions.
+// For an output that will outlive its input: the owner, the group and the extended attributes,
+// access control lists among them. Call it before access_apply.
 bool copy_ownership(const struct original *from, int to, struct failure *failure);

@@ -17,10 +17,16 @@ struct ledger {
 };
 
 flacuda_file file_at(const flacuda_file *files, size_t index, uint64_t flags) {
-    flacuda_file file = *(const flacuda_file *)api_element(files, index);
+    flacuda_file file = {0};
+    api_copy(&file, sizeof file, api_element(files, index));
     if (flags & FLACUDA_IN_PLACE)
         file.output = file.input;
     return file;
+}
+
+static bool overwrites(const struct ledger *ledger) {
+    return (ledger->flags & (FLACUDA_OVERWRITE | FLACUDA_IN_PLACE | FLACUDA_SKIP_EXISTING)) ==
+           FLACUDA_OVERWRITE;
 }
 
 static flacuda_file entry(const struct ledger *ledger, size_t index) {
@@ -116,7 +122,7 @@ static size_t find_occupants(struct ledger *ledger, struct occupant *occupants) 
         struct stat status;
         if (ledger->claims[i].verdict != CLAIM_REPEATED && output && stat(output, &status) == 0 &&
             S_ISREG(status.st_mode)) {
-            ledger->claims[i].may_replace = true;
+            ledger->claims[i].may_replace = overwrites(ledger);
             occupants[found++] = (struct occupant){status.st_dev, status.st_ino, i};
         }
     }
@@ -154,17 +160,17 @@ static bool settle_identities(struct ledger *ledger) {
 }
 
 static bool settle(struct ledger *ledger) {
-    const bool overwrites =
-        (ledger->flags & (FLACUDA_OVERWRITE | FLACUDA_IN_PLACE | FLACUDA_SKIP_EXISTING)) ==
-        FLACUDA_OVERWRITE;
     if (ledger->count == 1) {
-        ledger->claims[0].may_replace = overwrites;
+        ledger->claims[0].may_replace = overwrites(ledger);
         return true;
     }
     settle_standard_input(ledger);
     if (ledger->flags & FLACUDA_TEST_ONLY)
         return true;
-    return settle_names(ledger) && (!overwrites || settle_identities(ledger));
+    // An input may be deleted for an output that exists, so that must not be deleted in its turn.
+    const bool deletes =
+        (ledger->flags & (FLACUDA_DELETE_INPUT | FLACUDA_IN_PLACE)) == FLACUDA_DELETE_INPUT;
+    return settle_names(ledger) && (!(overwrites(ledger) || deletes) || settle_identities(ledger));
 }
 
 struct claim *settle_claims(const flacuda_file *files, size_t count, uint64_t flags,

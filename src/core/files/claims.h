@@ -22,7 +22,7 @@ struct claim {
 // Element `index` of the caller's array. With FLACUDA_IN_PLACE, the output is the input.
 flacuda_file file_at(const flacuda_file *files, size_t index, uint64_t flags);
 
-// Returns a claim for each file, to be freed. It asks the file system only with FLACUDA_OVERWRITE:
-// otherwise nothing that exists is written to, whatever its name.
+// Returns a claim for each file, to be freed. It asks the file system only if the run overwrites or
+// deletes: otherwise no file that exists is at stake, whatever its name.
 struct claim *settle_claims(const flacuda_file *files, size_t count, uint64_t flags,
                             struct failure *failure);

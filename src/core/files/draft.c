@@ -45,7 +45,8 @@ static void remove_if_unlocked(const char *hidden) {
         fd = open(hidden, O_RDONLY | flags);
     if (fd < 0)
         return;
-    if (lock(fd) && path_names(hidden, fd))
+    struct stat status;
+    if (lock(fd) && fstat(fd, &status) == 0 && path_names(hidden, &status))
         unlink(hidden);
     close(fd);
 }
@@ -67,10 +68,21 @@ static bool fail_to_create(const struct draft *draft, struct failure *failure) {
 
 // The functions from here on that take no `failure` leave the cause in errno.
 
-static bool link_nameless(const struct draft *draft, const char *path) {
+// Call once the draft has been given this name. Only its inode number may differ there.
+static bool note_name(struct draft *draft, const char *path) {
+    struct stat opened;
+    if (fstat(draft->fd, &opened) != 0)
+        return false;
+    if (lstat(path, &draft->named) != 0 || !same_contents(&draft->named, &opened))
+        draft->named = opened;
+    return true;
+}
+
+static bool link_nameless(struct draft *draft, const char *path) {
     char descriptor[sizeof DESCRIPTOR_FOLDER + 16];
     snprintf(descriptor, sizeof descriptor, DESCRIPTOR_FOLDER "/%d", draft->fd);
-    return linkat(AT_FDCWD, descriptor, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
+    return linkat(AT_FDCWD, descriptor, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0 &&
+           note_name(draft, path);
 }
 
 // Creates the draft under the hidden name, or links it there if it is open already.
@@ -78,7 +90,8 @@ static bool try_hidden_name(struct draft *draft, const char *hidden, mode_t mode
     const bool is_new = draft->fd < 0;
     if (is_new)
         draft->fd = open(hidden, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, mode);
-    return draft->fd >= 0 && lock(draft->fd) && (is_new || link_nameless(draft, hidden));
+    return draft->fd >= 0 && lock(draft->fd) &&
+           (is_new ? fstat(draft->fd, &draft->named) == 0 : link_nameless(draft, hidden));
 }
 
 static bool take_hidden_name(struct draft *draft, mode_t mode) {
@@ -114,7 +127,7 @@ bool draft_create(struct draft *draft, const char *path, struct draft_options op
     if (try_create(draft, options))
         return true;
     if (errno == ENOENT && options.create_folders) {
-        if (!create_folders_to(path, failure))
+        if (!create_folders_to(path, options.mirrored, failure))
             return false;
         if (try_create(draft, options))
             return true;
@@ -126,7 +139,7 @@ bool draft_stage(struct draft *draft, struct failure *failure) {
     if (!draft->hidden_path)
         return take_hidden_name(draft, 0) || fail_to_take_hidden_name(draft, failure);
     // Between its creation and its lock, another run could have taken the draft for a dead one.
-    return path_names(draft->hidden_path, draft->fd) || fail_busy(draft, failure);
+    return path_names(draft->hidden_path, &draft->named) || fail_busy(draft, failure);
 }
 
 static bool rename_without_replacing(const char *from, const char *to) {
@@ -169,11 +182,11 @@ bool draft_publish(struct draft *draft, bool may_replace, struct failure *failur
         return fail_to_publish(draft, failure);
     free(draft->hidden_path);
     draft->hidden_path = NULL;
-    return true;
+    return note_name(draft, draft->path) || fail_to_create(draft, failure);
 }
 
 void draft_close(struct draft *draft) {
-    if (draft->hidden_path && path_names(draft->hidden_path, draft->fd))
+    if (draft->hidden_path && path_names(draft->hidden_path, &draft->named))
         unlink(draft->hidden_path);
     free(draft->hidden_path);
     if (draft->fd >= 0)

@@ -6,7 +6,7 @@
 // to look for a dead run's draft, and can tell it from a live one.
 #pragma once
 
-#include <sys/types.h>
+#include <sys/stat.h>
 
 #include "base/failure.h"
 
@@ -14,6 +14,8 @@ struct draft {
     int fd;            // -1 until it is created
     const char *path;  // the name that it will get
     char *hidden_path; // NULL unless it has that name now
+    // As its latest name shows it. On sshfs and mergerfs each name has its own inode number.
+    struct stat named;
 };
 
 // Whether this process could give a name to a file without one. That takes /proc.
@@ -22,6 +24,7 @@ bool nameless_drafts_work(void);
 struct draft_options {
     mode_t mode;
     bool try_nameless, create_folders;
+    const char *mirrored; // the input whose folders the new ones take after, or NULL
 };
 
 // Call draft_close afterwards, even on failure.

@@ -29,15 +29,6 @@ static bool check_flags(const struct file_run *run, struct failure *failure) {
     return !problem || fail(failure, FLACUDA_ERROR_ARGUMENT, "%s", problem);
 }
 
-// The tags and pictures are imported again for each file; this only finds fault with them early.
-static bool import_metadata(struct file_run *run, struct failure *failure) {
-    struct block_list blocks = {0};
-    const bool valid = api_import_metadata(&run->metadata, &blocks, run->options.metadata, failure);
-    run->adds_blocks = blocks.count > 0;
-    block_list_free(&blocks);
-    return valid;
-}
-
 static bool import_options(struct file_run *run, const flacuda_file_options *options,
                            struct failure *failure) {
     return api_import(&run->options, sizeof run->options, options, "flacuda_file_options",
@@ -48,7 +39,7 @@ static bool import_options(struct file_run *run, const flacuda_file_options *opt
            api_check_unset(run->options.skip.reserved | run->options.until.reserved,
                            "flacuda_position", failure) &&
            check_flags(run, failure) && range_check_options(&run->options, failure) &&
-           import_metadata(run, failure);
+           api_import_metadata(&run->metadata, &run->given_blocks, run->options.metadata, failure);
 }
 
 static bool check_files(const flacuda_file *files, size_t count, struct failure *failure) {
@@ -122,6 +113,7 @@ flacuda_status flacuda_encode_files(flacuda_context *context, const flacuda_sett
                       check_files(files, count, &failure) &&
                       (!count || encode_all(&run, context, &failure));
     api_metadata_free(&run.metadata);
+    block_list_free(&run.given_blocks);
     pthread_mutex_destroy(&run.lock);
     return done ? FLACUDA_OK : api_report(&failure);
 }

@@ -15,7 +15,7 @@ struct file_run {
     flacuda_file_options options;
     flacuda_raw_format raw;
     struct api_metadata metadata;
-    bool adds_blocks; // the caller gave tags or pictures
+    struct block_list given_blocks; // the caller's tags and pictures
     char vendor[256]; // names the version and the settings, so that FLACUDA_IN_PLACE can resume
     bool nameless_drafts;
     const atomic_bool *cancelled;

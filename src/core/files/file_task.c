@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/files/access.h"
 #include "core/files/identity.h"
 
 enum { DEFAULT_PADDING_BYTES = 8192 };
@@ -29,7 +30,10 @@ static bool check_claim(const struct file_task *task, struct failure *failure) {
     return true;
 }
 
-// This comes before the input is opened: a resumed run may have deleted that already.
+static bool refuse_existing_output(const struct file_task *task, struct failure *failure) {
+    return fail(failure, FLACUDA_ERROR_EXISTS, "the output exists: %s", task->output.path);
+}
+
 static bool find_output(struct file_task *task, const char *path, struct failure *failure) {
     const struct file_run *run = task->run;
     if (!output_locate(&task->output, path, failure))
@@ -40,10 +44,11 @@ static bool find_output(struct file_task *task, const char *path, struct failure
         remove_dead_draft(task->output.path);
     if (run_has(run, FLACUDA_IN_PLACE))
         return true;
-    if (run_has(run, FLACUDA_SKIP_EXISTING))
-        return fail(failure, FLACUDA_OK, "the output exists: %s", path);
-    return run_has(run, FLACUDA_OVERWRITE) ||
-           fail(failure, FLACUDA_ERROR_EXISTS, "the output exists: %s", path);
+    if (run_has(run, FLACUDA_OVERWRITE) && !run_has(run, FLACUDA_SKIP_EXISTING))
+        return true;
+    task->resumes = task->output.kind == OUTPUT_FILE &&
+                    run_has(run, FLACUDA_SKIP_EXISTING | FLACUDA_DELETE_INPUT);
+    return task->resumes || refuse_existing_output(task, failure);
 }
 
 static bool decide_fate(struct file_task *task, struct failure *failure) {
@@ -54,6 +59,9 @@ static bool decide_fate(struct file_task *task, struct failure *failure) {
         (S_ISREG(original->status.st_mode) || S_ISBLK(original->status.st_mode));
     if (is_own_output && output->kind != OUTPUT_FILE)
         return fail(failure, FLACUDA_ERROR_ARGUMENT, "the output is the input itself");
+    if (is_own_output && task->resumes)
+        return run_has(task->run, FLACUDA_SKIP_EXISTING) ? file_task_skip_as_done(task, failure)
+                                                         : refuse_existing_output(task, failure);
     if (is_own_output) {
         task->fate = INPUT_IS_REPLACED;
         return true;
@@ -62,10 +70,12 @@ static bool decide_fate(struct file_task *task, struct failure *failure) {
         return fail(failure, FLACUDA_ERROR_ARGUMENT, "only a file can be recompressed in place");
     if (run_has(task->run, FLACUDA_DELETE_INPUT) && original_is_named_file(original))
         task->fate = INPUT_IS_DELETED;
+    else if (task->resumes && !run_has(task->run, FLACUDA_SKIP_EXISTING))
+        return refuse_existing_output(task, failure);
     return true;
 }
 
-bool file_task_open_input(struct file_task *task, struct failure *failure) {
+struct input_options file_task_input_options(const struct file_task *task) {
     const struct file_run *run = task->run;
     struct input_options options = {.raw = run->options.raw ? &run->raw : NULL,
                                     .ignore_chunk_sizes = run_has(run, FLACUDA_IGNORE_CHUNK_SIZES),
@@ -81,7 +91,12 @@ bool file_task_open_input(struct file_task *task, struct failure *failure) {
         options.foreign_metadata = FOREIGN_KEEP;
     else if (run_has(run, FLACUDA_KEEP_FOREIGN_METADATA_IF_PRESENT))
         options.foreign_metadata = FOREIGN_KEEP_IF_PRESENT;
-    if (!original_wait_for_writer(&task->original, run->cancelled, failure))
+    return options;
+}
+
+bool file_task_open_input(struct file_task *task, struct failure *failure) {
+    const struct input_options options = file_task_input_options(task);
+    if (!original_wait_for_writer(&task->original, task->run->cancelled, failure))
         return false;
     task->input = input_open(task->original.fd, &options, failure);
     return task->input;
@@ -94,7 +109,7 @@ static bool check_replaceable(struct file_task *task, struct failure *failure) {
         return fail(failure, FLACUDA_ERROR_INPUT, "only a FLAC file can be replaced by its output");
     const bool keeps_padding = !run_has(run, FLACUDA_CUSTOM_PADDING) ||
                                run->metadata.padding_bytes == facts->padding_bytes;
-    if (run_has(run, FLACUDA_IN_PLACE) && keeps_padding &&
+    if (run_has(run, FLACUDA_IN_PLACE) && keeps_padding && !task->changes_blocks &&
         block_list_has_vendor(&facts->blocks, run->vendor))
         return file_task_leave_in_place(task, "it was written by this version with these settings",
                                         failure);
@@ -127,9 +142,15 @@ static bool plan_header(struct file_task *task, struct failure *failure) {
     const struct file_run *run = task->run;
     struct input_facts *facts = input_facts(task->input);
     struct track *track = &task->track;
-    const bool custom_seek_table = run_has(run, FLACUDA_CUSTOM_SEEK_TABLE);
-    track->seek_rules = custom_seek_table ? run->metadata.seek_rules : &default_seek_rule;
-    track->seek_rule_count = custom_seek_table ? run->metadata.seek_rule_count : 1;
+    if (run_has(run, FLACUDA_CUSTOM_SEEK_TABLE)) {
+        track->seek_rules = run->metadata.seek_rules;
+        track->seek_rule_count = run->metadata.seek_rule_count;
+    } else if (facts->flac.seek_table.size && !task->range.first) {
+        track->kept_seek_table = &facts->flac.seek_table;
+    } else {
+        track->seek_rules = &default_seek_rule;
+        track->seek_rule_count = 1;
+    }
     if (run_has(run, FLACUDA_CUSTOM_PADDING))
         track->padding_bytes = run->metadata.padding_bytes;
     else
@@ -138,11 +159,7 @@ static bool plan_header(struct file_task *task, struct failure *failure) {
     track->blocks = &facts->blocks;
     if (task->range.is_partial)
         drop_blocks_about_whole_input(task, &facts->blocks);
-    struct api_metadata copy = {0};
-    const bool added = block_list_set_vendor(&facts->blocks, run->vendor, failure) &&
-                       api_import_metadata(&copy, &facts->blocks, run->options.metadata, failure);
-    api_metadata_free(&copy);
-    return added;
+    return block_list_set_vendor(&facts->blocks, run->vendor, failure);
 }
 
 static bool read_pcm(struct track *track, uint64_t position, size_t samples, uint8_t *pcm,
@@ -173,17 +190,30 @@ static bool plan_track(struct file_task *task, struct failure *failure) {
     track->random_access = facts->random_access;
     track->md5 = run->settings.md5;
     track->verify = run->settings.verify || task->fate != INPUT_STAYS;
+    track->checksum = task->fate != INPUT_STAYS;
     return true;
+}
+
+// Even as a draft, the audio is open to no more people than the input is. It stays private if
+// finish.c is to set its permissions; otherwise the umask has its say.
+static mode_t draft_mode(const struct file_task *task) {
+    const struct original *original = &task->original;
+    if (task->copies_access || task->output.exists)
+        return S_IRUSR | S_IWUSR;
+    if (!S_ISREG(original->status.st_mode) || run_has(task->run, FLACUDA_NO_PRESERVE_MODTIME))
+        return DEFFILEMODE;
+    struct access access;
+    access_read(&access, original->fd, NULL, &original->status);
+    return (access_mode_for_any_group(&access) & DEFFILEMODE) | S_IRUSR | S_IWUSR;
 }
 
 static bool open_output(struct file_task *task, struct failure *failure) {
     const struct file_run *run = task->run;
-    // Even as a draft, the audio is open to no more people than the input is.
-    const mode_t mode =
-        file_task_copies_permissions(task) ? task->original.status.st_mode : DEFFILEMODE;
-    const struct draft_options options = {.mode = (mode & DEFFILEMODE) | S_IRUSR | S_IWUSR,
+    const struct draft_options options = {.mode = draft_mode(task),
                                           .try_nameless = run->nameless_drafts,
-                                          .create_folders = run_has(run, FLACUDA_CREATE_FOLDERS)};
+                                          .create_folders = run_has(run, FLACUDA_CREATE_FOLDERS),
+                                          .mirrored =
+                                              task->copies_access ? task->original.path : NULL};
     if (!output_open(&task->output, options, run->cancelled, failure))
         return false;
     task->track.seekable = task->output.seekable;
@@ -193,16 +223,28 @@ static bool open_output(struct file_task *task, struct failure *failure) {
 }
 
 static bool prepare(struct file_task *task, flacuda_file file, struct failure *failure) {
-    if (!find_output(task, file.output, failure) ||
-        !original_open(&task->original, file.input, failure) || !decide_fate(task, failure))
+    const struct file_run *run = task->run;
+    if (!find_output(task, file.output, failure))
         return false;
-    const bool is_dry = run_has(task->run, FLACUDA_DRY_RUN);
+    if (!original_open(&task->original, file.input, failure))
+        return task->resumes && task->original.is_missing &&
+               file_task_resume_without_input(task, failure);
+    if (!decide_fate(task, failure))
+        return false;
+    task->copies_access = task->fate != INPUT_STAYS || (original_is_named_file(&task->original) &&
+                                                        !run_has(run, FLACUDA_NO_PRESERVE_MODTIME));
+    const bool is_dry = run_has(run, FLACUDA_DRY_RUN);
     if (is_dry && !original_is_named_file(&task->original))
         return true; // to look into a pipe is to use it up
-    return file_task_open_input(task, failure) &&
-           (task->fate != INPUT_IS_REPLACED || check_replaceable(task, failure)) &&
-           plan_track(task, failure) && file_task_review(task, failure) &&
-           (is_dry || open_output(task, failure));
+    if (!file_task_open_input(task, failure) ||
+        !block_list_apply(&input_facts(task->input)->blocks, &run->given_blocks,
+                          &task->changes_blocks, failure) ||
+        (task->fate == INPUT_IS_REPLACED && !check_replaceable(task, failure)) ||
+        !plan_track(task, failure))
+        return false;
+    if (task->resumes)
+        return file_task_resume(task, failure);
+    return file_task_review(task, failure) && (is_dry || open_output(task, failure));
 }
 
 struct track *file_task_open(struct track_list *list, size_t index) {

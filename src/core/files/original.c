@@ -19,6 +19,7 @@ static int open_for_reading(const char *path) {
 bool original_open(struct original *original, const char *path, struct failure *failure) {
     original->path = path;
     original->fd = path ? open_for_reading(path) : STDIN_FILENO;
+    original->is_missing = original->fd < 0 && errno == ENOENT;
     if (original->fd < 0 || fstat(original->fd, &original->status) != 0)
         return fail_errno(failure, "cannot open");
     if (S_ISDIR(original->status.st_mode))
@@ -29,6 +30,7 @@ bool original_open(struct original *original, const char *path, struct failure *
 void original_close(struct original *original) {
     if (original->path && original->fd >= 0)
         close(original->fd);
+    original->fd = -1;
 }
 
 bool original_wait_for_writer(const struct original *original, const atomic_bool *cancelled,
@@ -49,14 +51,6 @@ bool original_is_linked(const struct original *original) {
            (original->path && lstat(original->path, &named) == 0 && S_ISLNK(named.st_mode));
 }
 
-static bool same_time(struct timespec a, struct timespec b) {
-    return a.tv_sec == b.tv_sec && a.tv_nsec == b.tv_nsec;
-}
-
-static bool same_contents(const struct stat *a, const struct stat *b) {
-    return a->st_size == b->st_size && same_time(a->st_mtim, b->st_mtim);
-}
-
 static bool fail_changed(struct failure *failure) {
     return fail(failure, FLACUDA_ERROR_IO, "the file changed while it was being encoded");
 }
@@ -70,17 +64,15 @@ bool original_check_unchanged(const struct original *original, struct failure *f
     return same_contents(&now, &original->status) || fail_changed(failure);
 }
 
-// Taggers can put the modification time back, but not the time of the last status change.
 bool original_check_untouched(const struct original *original, const char *path,
                               struct failure *failure) {
     struct stat now;
-    return (lstat(path, &now) == 0 && same_file(&now, &original->status) &&
-            same_contents(&now, &original->status) &&
-            same_time(now.st_ctim, original->status.st_ctim)) ||
+    return (lstat(path, &now) == 0 && is_untouched(&now, &original->status)) ||
            fail_changed(failure);
 }
 
-bool original_delete(const struct original *original, struct failure *failure) {
+bool original_delete(struct original *original, struct failure *failure) {
+    original_close(original);
     return original_check_untouched(original, original->path, failure) &&
            (unlink(original->path) == 0 ||
             fail_errno(failure, "the output is complete, but the input cannot be deleted"));

@@ -9,11 +9,13 @@
 struct original {
     const char *path; // NULL for standard input
     int fd;
+    bool is_missing;
     struct stat status; // from before the first read
 };
 
 // Call original_close afterwards, even on failure.
 bool original_open(struct original *original, const char *path, struct failure *failure);
+// SMB refuses to replace a file that is open, and NFS and FUSE only hide one that is deleted.
 void original_close(struct original *original);
 
 // A FIFO looks empty until its writer has come. Call this before reading.
@@ -33,4 +35,5 @@ bool original_check_unchanged(const struct original *original, struct failure *f
 bool original_check_untouched(const struct original *original, const char *path,
                               struct failure *failure);
 
-bool original_delete(const struct original *original, struct failure *failure);
+// Closes it first.
+bool original_delete(struct original *original, struct failure *failure);

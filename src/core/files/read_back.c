@@ -1,125 +1,117 @@
 #include "core/files/read_back.h"
 
 #include <fcntl.h>
-#include <string.h>
-#include <sys/stat.h>
+#include <stdlib.h>
 #include <unistd.h>
+#include <zlib.h>
 
 #include "base/portable.h"
-#include "format/bytes.h"
+#include "base/wait.h"
+#include "cpu/crc.h"
+#include "format/frame_header.h"
+#include "input/source.h"
 
-// From RFC 9639, sections 8.1, 8.2 and 9.1.
-enum {
-    STREAMINFO_BYTES = 34,
-    STREAMINFO_FORMAT_AT = 10,
-    STREAMINFO_MD5_AT = 18,
-    LAST_BLOCK_FLAG = 0x80,
-};
+enum { READ_BYTES = 256 * 1024, DECODED_SAMPLES = 16384 };
 
-struct cursor {
-    int fd;
-    uint64_t offset;
-};
-
-static bool take(struct cursor *cursor, void *bytes, size_t count) {
-    const ssize_t got = pread(cursor->fd, bytes, count, (off_t)cursor->offset);
-    cursor->offset += count;
-    return got == (ssize_t)count;
-}
-
-static bool take_exactly(struct cursor *cursor, const void *expected, size_t count) {
-    uint8_t piece[16384];
-    for (size_t done = 0; done < count; done += sizeof piece) {
-        const size_t bytes = LESSER(sizeof piece, count - done);
-        if (!take(cursor, piece, bytes) ||
-            memcmp(piece, (const uint8_t *)expected + done, bytes) != 0)
-            return false;
-    }
-    return true;
-}
-
-struct block_header {
-    bool is_last;
-    uint8_t type;
-    uint32_t bytes;
-};
-
-static bool take_block_header(struct cursor *cursor, struct block_header *header) {
-    uint8_t bytes[4];
-    if (!take(cursor, bytes, sizeof bytes))
-        return false;
-    header->is_last = bytes[0] & LAST_BLOCK_FLAG;
-    header->type = bytes[0] & ~LAST_BLOCK_FLAG;
-    header->bytes = (uint32_t)load_be(bytes + 1, 3);
-    return true;
-}
-
-static bool take_streaminfo(struct cursor *cursor, struct block_header *header,
-                            struct audio_format format, const struct track_summary *summary) {
-    const uint64_t samples = summary->samples <= FLAC_MAX_SAMPLES ? summary->samples : 0;
-    const uint64_t packed_format = (uint64_t)format.sample_rate << 44 |
-                                   (uint64_t)(format.channels - 1) << 41 |
-                                   (uint64_t)(format.bits - 1) << 36 | samples;
-    uint8_t body[STREAMINFO_BYTES];
-    return take_exactly(cursor, "fLaC", 4) && take_block_header(cursor, header) &&
-           header->type == BLOCK_STREAMINFO && header->bytes == STREAMINFO_BYTES &&
-           take(cursor, body, sizeof body) &&
-           load_be(body + STREAMINFO_FORMAT_AT, 8) == packed_format &&
-           memcmp(body + STREAMINFO_MD5_AT, summary->md5, sizeof summary->md5) == 0;
-}
-
-static bool take_other_blocks(struct cursor *cursor, struct block_header header,
-                              const struct block_list *expected) {
-    size_t found = 0;
-    while (!header.is_last) {
-        if (!take_block_header(cursor, &header))
-            return false;
-        if (header.type == BLOCK_SEEKTABLE || header.type == BLOCK_PADDING) {
-            cursor->offset += header.bytes;
-            continue;
-        }
-        if (found == expected->count)
-            return false;
-        const struct block *block = &expected->blocks[found++];
-        if (header.type != block->type || header.bytes != block->bytes ||
-            !take_exactly(cursor, block->body, block->bytes))
-            return false;
-    }
-    return found == expected->count;
-}
-
-static bool take_frame_sync(struct cursor *cursor) {
-    uint8_t bytes[2];
-    return take(cursor, bytes, sizeof bytes) && bytes[0] == 0xFF && (bytes[1] & 0xFE) == 0xF8;
-}
-
-static bool reads_back(int fd, const struct track *track, const struct track_summary *summary) {
-    struct cursor cursor = {.fd = fd};
-    struct block_header first;
-    struct stat status;
-    return fstat(fd, &status) == 0 && (uint64_t)status.st_size == summary->output_bytes &&
-           take_streaminfo(&cursor, &first, track->plan.format, summary) &&
-           take_other_blocks(&cursor, first, track->blocks) &&
-           (summary->samples ? take_frame_sync(&cursor) : cursor.offset == summary->output_bytes);
-}
-
-bool sync_and_read_back(int fd, const struct track *track, const struct track_summary *summary,
-                        struct failure *failure) {
+bool sync_for_reading(int fd, struct failure *failure) {
     if (fsync(fd) != 0)
         return fail_errno(failure, "cannot sync the output");
     posix_fadvise(fd, 0, 0, POSIX_FADV_DONTNEED);
-    return reads_back(fd, track, summary) ||
-           fail(failure, FLACUDA_ERROR_VERIFY, "the output did not read back as it was written");
+    posix_fadvise(fd, 0, 0, POSIX_FADV_SEQUENTIAL);
+    return true;
 }
 
-bool holds_same_audio(const char *path, const struct track *track,
-                      const struct track_summary *summary) {
-    struct cursor cursor = {.fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC)};
-    struct block_header first;
-    if (cursor.fd < 0)
+struct input *open_flac(int fd, const atomic_bool *cancelled, struct failure *failure) {
+    const struct input_options options = {.is_test = true, .cancelled = cancelled};
+    struct input *input = input_open(fd, &options, failure);
+    if (!input || input_facts(input)->is_flac)
+        return input;
+    input_close(input);
+    fail(failure, FLACUDA_ERROR_INPUT, "it is not FLAC");
+    return NULL;
+}
+
+bool decode_to_end(struct input *flac, const atomic_bool *cancelled, uint64_t *samples,
+                   struct failure *failure) {
+    uint8_t *pcm = malloc(DECODED_SAMPLES * SAMPLE_BYTES(input_facts(flac)->format));
+    bool ok = pcm || fail_out_of_memory(failure);
+    for (size_t got = DECODED_SAMPLES; ok && got == DECODED_SAMPLES; *samples += got)
+        ok = check_not_cancelled(cancelled, failure) &&
+             input_read(flac, *samples, DECODED_SAMPLES, pcm, &got, failure);
+    free(pcm);
+    return ok && input_finish(flac, failure);
+}
+
+static bool is_last_frame(struct view frame, const struct streaminfo *info) {
+    struct frame_header header;
+    if (!frame_read_header(frame.bytes, frame.count, &header))
         return false;
-    const bool is_same =
-        track->md5 && take_streaminfo(&cursor, &first, track->plan.format, summary);
-    close(cursor.fd);
+    const uint64_t first = header.counts_samples ? header.number : header.number * info->max_block;
+    return first + header.samples == info->samples && crc16(frame.bytes, frame.count) == 0;
+}
+
+bool ends_with_last_frame(int fd, const struct input_facts *facts) {
+    const struct stored_flac *flac = &facts->flac;
+    const uint64_t bytes = LESSER(flac->frames_end - flac->frames_start, flac->info.largest_frame);
+    struct source source;
+    if (!source_open(&source, fd, NULL, &(struct failure){0}))
+        return false;
+    const struct view tail = source_view(&source, flac->frames_end - bytes, (size_t)bytes);
+    bool found = false;
+    for (size_t count = 1; !found && count <= tail.count; count++)
+        found = is_last_frame((struct view){tail.bytes + tail.count - count, count}, &flac->info);
+    source_release(&source);
+    return found;
+}
+
+bool fail_to_read_back(struct failure *failure) {
+    return fail(failure, FLACUDA_ERROR_VERIFY, "the output did not read back as it was written");
+}
+
+static bool check_every_byte(int fd, const struct track_summary *summary,
+                             const atomic_bool *cancelled, struct failure *failure) {
+    struct source source;
+    if (!source_open(&source, fd, cancelled, failure))
+        return false;
+    uLong checksum = 0;
+    for (uint64_t at = 0; at < source.size && check_not_cancelled(cancelled, &source.failure);
+         at += READ_BYTES) {
+        const struct view view = source_view(&source, at, READ_BYTES);
+        checksum = crc32_z(checksum, view.bytes, view.count);
+    }
+    source_release(&source);
+    if (source.failure.status)
+        return fail(failure, source.failure.status, "the output: %s", source.failure.message);
+    return (source.size == summary->output_bytes && checksum == summary->checksum) ||
+           fail_to_read_back(failure);
+}
+
+static bool check_header(int fd, const struct track *track, const struct track_summary *summary,
+                         struct failure *failure) {
+    struct input *flac = open_flac(fd, NULL, failure);
+    if (!flac)
+        return false;
+    const struct input_facts *facts = input_facts(flac);
+    const bool is_right = streaminfo_same_audio(&facts->flac.info, &summary->info) &&
+                          block_list_equal(&facts->blocks, track->blocks);
+    input_close(flac);
+    return is_right || fail_to_read_back(failure);
+}
+
+bool sync_and_read_back(int fd, const struct track *track, const struct track_summary *summary,
+                        const atomic_bool *cancelled, struct failure *failure) {
+    return sync_for_reading(fd, failure) && check_every_byte(fd, summary, cancelled, failure) &&
+           check_header(fd, track, summary, failure);
+}
+
+bool states_same_audio(const char *path, const struct track_summary *summary) {
+    const int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (fd < 0)
+        return false;
+    struct input *flac = open_flac(fd, NULL, &(struct failure){0});
+    const bool is_same = flac && streaminfo_has_md5(&summary->info) &&
+                         streaminfo_same_audio(&input_facts(flac)->flac.info, &summary->info);
+    input_close(flac);
+    close(fd);
     return is_same;
 }

@@ -8,7 +8,7 @@ static flacuda_file_result describe(const struct file_task *task, const struct f
         .size = sizeof result,
         .index = task->index,
         .message = "",
-        .samples = task->summary.samples,
+        .samples = task->summary.info.samples,
         .output_bytes = failure && !task->is_published ? 0 : task->summary.output_bytes,
         .input_deleted = task->input_deleted};
     if (failure) {
@@ -35,11 +35,13 @@ static flacuda_file_result describe(const struct file_task *task, const struct f
 static void report(const struct file_task *task, const struct failure *failure) {
     flacuda_file_result result = describe(task, failure);
     const struct input_facts *facts = task->input ? input_facts(task->input) : NULL;
-    const size_t input_warnings = facts ? facts->warning_count : 0;
+    // An input's flaws were told by the run that encoded it, and matter again only to its deletion.
+    const bool is_told = task->resumes && !run_has(task->run, FLACUDA_DELETE_INPUT);
+    const size_t input_warnings = facts && !is_told ? facts->warning_count : 0;
     const char *warnings[input_warnings + MAX_TASK_WARNINGS];
     for (size_t i = 0; i < input_warnings; i++)
         warnings[result.warning_count++] = facts->warnings[i];
-    for (size_t i = 0; i < task->warning_count; i++)
+    for (size_t i = 0; !is_told && i < task->warning_count; i++)
         warnings[result.warning_count++] = task->warnings[i];
     result.warnings = warnings;
     file_run_report_result(task->run, &result);

@@ -5,9 +5,11 @@
 #include "core/files/file_task.h"
 
 void file_task_warn(struct file_task *task, const char *format, ...) {
+    if (task->warning_count < MAX_TASK_WARNINGS)
+        task->warning_count++;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(task->warnings[task->warning_count++], sizeof task->warnings[0], format, arguments);
+    vsnprintf(task->warnings[task->warning_count - 1], sizeof task->warnings[0], format, arguments);
     va_end(arguments);
 }
 
@@ -37,20 +39,23 @@ static bool check_warnings(const struct file_task *task, struct failure *failure
 }
 
 bool file_task_leave_in_place(struct file_task *task, const char *reason, struct failure *failure) {
-    if (task->run->adds_blocks)
+    if (task->changes_blocks)
         file_task_warn(task, "the given tags and pictures are not added: %s", reason);
     return check_warnings(task, failure) && fail(failure, FLACUDA_OK, "%s", reason);
+}
+
+bool file_task_spare_input(struct file_task *task, const char *reason, struct failure *failure) {
+    task->fate = INPUT_STAYS;
+    file_task_warn(task, "the input is not deleted: %s", reason);
+    return check_warnings(task, failure);
 }
 
 bool file_task_review(struct file_task *task, struct failure *failure) {
     const char *reason = task->fate == INPUT_STAYS ? NULL : reason_to_spare_input(task);
     if (!reason)
         return check_warnings(task, failure);
-    if (task->fate == INPUT_IS_DELETED) {
-        task->fate = INPUT_STAYS;
-        file_task_warn(task, "the input is not deleted: %s", reason);
-        return check_warnings(task, failure);
-    }
+    if (task->fate == INPUT_IS_DELETED)
+        return file_task_spare_input(task, reason, failure);
     if (!run_has(task->run, FLACUDA_IN_PLACE))
         return fail(failure, FLACUDA_ERROR_ARGUMENT, "the input is not replaced: %s", reason);
     file_task_warn(task, "the input is not replaced: %s", reason);
