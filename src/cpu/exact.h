@@ -9,10 +9,12 @@ PORTABLE real_mask nearest_integers(real x) {
 }
 
 #if LANES == 8
+// Compilers make one shuffle of this. They share no built-in for it before GCC 12.
+#define SWAP_LANES(x, distance)                                                                    \
+    ((__typeof__(x)){x[0 ^ (distance)], x[1 ^ (distance)], x[2 ^ (distance)], x[3 ^ (distance)],   \
+                     x[4 ^ (distance)], x[5 ^ (distance)], x[6 ^ (distance)], x[7 ^ (distance)]})
 #define FOLD_LANES(x, op)                                                                          \
-    (x = x op __builtin_shufflevector(x, x, 4, 5, 6, 7, 0, 1, 2, 3),                               \
-     x = x op __builtin_shufflevector(x, x, 2, 3, 0, 1, 6, 7, 4, 5),                               \
-     (x op __builtin_shufflevector(x, x, 1, 0, 3, 2, 5, 4, 7, 6))[0])
+    (x = x op SWAP_LANES(x, 4), x = x op SWAP_LANES(x, 2), (x op SWAP_LANES(x, 1))[0])
 #elif LANES == 4
 #define FOLD_LANES(x, op) ((x[0] op x[2])op(x[1] op x[3]))
 #else
