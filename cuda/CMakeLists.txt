@@ -15,6 +15,26 @@ if(NOT FLACUDA_NVCC)
   return()
 endif()
 
+set(compile ${FLACUDA_NVCC} --fatbin --std=c++17)
+if(CMAKE_CUDA_HOST_COMPILER)
+  list(APPEND compile --compiler-bindir ${CMAKE_CUDA_HOST_COMPILER})
+endif()
+
+# Each nvcc works with only some versions of the host's C++ compiler and of its headers.
+set(trial ${CMAKE_CURRENT_BINARY_DIR}/trial)
+file(WRITE ${trial}.cu "#include <type_traits>\n__global__ void trial() {}\n")
+execute_process(COMMAND ${compile} -o ${trial}.fatbin ${trial}.cu
+                RESULT_VARIABLE result OUTPUT_VARIABLE complaint ERROR_VARIABLE complaint)
+if(NOT result EQUAL 0)
+  string(REGEX REPLACE "([^\n]+)" "  \\1" complaint "${complaint}")
+  message(WARNING
+    "flacuda: nvcc cannot compile here, so this build has the CPU back end alone. The usual cause "
+    "is a C++ compiler that is too new for it. For the GPU, name one that it supports, as in "
+    "-DCMAKE_CUDA_HOST_COMPILER=g++-12, or install a later CUDA toolkit.\n"
+    "${FLACUDA_NVCC} failed (${result}):\n${complaint}")
+  return()
+endif()
+
 execute_process(COMMAND ${FLACUDA_NVCC} --version OUTPUT_VARIABLE banner COMMAND_ERROR_IS_FATAL ANY)
 string(REGEX MATCH "release ([0-9]+)\\.[0-9]+" release "${banner}")
 set(cuda_major ${CMAKE_MATCH_1})
@@ -43,7 +63,7 @@ set(fat_binary ${CMAKE_CURRENT_BINARY_DIR}/kernels.fatbin)
 add_custom_command(
   OUTPUT ${fat_binary}
   # A fused multiply-add that the source did not ask for would change the output's bytes.
-  COMMAND ${FLACUDA_NVCC} --fatbin --std=c++17 --fmad=false --threads 0 ${flags}
+  COMMAND ${compile} --fmad=false --threads 0 ${flags}
           -I${PROJECT_SOURCE_DIR}/src -I${PROJECT_SOURCE_DIR}/include -MD -MF ${fat_binary}.d
           -o ${fat_binary} ${CMAKE_CURRENT_SOURCE_DIR}/kernels.cu
   DEPENDS kernels.cu
