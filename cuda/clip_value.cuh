@@ -4,15 +4,15 @@
 #include "model/device_clip.h"
 #include "model/sample.h"
 
-// False for NaN, and for an integer outside the depth.
+// False for a value that does not fit.
 PORTABLE bool read_clip_value(const clip_layout &layout, const clip_source &clip, uint64_t sample,
                               uint32_t channel, int32_t *value) {
     const uint64_t index = layout.is_planar ? channel * clip.plane_stride + sample
                                             : sample * layout.format.channels + channel;
     if (layout.is_float) {
-        const float number = ((const float *)clip.pcm)[index];
-        *value = sample_from_float(isnan(number) ? 0 : number, layout.format.bits);
-        return !isnan(number);
+        const int32_t pattern = ((const int32_t *)clip.pcm)[index];
+        *value = sample_from_float(pattern, layout.format.bits);
+        return float_fits(pattern, layout.may_clip);
     }
     *value = load_value(clip.pcm + index * layout.value_bytes, layout.value_bytes);
     return sample_fits(*value, layout.format.bits);

@@ -222,6 +222,7 @@ static bool prepare(flacuda_context *context, struct device_batch *self, void *c
         .value_bytes = layout->value_bytes,
         .is_float = layout->type == FLACUDA_SAMPLE_FLOAT32,
         .is_planar = layout->planar,
+        .may_clip = layout->clip,
         .is_canonical = pcm_layout_is_canonical(layout),
     };
     self->batch.read = read_from_device;

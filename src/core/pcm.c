@@ -20,7 +20,8 @@ bool pcm_layout_import(struct pcm_layout *layout, const flacuda_format *theirs,
     };
     flacuda_format format = {0};
     if (!api_require(theirs, "the format", failure) ||
-        !api_import(&format, sizeof format, theirs, "flacuda_format", failure))
+        !api_import(&format, sizeof format, theirs, "flacuda_format", failure) ||
+        !api_check_unset(format.reserved, "flacuda_format", failure))
         return false;
     if ((unsigned)format.sample_type >= COUNT_OF(type_bytes))
         return fail(failure, FLACUDA_ERROR_ARGUMENT, "%d is not a sample type", format.sample_type);
@@ -38,6 +39,7 @@ bool pcm_layout_import(struct pcm_layout *layout, const flacuda_format *theirs,
         .type = format.sample_type,
         .value_bytes = value_bytes,
         .planar = format.planar && format.channels > 1,
+        .clip = format.clip != 0,
         .channel_mask = format.channel_mask,
     };
     return true;
@@ -67,13 +69,13 @@ PORTABLE bool load_integers(const uint8_t *in, size_t count, uint32_t bits, int3
     return !misfits;
 }
 
-static bool load_floats(const uint8_t *in, size_t count, uint32_t bits, int32_t *values) {
+static bool load_floats(const uint8_t *in, size_t count, uint32_t bits, bool clip,
+                        int32_t *values) {
     unsigned misfits = 0;
     for (size_t i = 0; i < count; i++) {
-        float value;
-        memcpy(&value, in + i * sizeof value, sizeof value);
-        misfits |= isnan(value) != 0;
-        values[i] = sample_from_float(isnan(value) ? 0 : value, bits);
+        const int32_t pattern = pcm_load_value(in + i * sizeof(float), sizeof(float));
+        misfits |= !float_fits(pattern, clip);
+        values[i] = sample_from_float(pattern, bits);
     }
     return !misfits;
 }
@@ -82,7 +84,7 @@ static bool load_values(const struct pcm_layout *layout, const uint8_t *in, size
                         int32_t *values) {
     const uint32_t bits = layout->format.bits;
     if (layout->type == FLACUDA_SAMPLE_FLOAT32)
-        return load_floats(in, count, bits, values);
+        return load_floats(in, count, bits, layout->clip, values);
     return WITH_CONSTANT_WIDTH(layout->value_bytes, load_integers, in, count, bits, values);
 }
 
@@ -105,6 +107,20 @@ static const uint8_t *value_address(const struct pcm_layout *layout,
     return source->planes[0] + (sample * layout->format.channels + channel) * layout->value_bytes;
 }
 
+static bool report_float(int32_t pattern, uint64_t position, uint32_t channel,
+                         struct failure *failure) {
+    float value;
+    memcpy(&value, &pattern, sizeof value);
+    if (isnan(value))
+        return fail(failure, FLACUDA_ERROR_ARGUMENT,
+                    "sample %" PRIu64 " of channel %" PRIu32 " is NaN", position, channel);
+    // Eight digits tell 1.0 from the next float.
+    return fail(failure, FLACUDA_ERROR_ARGUMENT,
+                "sample %" PRIu64 " of channel %" PRIu32 " is %.8g, beyond full scale (-1 to 1); "
+                "scale the audio down, or allow clipping with flacuda_format.clip",
+                position, channel, value);
+}
+
 // Finds the first invalid value in a chunk that has one.
 static bool report_misfit(const struct pcm_layout *layout, const struct pcm_source *source,
                           uint64_t position, size_t samples, struct failure *failure) {
@@ -117,10 +133,9 @@ static bool report_misfit(const struct pcm_layout *layout, const struct pcm_sour
         i++;
     position += i / channels;
     const uint32_t channel = i % channels;
-    if (layout->type == FLACUDA_SAMPLE_FLOAT32)
-        return fail(failure, FLACUDA_ERROR_ARGUMENT,
-                    "sample %" PRIu64 " of channel %" PRIu32 " is NaN", position, channel);
     value = pcm_load_value(value_address(layout, source, position, channel), layout->value_bytes);
+    if (layout->type == FLACUDA_SAMPLE_FLOAT32)
+        return report_float(value, position, channel, failure);
     return fail(failure, FLACUDA_ERROR_ARGUMENT,
                 "sample %" PRIu64 " of channel %" PRIu32 " is %" PRId32
                 ", which does not fit in %" PRIu32 " bits",

@@ -11,7 +11,7 @@ struct pcm_layout {
     struct audio_format format;
     flacuda_sample_type type;
     unsigned value_bytes; // of the caller's type
-    bool planar;
+    bool planar, clip;
     uint32_t channel_mask;
 };
 

@@ -7,6 +7,7 @@ struct clip_layout {
     struct audio_format format;
     uint32_t value_bytes; // of the caller's type
     uint32_t is_float, is_planar;
+    uint32_t may_clip;     // floats beyond full scale
     uint32_t is_canonical; // the caller's bytes need no conversion
 };
 

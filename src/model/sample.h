@@ -1,6 +1,8 @@
 // How stored values become samples of a given depth, on the host and on the device.
 #pragma once
 
+#include <string.h>
+
 #include "base/portable.h"
 
 static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "PCM is loaded in the host's order");
@@ -24,13 +26,27 @@ PORTABLE bool sample_fits(int32_t value, uint32_t bits) {
     return (uint32_t)value + half <= 2 * half - 1;
 }
 
-// Scales, clips, and rounds to the nearest integer with ties to even. `value` is not NaN, and the
-// rounding mode is the default one.
-PORTABLE int32_t sample_from_float(float value, uint32_t bits) {
-    const double half = (double)(1u << (bits - 1));
-    const double scaled = value * half;
-    const double clipped = scaled < -half ? -half : scaled > half - 1 ? half - 1 : scaled;
-    // A sum this large has no bits left for a fraction.
-    const double rounder = 0x1.8p52;
-    return (int32_t)(clipped + rounder - rounder);
+// A float is handled as its bit pattern, whose low 31 bits sort as its magnitude does, with NaN
+// above infinity. Integer comparisons cannot trap, so compilers are free to vectorize them.
+enum { FLOAT_MAGNITUDE = 0x7FFFFFFF, FLOAT_ONE = 0x3F800000, FLOAT_INFINITY = 0x7F800000 };
+
+// NaN never fits, and a float beyond full scale only if it may be clipped.
+PORTABLE bool float_fits(int32_t pattern, bool clip) {
+    return (pattern & FLOAT_MAGNITUDE) <= (clip ? FLOAT_INFINITY : FLOAT_ONE);
+}
+
+// Clips, scales, and rounds to the nearest integer with ties to even. The rounding mode must be the
+// default one.
+PORTABLE int32_t sample_from_float(int32_t pattern, uint32_t bits) {
+    pattern = (pattern & ~FLOAT_MAGNITUDE) | LESSER(pattern & FLOAT_MAGNITUDE, FLOAT_ONE);
+    float value;
+    memcpy(&value, &pattern, sizeof value);
+    // A sum this large has no bits left for a fraction, and its lowest ones hold the integer.
+    const uint32_t half = 1u << (bits - 1);
+    const double sum = (double)value * half + 0x1.8p52;
+    uint64_t sum_pattern;
+    memcpy(&sum_pattern, &sum, sizeof sum);
+    const uint32_t rounded = (uint32_t)sum_pattern;
+    // Positive full scale is one more than the largest sample.
+    return (int32_t)(rounded - ((rounded == half) & (pattern > 0)));
 }

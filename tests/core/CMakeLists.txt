@@ -1,4 +1,4 @@
-foreach(name api cancel faults lanes layouts md5 property seek_table streaming tracks verify)
+foreach(name api cancel faults floats lanes layouts md5 property seek_table streaming tracks verify)
   flacuda_add_test(core_${name} ${name}.c support.c)
 endforeach()
 

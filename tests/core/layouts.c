@@ -1,5 +1,4 @@
 // The same audio gives the same bytes however the caller holds it.
-#include <fenv.h>
 #include <math.h>
 
 #include "decode.h"
@@ -102,38 +101,6 @@ static void test_values_outside_the_depth(void) {
     free(audio.values);
 }
 
-static void test_float_rounding(void) {
-    const float step = 1.0f / 128;
-    const float floats[] = {0.5f * step, 1.5f * step, 2.5f * step, -0.5f * step, -1.5f * step,
-                            0.6f * step, 1,           -1,          INFINITY,     -1e30f};
-    const int32_t rounded[] = {0, 2, 2, 0, -2, 1, 127, -128, 127, -128};
-    flacuda_format format = {.size = sizeof format,
-                             .sample_rate = 8000,
-                             .channels = 1,
-                             .sample_type = FLACUDA_SAMPLE_FLOAT32};
-    struct output output = {0};
-    const flacuda_sink sink = output_sink(&output);
-    flacuda_encoder *encoder;
-    CHECK_FAILS(flacuda_encoder_open(context, &format, NULL, NULL, 10, &sink, &encoder),
-                FLACUDA_ERROR_ARGUMENT, "bits_per_sample");
-    format.bits_per_sample = 8;
-    CHECK_OK(flacuda_encoder_open(context, &format, NULL, NULL, 10, &sink, &encoder));
-    fesetround(FE_DOWNWARD);
-    CHECK_OK(flacuda_encoder_write(encoder, floats, COUNT_OF(floats)));
-    fesetround(FE_TONEAREST);
-    CHECK_OK(flacuda_encoder_finish(encoder));
-    flacuda_encoder_close(encoder);
-    const struct decoded decoded = decode_flac(output.data, output.bytes);
-    CHECK(decoded.samples == 10 && memcmp(decoded.values, rounded, sizeof rounded) == 0);
-
-    const float broken[] = {0, 0, NAN, 0};
-    CHECK_FAILS(flacuda_encode_buffer(context, &format, NULL, NULL, broken, 4, output.data,
-                                      output.capacity, &output.bytes),
-                FLACUDA_ERROR_ARGUMENT, "sample 2 of channel 0 is NaN");
-    free(decoded.values);
-    free(output.data);
-}
-
 int main(void) {
     context = make_context(FLACUDA_BACKEND_CPU, 2);
     const uint32_t depths[] = {4, 8, 12, 16, 20, 24, 25, 32}, channels[] = {1, 2, 3, 8};
@@ -141,7 +108,6 @@ int main(void) {
         for (size_t j = 0; j < COUNT_OF(channels); j++)
             test_every_layout(channels[j], depths[i]);
     test_values_outside_the_depth();
-    test_float_rounding();
     flacuda_context_destroy(context);
     return 0;
 }

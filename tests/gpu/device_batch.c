@@ -28,8 +28,9 @@ static size_t value_bytes(const struct set *set) {
 }
 
 static struct set new_set(flacuda_sample_type type, uint32_t bits, uint32_t channels, bool planar) {
-    return (struct set){.format = {sizeof(flacuda_format), 16000, channels, bits, type, planar, 0},
-                        .settings = settings_at(5)};
+    return (struct set){
+        .format = {sizeof(flacuda_format), 16000, channels, bits, type, planar, .clip = 1},
+        .settings = settings_at(5)};
 }
 
 static uint8_t *value_at(const struct set *set, size_t index, size_t sample, size_t channel) {
@@ -171,6 +172,26 @@ static void test_bad_clips_fail_alone(void) {
     }
 }
 
+static void test_floats_beyond_full_scale(void) {
+    const float beyond[] = {1.0000001f, -1.0000001f, INFINITY, -3e38f}, full_scale[] = {1, -1};
+    for (size_t i = 0; i < COUNT_OF(beyond); i++) {
+        struct set set = new_set(FLACUDA_SAMPLE_FLOAT32, i < 2 ? 32 : 16, 2, i % 2);
+        set.format.clip = 0;
+        for (size_t clip = 0; clip < 3; clip++) {
+            add_clip(&set, SIGNAL_SILENCE, 3000);
+            memcpy(value_at(&set, clip, 10, 0), full_scale, sizeof full_scale);
+        }
+        check_as_on_host(cuda, &set, FLACUDA_OK);
+        memcpy(value_at(&set, 1, 2500, 1), &beyond[i], sizeof *beyond);
+        check_as_on_host(cuda, &set, FLACUDA_ERROR_ARGUMENT);
+        CHECK(strstr(flacuda_error_message(), "clip 1: sample 2500 of channel 1 is "));
+        check_as_on_host(cpu, &set, FLACUDA_ERROR_ARGUMENT);
+        set.format.clip = 1;
+        check_as_on_host(cuda, &set, FLACUDA_OK);
+        free(set.clips);
+    }
+}
+
 // With its MD5 it is copied to the host. Without, it stays, and spans two jobs.
 static void test_long_clip(void) {
     struct set set = new_set(FLACUDA_SAMPLE_INT32, 32, 2, true);
@@ -234,6 +255,7 @@ int main(void) {
     test_every_type_and_layout();
     test_settings_and_metadata();
     test_bad_clips_fail_alone();
+    test_floats_beyond_full_scale();
     test_long_clip();
     test_more_clips_than_a_round();
     test_pointers_that_would_fault();
