@@ -72,34 +72,36 @@ void accelerator_return_lane(struct accelerator *accelerator, unsigned lane) {
     accelerator->free_lanes |= 1u << lane;
 }
 
-// The time of all that stays on the host, were it spread evenly over the threads.
-static double host_seconds(const struct workload *work, unsigned threads) {
-    return (work->bytes / HOST_THREAD_RATE + work->verified_bytes / VERIFY_THREAD_RATE) / threads;
+// The time of all that stays on the host, were it spread evenly over the processors.
+static double host_seconds(const struct workload *work, unsigned processors) {
+    return (work->bytes / HOST_THREAD_RATE + work->verified_bytes / VERIFY_THREAD_RATE) /
+           processors;
 }
 
-static double seconds_with_gpu(const struct workload *work, unsigned threads) {
-    const double busiest = GREATER(host_seconds(work, threads), work->weighted_bytes / GPU_RATE);
+static double seconds_with_gpu(const struct workload *work, unsigned processors) {
+    const double busiest = GREATER(host_seconds(work, processors), work->weighted_bytes / GPU_RATE);
     return GREATER(busiest, work->longest_hashed / MD5_STREAM_RATE) + GPU_LATENCY_SECONDS;
 }
 
-static double seconds_without_gpu(const struct workload *work, unsigned threads) {
+static double seconds_without_gpu(const struct workload *work, unsigned processors) {
     const double busy =
-        host_seconds(work, threads) + work->weighted_bytes / CPU_THREAD_RATE / threads;
+        host_seconds(work, processors) + work->weighted_bytes / CPU_THREAD_RATE / processors;
     return GREATER(busy, work->longest_hashed / MD5_STREAM_RATE);
 }
 
-double accelerator_saving(const struct workload *work, unsigned threads) {
-    const double saving = seconds_without_gpu(work, threads) - seconds_with_gpu(work, threads);
+double accelerator_saving(const struct workload *work, unsigned processors) {
+    const double saving =
+        seconds_without_gpu(work, processors) - seconds_with_gpu(work, processors);
     return GREATER(saving, 0);
 }
 
 bool accelerator_pays(const struct accelerator *accelerator, const struct workload *work,
-                      unsigned threads) {
+                      unsigned processors) {
     if (accelerator->seconds_forgone > GPU_PATIENCE_SECONDS)
         return true;
-    const double alone = seconds_without_gpu(work, threads);
+    const double alone = seconds_without_gpu(work, processors);
     if (alone <= GPU_START_SECONDS)
         return false;
     const double share_left_after_start = 1 - GPU_START_SECONDS / alone;
-    return accelerator_saving(work, threads) * share_left_after_start > GPU_COST_SECONDS;
+    return accelerator_saving(work, processors) * share_left_after_start > GPU_COST_SECONDS;
 }

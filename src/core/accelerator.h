@@ -55,7 +55,7 @@ struct workload {
 };
 
 // What a GPU that was already running would save on this work.
-double accelerator_saving(const struct workload *work, unsigned threads);
+double accelerator_saving(const struct workload *work, unsigned processors);
 // Whether to start it now, with this work in sight.
 bool accelerator_pays(const struct accelerator *accelerator, const struct workload *work,
-                      unsigned threads);
+                      unsigned processors);

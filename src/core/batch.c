@@ -94,7 +94,7 @@ static struct track *open_clip(struct track_list *list, size_t index) {
 bool batch_init(struct batch *batch, const flacuda_format *format, const flacuda_settings *settings,
                 flacuda_clip *clips, size_t count, struct failure *failure) {
     *batch = (struct batch){
-        .list = {.count = count, .open = open_clip},
+        .list = {.count = count, .in_memory = true, .open = open_clip},
         .clips = clips,
         .first_failed = count,
         .read = read_clip,

@@ -4,7 +4,7 @@
 
 #include "base/portable.h"
 #include "core/api.h"
-#include "core/thread.h"
+#include "core/processors.h"
 #include "core/verify.h"
 
 flacuda_status flacuda_device_count(int *count) {
@@ -33,13 +33,12 @@ static bool import_options(flacuda_context_options *ours, const flacuda_context_
         return fail(failure, FLACUDA_ERROR_ARGUMENT, "%d is not a back end", ours->backend);
     if (ours->device < 0)
         return fail(failure, FLACUDA_ERROR_ARGUMENT, "%d is not a device number", ours->device);
-    if (ours->threads == 0)
-        ours->threads = processor_count();
-    ours->threads = LESSER(ours->threads, MAX_THREADS);
     return true;
 }
 
-static flacuda_context *create(const flacuda_context_options *options, struct failure *failure) {
+static flacuda_context *create(flacuda_context_options *options, struct failure *failure) {
+    const unsigned processors = processor_count();
+    options->threads = LESSER(options->threads ? options->threads : processors, MAX_THREADS);
     flacuda_context *context = malloc(sizeof *context);
     struct worker *workers = calloc(options->threads, sizeof *workers);
     if (!context || !workers) {
@@ -50,6 +49,7 @@ static flacuda_context *create(const flacuda_context_options *options, struct fa
     }
     *context = (flacuda_context){
         .options = *options,
+        .processors = LESSER(processors, options->threads),
         .isa = cpu_best_isa(),
         .turn = PTHREAD_MUTEX_INITIALIZER,
         // It is held so briefly that a short spin beats a sleep.

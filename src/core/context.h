@@ -29,6 +29,7 @@ struct worker {
 
 struct flacuda_context {
     flacuda_context_options options; // with the real number of threads
+    unsigned processors;             // how many of those can run at once
     enum cpu_isa isa;
     atomic_bool cancelled;
 

@@ -241,7 +241,7 @@ flacuda_status flacuda_encode_device_batch(flacuda_context *context, const flacu
                                            const flacuda_settings *settings, flacuda_clip *clips,
                                            size_t count, void *cuda_stream) {
     struct failure failure;
-    struct device_batch self = {0};
+    struct device_batch self = {.round.in_memory = true};
     if (!batch_init(&self.batch, format, settings, clips, count, &failure))
         return api_report(&failure);
     const bool ran =

@@ -25,14 +25,15 @@ void run_add_work(struct run *run, const struct track *track, uint64_t samples, 
 
     flacuda_context *context = run->context;
     struct accelerator *accelerator = &context->accelerator;
-    if (context->options.backend != FLACUDA_BACKEND_AUTO || accelerator->state != ACCELERATOR_OFF)
+    if (context->options.backend != FLACUDA_BACKEND_AUTO || accelerator->state != ACCELERATOR_OFF ||
+        !run->descriptors.can_start_gpu)
         return;
     // Work of unknown length comes into sight only as it is done, so it is no forecast.
-    const unsigned threads = context->options.threads;
+    const unsigned processors = context->processors;
     const struct workload expected = run_expected_work(run);
     if (run->has_unknown_length
-            ? accelerator->seconds_forgone + accelerator_saving(&expected, threads) >
+            ? accelerator->seconds_forgone + accelerator_saving(&expected, processors) >
                   GPU_PATIENCE_SECONDS
-            : accelerator_pays(accelerator, &expected, threads))
+            : accelerator_pays(accelerator, &expected, processors))
         accelerator_start(accelerator);
 }

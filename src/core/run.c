@@ -10,6 +10,10 @@
 
 static void run_init(struct run *run, flacuda_context *context, struct track_list *list) {
     *run = (struct run){.context = context, .list = list, .accounted_until = monotonic_seconds()};
+    run->descriptors =
+        list->in_memory
+            ? (struct descriptor_budget){.open_tracks = MAX_OPEN_TRACKS, .can_start_gpu = true}
+            : descriptor_budget_for(list->count, context->options.threads);
     TAILQ_INIT(&run->readable);
     STAILQ_INIT(&run->hashable);
     STAILQ_INIT(&run->closable);
@@ -103,8 +107,7 @@ static bool supervise(struct run *run, struct failure *failure) {
     }
     context->run = NULL;
     context->workers_wanted = context->workers_started;
-    context->accelerator.seconds_forgone +=
-        accelerator_saving(&run->work, context->options.threads);
+    context->accelerator.seconds_forgone += accelerator_saving(&run->work, context->processors);
     if (run->failed)
         *failure = run->failure;
     return !run->failed;
@@ -127,7 +130,7 @@ bool engine_run(flacuda_context *context, struct track_list *list, struct failur
 
 bool run_stretch(flacuda_context *context, struct stream *stream, uint64_t end,
                  struct failure *failure) {
-    struct track_list nothing_to_open = {0};
+    struct track_list nothing_to_open = {.in_memory = true};
     struct feed feed = {.stream = stream};
     struct run run;
     run_init(&run, context, &nothing_to_open);

@@ -12,6 +12,7 @@
 #pragma once
 
 #include "core/context.h"
+#include "core/descriptors.h"
 #include "core/stream.h"
 
 STAILQ_HEAD(piece_queue, piece);
@@ -44,6 +45,7 @@ STAILQ_HEAD(feed_queue, feed);
 struct run {
     flacuda_context *context;
     struct track_list *list;
+    struct descriptor_budget descriptors;
     size_t next_index;    // the next track to open
     size_t tracks_opened; // those whose `open` has returned
     unsigned open_feeds;

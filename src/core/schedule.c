@@ -16,7 +16,8 @@ static bool should_open(const struct run *run) {
     const unsigned wanted = LESSER(GREATER(by_threads, MIN_TRACKS), MAX_TRACKS);
     const unsigned opening = run->threads_in[STAGE_OPEN];
     return !run->failed && run->next_index < run->list->count &&
-           run->unread_feeds + opening < wanted && run->open_feeds + opening < MAX_OPEN_TRACKS &&
+           run->unread_feeds + opening < wanted &&
+           run->open_feeds + opening < run->descriptors.open_tracks &&
            run->open_header_bytes < OPEN_HEADER_BYTES;
 }
 

@@ -1,11 +1,9 @@
 #include "core/thread.h"
 
 #include <fenv.h>
-#include <sched.h>
 #include <signal.h>
 #include <string.h>
 #include <time.h>
-#include <unistd.h>
 
 bool thread_start(pthread_t *thread, void *(*run)(void *), void *argument,
                   struct failure *failure) {
@@ -27,13 +25,6 @@ bool thread_start(pthread_t *thread, void *(*run)(void *), void *argument,
     char reason[120];
     return error == 0 || fail(failure, FLACUDA_ERROR_RESOURCES, "cannot start a thread: %s",
                               strerror_r(error, reason, sizeof reason));
-}
-
-unsigned processor_count(void) {
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
-        return (unsigned)CPU_COUNT(&allowed);
-    return (unsigned)sysconf(_SC_NPROCESSORS_ONLN);
 }
 
 double monotonic_seconds(void) {

@@ -8,7 +8,4 @@
 // a closed pipe fails with EPIPE. It starts with the default floating-point environment.
 bool thread_start(pthread_t *thread, void *(*run)(void *), void *argument, struct failure *failure);
 
-// Those that this process may run on.
-unsigned processor_count(void);
-
 double monotonic_seconds(void);

@@ -47,8 +47,10 @@ struct track {
 
 struct track_list {
     size_t count;
+    // Otherwise its tracks are files, and no more are open together than descriptors.h allows.
+    bool in_memory;
     // Called at most once for each index, from several threads at once. Returns NULL if there is
-    // nothing to encode, having reported that itself. At most MAX_OPEN_TRACKS are open together.
+    // nothing to encode, having reported that itself.
     struct track *(*open)(struct track_list *list, size_t index);
     // May be NULL. Called one at a time, at most ten times a second. False cancels the run.
     bool (*progress)(struct track_list *list, uint64_t pcm_bytes_done, double fraction);
@@ -59,9 +61,6 @@ struct track_list {
     bool (*load)(struct track_list *list, unsigned lane_index, struct gpu_lane *lane,
                  struct job *job, struct track *const *tracks, struct failure *failure);
 };
-
-// With two descriptors each, they fit under the usual limit of 1,024.
-enum { MAX_OPEN_TRACKS = 400 };
 
 // Encodes every track. A track's own failure goes to its `close`; this fails only if the run as a
 // whole was cut short (cancelled, no memory, a GPU that was required), and closes open tracks.

@@ -44,6 +44,8 @@ enum {
     TRACKS_PER_THREAD = 6,
     MIN_TRACKS = 32,
     MAX_TRACKS = 256,
+    // Those, and the ones whose last jobs are still under way.
+    MAX_OPEN_TRACKS = 400,
     // With no more than these left, ending together matters more than full lanes.
     LAST_TRACKS = 48,
     // Segments of one track that may wait for its hash: enough that the hash never waits for them.

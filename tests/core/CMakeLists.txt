@@ -1,4 +1,5 @@
-foreach(name api cancel faults floats lanes layouts md5 property seek_table streaming tracks verify)
+foreach(name api cancel faults floats lanes layouts md5 property quotas seek_table streaming tracks
+             verify)
   flacuda_add_test(core_${name} ${name}.c support.c)
 endforeach()
 
@@ -11,6 +12,9 @@ foreach(function malloc calloc realloc aligned_alloc mmap64 munmap pthread_creat
 endforeach()
 foreach(function open close name pin unpin lane_create lane_destroy lane_submit lane_wait)
   target_link_options(test_core_lanes PRIVATE LINKER:--wrap=gpu_${function})
+endforeach()
+foreach(function fopen64 sched_getaffinity)
+  target_link_options(test_core_quotas PRIVATE LINKER:--wrap=${function})
 endforeach()
 
 # Fewer cases, since the stand-in is slow.

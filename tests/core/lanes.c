@@ -1,6 +1,7 @@
 // When the engine starts a GPU, how it shares out the lanes, and what it does when they fail. The
 // linker replaces the GPU with one that encodes on the CPU and fails on request.
 #include <semaphore.h>
+#include <sys/resource.h>
 
 #include "core/context.h"
 #include "support.h"
@@ -141,6 +142,33 @@ static void test_cuda_never_falls_back(enum step step) {
     finish_with(context);
 }
 
+static bool starts_for_files(rlim_t descriptors) {
+    struct rlimit old;
+    CHECK(getrlimit(RLIMIT_NOFILE, &old) == 0);
+    CHECK(setrlimit(RLIMIT_NOFILE, &(struct rlimit){descriptors, old.rlim_max}) == 0);
+    flacuda_context *context = make_context(FLACUDA_BACKEND_AUTO, 3);
+    context->accelerator.seconds_forgone = 2 * GPU_PATIENCE_SECONDS;
+    const flacuda_raw_format raw = {sizeof raw, 8000, 1, .bits_per_sample = 16};
+    const flacuda_file_options options = {sizeof options, .raw = &raw,
+                                          .until = {1000, .origin = FLACUDA_ORIGIN_START}};
+    const flacuda_file file = {sizeof file, "/dev/zero", "/dev/null"};
+    CHECK_OK(flacuda_encode_files(context, NULL, &options, &file, 1));
+
+    struct rlimit after;
+    CHECK(getrlimit(RLIMIT_NOFILE, &after) == 0 && after.rlim_cur == descriptors);
+    CHECK(setrlimit(RLIMIT_NOFILE, &old) == 0);
+    const bool started = context->accelerator.state != ACCELERATOR_OFF;
+    if (started)
+        sem_post(&may_open);
+    finish_with(context);
+    return started;
+}
+
+static void test_the_gpu_takes_no_descriptors_from_files(void) {
+    CHECK(starts_for_files(256));
+    CHECK(!starts_for_files(64));
+}
+
 static bool pays(double megabytes, double longest_hashed_megabytes, unsigned threads) {
     const struct accelerator fresh = {0};
     const struct workload work = {.bytes = 1e6 * megabytes,
@@ -171,6 +199,7 @@ int main(void) {
         test_auto(step, 1);
         test_cuda_never_falls_back(step);
     }
+    test_the_gpu_takes_no_descriptors_from_files();
     test_what_repays_the_start();
 
     free(output.data);

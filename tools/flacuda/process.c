@@ -6,6 +6,7 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -34,6 +35,13 @@ static void occupy_standard_descriptors(void) {
     }
 }
 
+// The library keeps many files open if it may, and leaves the limit to the program.
+static void raise_descriptor_limit(void) {
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0)
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max});
+}
+
 // Linux doubles the table of descriptors as it fills, and once there are threads, each doubling
 // stalls all of their open() calls for an RCU grace period.
 static void grow_descriptor_table(void) {
@@ -44,6 +52,7 @@ static void grow_descriptor_table(void) {
 
 void prepare_process(void) {
     occupy_standard_descriptors();
+    raise_descriptor_limit();
     grow_descriptor_table();
     setlocale(LC_CTYPE, "C.UTF-8");
     // A closed pipe or a limit on file size is then a failed write, which the library cleans up.
