@@ -3,13 +3,15 @@
 from . import _native
 from ._arrays import Batch, encode, encode_batch
 from ._context import Options, release
-from ._files import FileResult, encode_files
+from ._files import FileOptions, FileResult, FileWarning, encode_files
 from ._native import Error, Status
 
 __all__ = [
     "Batch",
     "Error",
+    "FileOptions",
     "FileResult",
+    "FileWarning",
     "Options",
     "Status",
     "encode",

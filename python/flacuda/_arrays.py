@@ -86,6 +86,7 @@ def encode_batch(
     *,
     lengths: ArrayLike | None = None,
     bits: int | None = None,
+    clip: bool = False,
     channels_first: bool = False,
     check: bool = True,
     out: NDArray[np.uint8] | None = None,
@@ -98,6 +99,7 @@ def encode_batch(
     that fails raises only when it is read from the result. `out` is memory to reuse if it is large
     enough, such as the `buffer` of a batch that is no longer needed.
     """
+    _context.check_keywords(options, Options.__optional_keys__)
     settings, metadata = _context.settings(options), _context.metadata(options)
     clips = describe(audio, lengths, channels_first)
     layout = _native.Format(
@@ -106,6 +108,7 @@ def encode_batch(
         bits_per_sample=bits or 0,
         sample_type=clips.sample_type,
         planar=clips.planar,
+        clip=clip,
     )
     table = clips.table
     table["metadata"] = ctypes.addressof(metadata)
@@ -127,13 +130,16 @@ def encode(
     rate: int,
     *,
     bits: int | None = None,
+    clip: bool = False,
     channels_first: bool = False,
     **options: Unpack[Options],
 ) -> bytes:
     """Encodes an array of shape (samples,) or (samples, channels), in host or GPU memory.
 
-    `bits` is the depth to store: by default an integer type's full width. Floats need one.
+    `bits` is the depth to store: by default an integer type's full width. Floats need one, and
+    must lie between -1 and 1 unless `clip` allows cutting them off there.
     """
-    return bytes(
-        encode_batch([audio], rate, bits=bits, channels_first=channels_first, **options)[0]
+    batch = encode_batch(
+        [audio], rate, bits=bits, clip=clip, channels_first=channels_first, **options
     )
+    return bytes(batch[0])

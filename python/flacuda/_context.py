@@ -4,7 +4,7 @@ import ctypes
 import functools
 import os
 import weakref
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from typing import Literal, TypedDict
 
 from . import _native
@@ -27,11 +27,14 @@ class Options(TypedDict, total=False):
     threads: int
 
 
-def settings(options: Options) -> _native.Settings:
-    if unknown := options.keys() - Options.__optional_keys__:
+def check_keywords(options: Options, known: Set[str]) -> None:
+    if unknown := options.keys() - known:
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
     if unset := [name for name, value in options.items() if value is None]:
         raise TypeError(f"{unset[0]} cannot be None; leave it out for its default")
+
+
+def settings(options: Options) -> _native.Settings:
     result = _native.Settings()
     lib.flacuda_settings_init(result, result.size)
     result.update(**{name: value for name, value in options.items() if hasattr(result, name)})

@@ -1,7 +1,9 @@
 """Where an array's values lie, from NumPy, DLPack or __cuda_array_interface__."""
 
+import contextlib
 import ctypes
 import math
+import sys
 from ctypes import POINTER, c_int32, c_int64, c_uint8, c_uint16, c_uint64, c_void_p
 from typing import Any, NamedTuple
 
@@ -50,10 +52,23 @@ def _dense_strides(shape: tuple[int, ...], width: int) -> tuple[int, ...]:
     return tuple(width * math.prod(shape[axis + 1 :]) for axis in range(len(shape)))
 
 
-def _from_dlpack(array: Any) -> Memory:
+def _current_gpu(array: Any, device: int) -> Any:
+    """Makes the array's GPU its library's current one, whose streams an export deals with.
+
+    PyTorch refuses to export from any other.
+    """
+    if (torch := sys.modules.get("torch")) and isinstance(array, torch.Tensor):
+        return torch.cuda.device(device)
+    if (cupy := sys.modules.get("cupy")) and isinstance(array, cupy.ndarray):
+        return cupy.cuda.Device(device)
+    return contextlib.nullcontext()
+
+
+def _from_dlpack(array: Any, device: int) -> Memory:
     # The producer makes the stream that we name wait for its current one. The capsule is only
     # borrowed from, never consumed, so its own destructor lets go of the tensor.
-    capsule = array.__dlpack__(stream=_LEGACY_STREAM)
+    with _current_gpu(array, device):
+        capsule = array.__dlpack__(stream=_LEGACY_STREAM)
     tensor = _open_capsule(capsule, b"dltensor").contents
     shape, width = tuple(tensor.shape[: tensor.ndim]), tensor.bits // 8
     if tensor.strides:
@@ -62,7 +77,7 @@ def _from_dlpack(array: Any) -> Memory:
         strides = _dense_strides(shape, width)
     dtype = f"{_DLPACK_KINDS.get(tensor.code, 'unknown')}{tensor.bits}"
     address = (tensor.data or 0) + tensor.byte_offset
-    return Memory(capsule, address, shape, strides, dtype, Gpu(tensor.device_id, 0))
+    return Memory(capsule, address, shape, strides, dtype, Gpu(device, 0))
 
 
 def _from_cuda_interface(array: Any, interface: dict[str, Any]) -> Memory:
@@ -78,8 +93,9 @@ def _from_cuda_interface(array: Any, interface: dict[str, Any]) -> Memory:
 def locate(array: Any) -> Memory:
     # DLPack comes first: PyTorch's __cuda_array_interface__ names no stream.
     if hasattr(array, "__dlpack_device__"):
-        if array.__dlpack_device__()[0] in _DLPACK_ON_GPU:
-            return _from_dlpack(array)
+        kind, device = array.__dlpack_device__()
+        if kind in _DLPACK_ON_GPU:
+            return _from_dlpack(array, device)
     elif interface := getattr(array, "__cuda_array_interface__", None):
         return _from_cuda_interface(array, interface)
     host = np.asarray(array)

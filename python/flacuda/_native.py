@@ -16,6 +16,8 @@ from ctypes import (
 from pathlib import Path
 from typing import Any
 
+from ._messages import reworded
+
 
 class Status(enum.IntEnum):
     """Why a call, a clip or a file failed: flacuda_status."""
@@ -100,6 +102,7 @@ class Format(Struct):
     _fields_ = [
         ("size", c_size_t),
         *_each(c_uint32, "sample_rate channels bits_per_sample sample_type planar channel_mask"),
+        *_each(c_uint32, "clip reserved"),
     ]
 
 
@@ -137,6 +140,8 @@ class Position(ctypes.Structure):
 OnResult = ctypes.CFUNCTYPE(c_int, c_void_p, POINTER(FileResult))
 OnProgress = ctypes.CFUNCTYPE(c_int, c_void_p, c_void_p)
 OVERWRITE, SKIP_EXISTING, CREATE_FOLDERS = 1, 2, 4
+IGNORE_CHUNK_SIZES, NO_CHANNEL_MAP = 1 << 7, 1 << 8
+TRUST_CHUNK_SIZES, TRUST_FRAMES = 1 << 16, 1 << 17
 
 
 class FileOptions(Struct):
@@ -149,6 +154,7 @@ class FileOptions(Struct):
         ("user", c_void_p),
         ("on_result", OnResult),
         ("on_progress", OnProgress),
+        ("charset", c_char_p),
     ]
 
 
@@ -176,10 +182,6 @@ _declare(
 )
 
 
-def text(value: bytes) -> str:
-    return value.decode(errors="backslashreplace")
-
-
 def c_string(value: bytes) -> bytes:
     if b"\0" in value:
         raise ValueError(f"embedded null byte in {value!r}")
@@ -188,7 +190,7 @@ def c_string(value: bytes) -> bytes:
 
 def message(status: int) -> str:
     """Why the call that this thread has just made failed, if it did."""
-    return text(lib.flacuda_error_message()) if status else ""
+    return reworded(lib.flacuda_error_message()) if status else ""
 
 
 def check(status: int) -> None:

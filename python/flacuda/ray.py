@@ -11,9 +11,8 @@ from typing import TYPE_CHECKING
 import pyarrow as pa
 import ray
 
-from . import _context, _files, _native
-from ._context import Options
-from ._files import FileResult, PathLike
+from . import _native
+from ._files import FileOptions, FileResult, PathLike, Run, printable_name, warn_of
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -32,22 +31,22 @@ _RESULTS = pa.schema(
 
 
 def _row(result: FileResult) -> dict[str, object]:
-    # Arrow's strings are UTF-8, and a file's name need not be.
-    names = {key: _native.text(os.fsencode(getattr(result, key))) for key in ("input", "output")}
+    names = {key: printable_name(getattr(result, key)) for key in ("input", "output")}
     return dataclasses.asdict(result) | names
 
 
 class _Worker:
     """Ray keeps one process for each instance, and so one encoder."""
 
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: FileOptions) -> None:
         self.options = options
 
     def __call__(self, batch: pa.Table) -> pa.Table:
         pairs = zip(batch["input"].to_pylist(), batch["output"].to_pylist(), strict=True)
-        # An output appears complete or not at all, so skipping makes a batch safe to run again.
-        results = _files.encode_files(pairs, skip_existing=True, check=False, **self.options)
-        return pa.Table.from_pylist([_row(result) for result in results], _RESULTS)
+        run = Run(pairs, self.options)
+        # Ray runs a batch again if its worker dies, and by then some outputs may be finished.
+        run.encode(_native.SKIP_EXISTING, check=False)
+        return pa.Table.from_pylist([_row(result) for result in run.results], _RESULTS)
 
 
 def _blocks(files: Iterable[tuple[PathLike, PathLike]], batch_size: int) -> list[pa.Table]:
@@ -55,7 +54,7 @@ def _blocks(files: Iterable[tuple[PathLike, PathLike]], batch_size: int) -> list
         {"input": os.path.abspath(os.fsencode(i)), "output": os.path.abspath(os.fsencode(o))}
         for i, o in files
     ]
-    # No worker sees the whole list, and each would take the other's output for finished work.
+    # No worker sees the whole list, so none could tell this.
     for output, count in Counter(row["output"] for row in rows).most_common(1):
         if count > 1:
             raise ValueError(f"{count} inputs have the output {os.fsdecode(output)!r}")
@@ -70,29 +69,35 @@ def encode_files(
     cpus_per_worker: int = 4,
     gpus_per_worker: float = 1,
     batch_size: int = 256,
-    **options: Unpack[Options],
+    **options: Unpack[FileOptions],
 ) -> ray.data.Dataset:
     """Encodes each (input, output) pair, and returns a table with a FileResult in each row.
 
-    Every worker must see the paths. Outputs that exist are skipped, so a second call resumes.
+    Every worker must see the paths. Finished outputs are skipped, so a second call resumes.
     """
     if min(workers, cpus_per_worker, batch_size) < 1:
         raise ValueError("workers, cpus_per_worker and batch_size must each be at least 1")
-    _context.settings(options)  # refuses bad options before any worker starts
+    # A run of no files refuses bad options before any worker starts. This machine may lack a GPU.
+    Run([], options | {"backend": "cpu"}).encode(0, check=True)
     blocks = _blocks(files, batch_size)
     if not blocks:
         return ray.data.from_arrow(_RESULTS.empty_table())
     options.setdefault("threads", cpus_per_worker)
     options.setdefault("backend", "auto" if gpus_per_worker else "cpu")
-    results = ray.data.from_arrow(blocks).map_batches(
-        _Worker,
-        fn_constructor_args=(options,),
-        compute=ray.data.ActorPoolStrategy(size=workers),
-        batch_size=None,
-        batch_format="pyarrow",
-        num_cpus=cpus_per_worker,
-        num_gpus=gpus_per_worker,
-        max_restarts=-1,
-        max_task_retries=3,
+    results = (
+        ray.data.from_arrow(blocks)
+        .map_batches(
+            _Worker,
+            fn_constructor_args=(options,),
+            compute=ray.data.ActorPoolStrategy(size=min(workers, len(blocks))),
+            batch_size=batch_size,
+            batch_format="pyarrow",
+            num_cpus=cpus_per_worker,
+            num_gpus=gpus_per_worker,
+        )
+        .materialize()
     )
-    return results.materialize()
+    for batch in results.iter_batches(batch_size=None, batch_format="pyarrow"):
+        for name, messages in zip(batch["input"], batch["warnings"], strict=True):
+            warn_of(name.as_py(), messages.as_py())
+    return results

@@ -1,4 +1,4 @@
-foreach(topic arrays files process)
+foreach(topic arrays current_gpu files process reading)
   flacuda_add_pytest(python_${topic} test_${topic}.py)
 endforeach()
 flacuda_add_pytest(python_device test_device.py gpu)

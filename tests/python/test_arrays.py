@@ -58,10 +58,24 @@ def test_integers_round_trip(saved, dtype, bits, stated, channels):
     assert not flac.bodies(Block.PADDING) + flac.bodies(Block.SEEKTABLE)
 
 
-def test_floats_are_rounded_to_even_and_clipped(saved):
-    audio = np.float32([0.5, 1.5, 2.5, -0.5, 32768, -40000]) / 32768
-    expected = np.array([[0, 2, 2, 0, 32767, -32768]]).T
+def test_floats_are_rounded_to_even_and_full_scale_saturates(saved):
+    audio = np.float32([0.5, 1.5, 2.5, -0.5, 32767.75, 32768, -32768]) / 32768
+    expected = np.array([[0, 2, 2, 0, 32767, 32767, -32768]]).T
     assert_holds(saved(flacuda.encode(audio, 8000, bits=16)), expected)
+
+
+@pytest.mark.parametrize(("value", "clipped"), [(1.25, 127), (-300, -128), (np.inf, 127)])
+def test_a_float_beyond_full_scale_is_clipped_only_if_asked(saved, value, clipped):
+    audio = np.float32([[0, 0], [0, 0], [0.5, value]])
+    cause = f"sample 2 of channel 1 is {value}, beyond full scale.* with clip=True$"
+    with pytest.raises(flacuda.Error, match=cause):
+        flacuda.encode(audio, 8000, bits=8)
+    batch = flacuda.encode_batch([audio[:2], audio], 8000, bits=8, check=False)
+    assert batch.statuses.tolist() == [Status.OK, Status.ARGUMENT]
+    with pytest.raises(flacuda.Error, match=cause):
+        batch[1]
+    flac = flacuda.encode(audio, 8000, bits=8, clip=True)
+    assert_holds(saved(flac), np.array([[0, 0], [0, 0], [64, clipped]]))
 
 
 @pytest.mark.parametrize("channels_first", [False, True])
@@ -145,7 +159,8 @@ def test_options_reach_the_library(saved):
     ("audio", "arguments", "error", "words"),
     [
         (STACK.astype(np.float64), {}, TypeError, "float64"),
-        (STACK.astype(np.float32), {}, flacuda.Error, "(?i)float"),
+        (STACK.astype(np.float32), {}, flacuda.Error, r"\(bits\) to round floats"),
+        (STACK, {"charset": "ascii"}, TypeError, "charset"),
         (STACK.transpose(0, 2, 1), {}, ValueError, "channels_first=True"),
         (STACK[0, :, 0], {}, ValueError, "2 or 3"),
         ([STEREO, STEREO[:, 0]], {}, ValueError, "share one"),

@@ -45,7 +45,7 @@ def on_cpu(audio, **arguments):
         (STACK.transpose(0, 2, 1).copy(), {"channels_first": True, "lengths": np.arange(40) * 511}),
         ((STACK >> 8).astype(np.int8), {}),
         (STACK.astype(np.int32) * 251, {"bits": 24}),
-        (STACK.astype(np.float32) / 15001, {"bits": 16}),
+        (STACK.astype(np.float32) / 15001, {"bits": 16, "clip": True}),
     ],
 )
 def test_the_bytes_are_the_cpus(upload, audio, arguments):
@@ -77,8 +77,9 @@ def test_tensors_in_host_memory():
 def test_each_clip_has_its_own_status(upload):
     audio = STACK.astype(np.float32) / 32768
     audio[7, 19999, 1] = np.nan
+    audio[3, 0, 0] = -1.001
     batch = flacuda.encode_batch(upload(audio), 16000, bits=16, check=False)
-    assert np.flatnonzero(batch.statuses).tolist() == [7]
+    assert np.flatnonzero(batch.statuses).tolist() == [3, 7]
     assert batch[8:] == on_cpu(STACK[8:])
 
 

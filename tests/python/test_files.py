@@ -1,11 +1,13 @@
 """flacuda.encode_files."""
 
 import os
+import warnings
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 import flacuda
-from support import assert_holds, music, read_flac, write_wav
+from support import assert_holds, music, read_flac, wav_bytes, write_wav
 
 
 def test_files_are_encoded_and_reported_in_order(tmp_path):
@@ -52,3 +54,34 @@ def test_a_name_is_never_cut_at_a_null(tmp_path):
     write_wav(tmp_path / "in.wav")
     with pytest.raises(ValueError, match="null"):
         flacuda.encode_files([(tmp_path / "in.wav", f"{tmp_path}/out\0.flac")])
+
+
+@pytest.fixture
+def repaired(tmp_path):
+    """The pair for a WAV whose header counts no audio."""
+    wav = wav_bytes(music())
+    (tmp_path / "stopped.wav").write_bytes(wav[:40] + bytes(4) + wav[44:])
+    return tmp_path / "stopped.wav", tmp_path / "stopped.flac"
+
+
+@pytest.mark.parametrize("on_main_thread", [True, False])
+def test_a_warning_is_issued_at_the_callers_line(repaired, on_main_thread):
+    def call():
+        return flacuda.encode_files([repaired])
+
+    with pytest.warns(flacuda.FileWarning) as caught, ThreadPoolExecutor(1) as pool:
+        (result,) = call() if on_main_thread else pool.submit(call).result()
+    (warning,) = caught
+    assert str(warning.message) == f"{repaired[0]}: {result.warnings[0]}"
+    assert (warning.filename, warning.lineno) == (__file__, call.__code__.co_firstlineno + 1)
+
+
+def test_a_failure_does_not_hide_the_warnings_of_other_files(repaired, tmp_path):
+    with pytest.warns(flacuda.FileWarning, match="stopped.wav"), pytest.raises(flacuda.Error):
+        flacuda.encode_files([(tmp_path / "missing.wav", tmp_path / "a.flac"), repaired])
+
+
+def test_a_filter_turns_a_warning_into_the_callers_exception(repaired):
+    with warnings.catch_warnings(), pytest.raises(flacuda.FileWarning):
+        warnings.simplefilter("error")
+        flacuda.encode_files([repaired])

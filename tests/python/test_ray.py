@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import signal
 import threading
 import time
@@ -10,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+import flacuda
 from support import assert_holds, files_under, music, wav_bytes, write_wav
 
 # Ray reads these as it is imported. The last keeps it on 127.0.0.1, on Linux too.
@@ -17,6 +19,8 @@ os.environ |= {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTE
 psutil = pytest.importorskip("psutil")
 ray = pytest.importorskip("ray")
 encode_files = pytest.importorskip("flacuda.ray").encode_files
+
+pytestmark = pytest.mark.filterwarnings("error:.*ray_remote_args")
 
 SMALL = {"workers": 2, "cpus_per_worker": 1, "gpus_per_worker": 0, "batch_size": 3}
 
@@ -28,8 +32,10 @@ def cluster(tmp_path_factory):
     (home / "ray_bootstrap_config.yaml").write_text("provider: {type: local}\n")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("HOME", str(home))
+        patch.setenv("RAY_prestart_worker_first_driver", "0")  # else one for each CPU declared
+        # Ray only counts what is declared, so the machine need have no GPU.
         ray.init(
-            "local", num_cpus=3, num_gpus=0, include_dashboard=False, object_store_memory=10**8
+            "local", num_cpus=8, num_gpus=2, include_dashboard=False, object_store_memory=10**8
         )
         yield
         ray.shutdown()
@@ -86,6 +92,41 @@ def test_every_file_is_encoded_though_a_worker_is_killed_and_a_second_run_resume
     done = {Path(row["input"]).name: row["outcome"] for row in rows if row["outcome"] != "skipped"}
     assert done == {"4.wav": "encoded", "missing\\xe9.wav": "failed"}
     assert_holds(pairs[4][1], audio[4])
+
+
+def test_the_documented_example_with_its_default_of_a_gpu_for_each_worker(tmp_path):
+    manual = (Path(__file__).parents[2] / "docs/python.md").read_text(encoding="utf-8")
+    (example,) = re.findall(r"(?s)```python\n(import flacuda.ray\n.*?)```", manual)
+    pairs = [(tmp_path / f"{n}.wav", tmp_path / f"out/{n}.flac") for n in range(300)]
+    audio = [write_wav(source, music(100, seed=n)) for n, (source, _) in enumerate(pairs)]
+    pairs[5][0].write_text("no audio")
+    names = {"pairs": pairs}
+    exec(example.replace("/shared", str(tmp_path)), names)
+    assert [row["input"] for row in names["failures"]] == [str(pairs[5][0])]
+    assert ray.data.read_parquet(tmp_path / "results").count() == len(pairs)
+    assert len(files_under(tmp_path / "out")) == len(pairs) - 1
+    assert_holds(pairs[299][1], audio[299])
+
+
+def test_options_reach_the_workers_and_warnings_reach_the_caller(tmp_path):
+    source, target, audio = tmp_path / "stopped.wav", tmp_path / "out.flac", music(100)
+    wav = wav_bytes(audio)
+    source.write_bytes(wav[:40] + bytes(4) + wav[44:])
+    cut = tmp_path / "cut.wav"
+    cut.write_bytes(wav[:-40])
+    with pytest.warns(flacuda.FileWarning, match="stopped.wav: ") as caught:
+        encode_files([(source, target)], **SMALL)
+    assert caught.pop(flacuda.FileWarning).filename == __file__
+    assert_holds(target, audio)
+    encode_files([(cut, tmp_path / "cut.flac")], ignore_chunk_sizes=True, **SMALL)
+    assert_holds(tmp_path / "cut.flac", audio[:-10])
+
+
+def test_bad_options_are_refused_before_any_worker_starts():
+    with pytest.raises(TypeError, match="levle"):
+        encode_files([], workers=1, levle=8)
+    with pytest.raises(flacuda.Error, match="both ignored and trusted"):
+        encode_files([], workers=1, ignore_chunk_sizes=True, trust_chunk_sizes=True)
 
 
 def test_two_inputs_with_one_output_are_refused():

@@ -1,0 +1,55 @@
+"""The keywords for inputs that can be read in two ways, and the messages that name them."""
+
+
+import pytest
+
+import flacuda
+from flacuda._messages import reworded
+from support import assert_holds, music, wav_bytes
+
+AUDIO = music(3000)
+
+
+@pytest.fixture
+def encode(tmp_path):
+    """Encodes the bytes of a file, and returns the output's path."""
+
+    def run(contents, **options):
+        source, target = tmp_path / "in", tmp_path / "out.flac"
+        source.write_bytes(contents)
+        flacuda.encode_files([(source, target)], overwrite=True, **options)
+        return target
+
+    return run
+
+
+def refusal(encode, contents):
+    with pytest.raises(flacuda.Error) as caught:
+        encode(contents)
+    assert " --" not in caught.value.message
+    return caught.value.message
+
+
+def test_a_file_that_was_cut_short(encode):
+    cut = wav_bytes(AUDIO)[:-400]
+    assert "ignore_chunk_sizes=True" in refusal(encode, cut)
+    assert_holds(encode(cut, ignore_chunk_sizes=True), AUDIO[:-100])
+
+
+@pytest.mark.parametrize(
+    ("message", "expected"),
+    [
+        ("give --trust-frames, or --charset.", "give trust_frames=True, or charset=."),
+        ("as in --charset=windows-1251", 'as in charset="windows-1251"'),
+        ("the output exists: a/--charset", "the output exists: a/--charset"),
+        ("--trust-frames.wav: it is empty", "--trust-frames.wav: it is empty"),
+    ],
+)
+def test_advice_is_reworded_and_names_are_not(message, expected):
+    assert reworded(message.encode()) == expected
+
+
+@pytest.mark.parametrize("options", [{"channel_map": "none"}, {"charset": b"ascii"}])
+def test_a_value_of_the_wrong_type(encode, options):
+    with pytest.raises(TypeError):
+        encode(wav_bytes(AUDIO), **options)
