@@ -15,7 +15,7 @@ OUTPUTS = ["...And More/1.flac", "album/disc 2/Rós.flac", "top.flac"]
 def tracks():
     """Fills music/ with TRACKS, and with files that are not audio."""
     audio = [write_wav(f"music/{name}", music(500, seed=i)) for i, name in enumerate(TRACKS)]
-    for name in ["album/cover.jpg", "album/lossy.mp3", "._top.wav", "wav"]:
+    for name in ["album/cover.jpg", "._top.wav", "wav"]:
         Path("music", name).write_text("not for us")
     os.mkfifo("music/pipe.wav")
     return audio
@@ -29,6 +29,7 @@ def tracks():
         (".", "--output-dir out ./music//"),
         ("music", "--output-dir=../out ."),
         ("music", "--output-prefix=../out/ ."),
+        (".", "--output-prefix=out/ music"),
     ],
 )
 def test_a_folder_is_mirrored(tracks, cwd, line):
@@ -70,13 +71,16 @@ def test_flac_files_are_mirrored_tested_and_recompressed(audio):
     assert "1 of 2 files failed" in run("-t", "a/in.flac", "b/in.flac", status=1).stderr
 
 
-def test_links_to_files_are_followed_and_links_to_folders_are_not(audio):
-    Path("music").mkdir()
-    Path("music/link.wav").symlink_to("../in.wav")
-    Path("music/loop").symlink_to(".")
-    assert "music/loop: warning" in run("-s", "--output-dir=out", "music").stderr
-    assert files_under("out") == ["link.flac"]
-    assert_holds("out/link.flac", audio)
+@pytest.mark.usefixtures("tracks")
+def test_a_prefix_goes_before_each_base_name_and_subfolders_stay_apart():
+    write_wav("music/album/top.wav")
+    run("--output-prefix=out/new-", "music")
+    assert files_under("out") == [
+        "...And More/new-1.flac",
+        "album/disc 2/new-Rós.flac",
+        "album/new-top.flac",
+        "new-top.flac",
+    ]
 
 
 @pytest.mark.usefixtures("tracks")
@@ -99,10 +103,11 @@ def test_finding_nothing_is_a_warning():
     assert "lists no files" in run("-s", "--files-from=-", input=b"\n").stderr
 
 
-def test_two_inputs_with_one_output_are_an_error():
+@pytest.mark.parametrize("option", ["--output-dir=out", "--output-prefix=new-"])
+def test_two_inputs_with_one_output_are_an_error(option):
     write_wav("a/x.wav")
     write_wav("b/x.wav")
-    message = run("-f", "--output-dir=out", "a/x.wav", "b/x.wav", status=1).stderr
+    message = run("-f", option, "a/x.wav", "b/x.wav", status=1).stderr
     assert "same output" in message
     assert files_under(".") == ["a/x.wav", "b/x.wav"]
 

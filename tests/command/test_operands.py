@@ -31,6 +31,19 @@ def test_output_name(audio, line, output):
     assert_holds(output, audio)
 
 
+@pytest.mark.parametrize(
+    ("prefix", "output"),
+    [("new-", "new-a.flac"), ("out/", "out/a.flac"), ("out/1.", "out/1.a.flac"), ("", "a.flac")],
+)
+@pytest.mark.parametrize("source", ["wav/a.wav", "wav/a"])
+def test_a_prefix_takes_the_place_of_the_inputs_folder(prefix, output, source):
+    audio = write_wav(source)
+    Path("out").mkdir()
+    run(f"--output-prefix={prefix}", Path(source).absolute())
+    assert files_under(".") == sorted([source, output])
+    assert_holds(output, audio)
+
+
 def test_only_the_last_extension_is_replaced():
     inputs = ["-7.wav", ".hidden", "a.b.WAV", "v1.0/bare"]
     for name in inputs:

@@ -5,13 +5,16 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-void *resize(void *memory, size_t bytes) {
-    memory = realloc(memory, bytes);
+void *require_memory(void *memory) {
     if (!memory) {
         fputs("flacuda: out of memory\n", stderr);
         _exit(EXIT_FAILURE);
     }
     return memory;
+}
+
+void *resize(void *memory, size_t bytes) {
+    return require_memory(realloc(memory, bytes));
 }
 
 // The capacity is not stored: it is `count` rounded up to a power of two.

@@ -3,6 +3,9 @@
 
 #include <stddef.h>
 
+// Returns the result of a call that allocates, which must not be NULL.
+void *require_memory(void *memory);
+
 // As realloc.
 void *resize(void *memory, size_t bytes);
 

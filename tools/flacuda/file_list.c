@@ -1,31 +1,27 @@
 #include "file_list.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "allocate.h"
+#include "folder_search.h"
 #include "messages.h"
 #include "name_list.h"
 #include "paths.h"
 #include "text.h"
-#include "values.h"
-#include "walk.h"
 
 struct lister {
     const struct request *request;
     struct report *report;
     struct file_list list;
-    size_t root_length; // of the folder being walked
+    struct folder_search search;
 };
 
 static bool is_dash(const char *operand) {
     return strcmp(operand, "-") == 0;
-}
-
-static bool names_no_outputs(const struct request *request) {
-    return request->flags & (FLACUDA_IN_PLACE | FLACUDA_TEST_ONLY);
 }
 
 static void add_pair(struct lister *lister, const char *input, const char *output) {
@@ -39,93 +35,55 @@ static void add_pair(struct lister *lister, const char *input, const char *outpu
     APPEND(lister->list.files, lister->list.count, file);
 }
 
-// `mirrored` is the end of `input` that is repeated under --output-dir.
-static char *output_for(const struct request *request, const char *input, const char *mirrored) {
+// As in flac, the prefix takes the place of the input's folder. Below a folder that is searched,
+// subfolders go between the prefix's own folder and the rest of it.
+static char *with_prefix(const char *prefix, const char *within) {
+    const char *prefix_end = last_component(prefix), *name = last_component(within);
+    char *renamed = with_flac_extension(name), *path;
+    if (asprintf(&path, "%.*s%.*s%s%s", (int)(prefix_end - prefix), prefix, (int)(name - within),
+                 within, prefix_end, renamed) < 0)
+        path = NULL;
+    free(renamed);
+    return require_memory(path);
+}
+
+// `within` is the end of `input` that is repeated under --output-dir or --output-prefix.
+static char *output_for(const struct request *request, const char *input, const char *within) {
     if (names_no_outputs(request))
         return NULL;
-    if (!request->output_dir && !request->output_prefix)
+    if (request->output_prefix)
+        return with_prefix(request->output_prefix, within);
+    if (!request->output_dir)
         return with_flac_extension(input);
-    while (strncmp(input, "./", 2) == 0)
-        input += 1 + strspn(input + 1, "/");
-    char *moved = request->output_dir ? path_in(request->output_dir, mirrored)
-                                      : CONCATENATE(request->output_prefix, input);
+    char *moved = path_in(request->output_dir, within);
     char *output = with_flac_extension(moved);
     free(moved);
     return output;
 }
 
-static void add_file(struct lister *lister, const char *path) {
-    char *kept = CONCATENATE(path); // a name from a list goes with the list's text
-    add_pair(lister, kept, output_for(lister->request, path, last_component(path)));
-}
-
-static void add_found_file(void *user, char *path) {
+static void add_file(void *user, const char *path, const char *within) {
     struct lister *lister = user;
-    const char *mirrored = path + lister->root_length;
-    scan_character(&mirrored, '/');
-    add_pair(lister, path, output_for(lister->request, path, mirrored));
-}
-
-static void warn_of_link(void *user, char *path) {
-    struct lister *lister = user;
-    report_warning(lister->report, path, "this link to a folder was not followed");
-    free(path);
-}
-
-static void fail_folder(void *user, char *path, int error) {
-    struct lister *lister = user;
-    report_unreadable_folder(lister->report, path, error);
-    free(path);
-}
-
-static unsigned kinds_to_find(const struct request *request, const char *folder) {
-    if (names_no_outputs(request))
-        return KIND_FLAC;
-    if (request->raw.size)
-        return KIND_RAW;
-    // Where outputs lie among the inputs, a FLAC file is finished work.
-    bool is_mirrored = request->output_dir && !is_same_file(folder, request->output_dir);
-    return is_mirrored ? KIND_CONTAINER | KIND_FLAC : KIND_CONTAINER;
-}
-
-static void add_folder(struct lister *lister, const char *folder) {
-    const struct walk walk = {
-        .kinds = kinds_to_find(lister->request, folder),
-        .avoided = lister->request->output_dir,
-        .user = lister,
-        .on_file = add_found_file,
-        .on_folder_link = warn_of_link,
-        .on_unreadable = fail_folder,
-    };
-    size_t count_before = lister->list.count;
-    lister->root_length = strlen(folder);
-    if (lister->request->output_prefix)
-        lister->list.flags |= FLACUDA_CREATE_FOLDERS;
-    walk_folder(&walk, folder);
-    if (lister->list.count == count_before)
-        report_warning(lister->report, folder,
-                       walk.kinds == KIND_FLAC ? "found no FLAC files"
-                       : walk.kinds == KIND_CONTAINER
-                           ? "found nothing to encode; FLAC files need --in-place or --output-dir"
-                           : "found nothing to encode");
+    add_pair(lister, CONCATENATE(path), output_for(lister->request, path, within));
 }
 
 static void add_input(struct lister *lister, const char *path) {
-    if (is_folder(path))
-        add_folder(lister, path);
-    else
-        add_file(lister, path);
+    if (!is_folder(path)) {
+        add_file(lister, path, last_component(path));
+        return;
+    }
+    if (lister->request->output_prefix)
+        lister->list.flags |= FLACUDA_CREATE_FOLDERS;
+    search_folder(&lister->search, path);
 }
 
 static void add_listed_files(struct lister *lister, const char *list_path) {
     struct name_list listed = read_name_list(list_path, lister->request, lister->report);
-    size_t count_before = lister->list.count;
     for (size_t i = 0; i < listed.count; i++) {
         add_input(lister, listed.names[i]);
         free(listed.names[i]);
     }
     free(listed.names);
-    if (lister->list.count == count_before)
+    if (listed.count == 0)
         report_warning(lister->report, list_path, "lists no files");
 }
 
@@ -186,6 +144,7 @@ static void add_all_inputs(struct lister *lister) {
     }
     for (size_t i = 0; i < request->list_count; i++)
         add_listed_files(lister, request->lists[i]);
+    finish_search(&lister->search);
 }
 
 struct file_list list_files(const struct request *request, struct report *report) {
@@ -193,6 +152,7 @@ struct file_list list_files(const struct request *request, struct report *report
         refuse("no input was given; see flacuda --help");
     struct lister lister = {request, report,
                             .list.flags = request->output_dir ? FLACUDA_CREATE_FOLDERS : 0};
+    lister.search = (struct folder_search){report, &lister, .on_input = add_file};
     const char **operands = request->operands;
     bool has_one_input = request->operand_count == 1 && request->list_count == 0;
     if (second_operand_is_output(request)) {

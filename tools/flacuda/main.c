@@ -73,8 +73,10 @@ static noreturn void finish(flacuda_context *context, bool succeeded, int stdout
 }
 
 static noreturn void run(const struct request *request) {
-    static struct file_list list; // lasts as long as the process
-    struct report report = start_report(request);
+    // These last as long as the process.
+    static struct file_list list;
+    static struct report report;
+    report = start_report(request);
     list = list_files(request, &report);
 
     flacuda_context *context = create_context(request);

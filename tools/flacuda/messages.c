@@ -42,6 +42,10 @@ void refuse(const char *format, ...) {
     _exit(EXIT_USAGE);
 }
 
+const char *files_word(size_t count) {
+    return count == 1 ? "file" : "files";
+}
+
 bool progress_line_is_wanted(void) {
     return verbosity == VERBOSITY_ALL && isatty(STDERR_FILENO);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdnoreturn.h>
 
 #define PRINTF_LIKE(index) __attribute__((format(printf, index, (index) + 1)))
@@ -16,6 +17,9 @@ void set_verbosity(enum verbosity level);
 PRINTF_LIKE(2) void say(enum verbosity level, const char *format, ...);
 // Says why the command cannot start, and exits with EXIT_USAGE.
 PRINTF_LIKE(1) noreturn void refuse(const char *format, ...);
+
+// "file" or "files".
+const char *files_word(size_t count);
 
 // The progress line stays at the foot of a terminal until something else is printed.
 bool progress_line_is_wanted(void);

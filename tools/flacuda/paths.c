@@ -7,14 +7,18 @@
 #include "text.h"
 
 static const struct {
-    const char *extension;
     enum file_kind kind;
+    const char *extensions; // each ends with a space
 } kinds[] = {
-    {".wav", KIND_CONTAINER}, {".flac", KIND_FLAC},      {".wave", KIND_CONTAINER},
-    {".bwf", KIND_CONTAINER}, {".rf64", KIND_CONTAINER}, {".w64", KIND_CONTAINER},
-    {".aif", KIND_CONTAINER}, {".aiff", KIND_CONTAINER}, {".aifc", KIND_CONTAINER},
-    {".caf", KIND_CONTAINER}, {".au", KIND_CONTAINER},   {".sph", KIND_CONTAINER},
-    {".raw", KIND_RAW},       {".pcm", KIND_RAW},
+    {KIND_CONTAINER, ".wav .wave .bwf .rf64 .bw64 .w64 .aif .aiff .aifc .caf .au .sph "},
+    {KIND_FLAC, ".flac "},
+    {KIND_RAW, ".raw .pcm "},
+    {KIND_DOUBTFUL, ".afc .aiffc .amb .avr .fap .fla .htk .ircam .mat .mat4 .mat5 .mpc .nist .paf "
+                    ".pvf .rifx .sf .snd .voc .wavex .wavpcm .wve .xi "},
+    {KIND_UNREADABLE,
+     ".8svx .aa .aac .aax .ac3 .alac .amr .ape .awb .cdda .cdr .dff .dsf .dts .eac3 .gsm .iff .la "
+     ".m1a .m4a .m4b .m4p .m4r .mka .mlp .mp1 .mp2 .mp3 .mp4 .ofr .oga .ogg .opus .ra .sd2 .sds "
+     ".shn .sox .spx .svx .tak .thd .tta .vox .weba .webm .wma .wv .wv1 .wv2 "},
 };
 
 const char *last_component(const char *path) {
@@ -22,8 +26,7 @@ const char *last_component(const char *path) {
     return slash ? slash + 1 : path;
 }
 
-// From the dot on; or the end of a name that has none.
-static const char *extension_of(const char *path) {
+const char *extension_of(const char *path) {
     const char *name = last_component(path);
     const char *dot = strrchr(name, '.');
     return dot && dot != name ? dot : strchr(name, '\0');
@@ -31,9 +34,12 @@ static const char *extension_of(const char *path) {
 
 enum file_kind kind_of(const char *path) {
     const char *extension = extension_of(path);
+    const size_t length = strlen(extension);
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        if (strcasecmp(extension, kinds[i].extension) == 0)
-            return kinds[i].kind;
+        for (const char *known = kinds[i].extensions; *known; known = strchr(known, ' ') + 1) {
+            if (strncasecmp(known, extension, length) == 0 && known[length] == ' ')
+                return kinds[i].kind;
+        }
     }
     return KIND_OTHER;
 }

@@ -1,11 +1,20 @@
 // What a file's name says, without a look at the file.
 #pragma once
 
-enum file_kind { KIND_OTHER = 0, KIND_FLAC = 1, KIND_CONTAINER = 2, KIND_RAW = 4 };
+enum file_kind {
+    KIND_OTHER = 0,
+    KIND_FLAC = 1,
+    KIND_CONTAINER = 2,
+    KIND_RAW = 4,
+    KIND_DOUBTFUL = 8,   // a container's extension that other kinds of file have too
+    KIND_UNREADABLE = 16 // audio that the library cannot read
+};
 
 enum file_kind kind_of(const char *path);
 
 const char *last_component(const char *path);
+// From the dot on; or the end of a name that has none.
+const char *extension_of(const char *path);
 
 // The caller frees these.
 char *path_in(const char *folder, const char *name);

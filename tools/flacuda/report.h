@@ -1,6 +1,7 @@
 // Tells of each file as it ends, shows progress, and keeps the totals.
 #pragma once
 
+#include "passed_over.h"
 #include "request.h"
 
 struct report {
@@ -12,6 +13,7 @@ struct report {
 
     size_t done, skipped, failed;
     size_t unreadable_folders;
+    struct passed_over passed_over;
     bool warned;                                   // of something other than a file
     int stdout_error;                              // an errno
     uint64_t pcm_bytes, input_bytes, output_bytes; // of the files that were done

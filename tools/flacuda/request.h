@@ -34,5 +34,9 @@ struct request {
     uint32_t json, stats;
 };
 
+static inline bool names_no_outputs(const struct request *request) {
+    return request->flags & (FLACUDA_IN_PLACE | FLACUDA_TEST_ONLY);
+}
+
 // Ends the command if the line is wrong.
 const struct request *parse_command_line(int argc, char **argv);

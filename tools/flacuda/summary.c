@@ -32,10 +32,6 @@ static struct phrase backends_phrase(const flacuda_stats *stats) {
     return phrase;
 }
 
-static const char *files_word(size_t count) {
-    return count == 1 ? "file" : "files";
-}
-
 static void print_work(const struct report *report, const flacuda_stats *stats) {
     size_t count = report->done;
     double seconds = seconds_since_start(report);
@@ -70,6 +66,7 @@ void print_summary(const struct report *report, flacuda_context *context) {
         say(VERBOSITY_PROBLEMS, "%zu of %zu files failed", report->failed, report->file_count);
     if (report->unreadable_folders > 0)
         say(VERBOSITY_PROBLEMS, "folders that could not be read: %zu", report->unreadable_folders);
+    print_passed_over(&report->passed_over);
 }
 
 // The share shows whether the longest wait mattered at all.

@@ -1,21 +1,37 @@
-// Finds the audio files under a folder.
+// Visits the files under folders, and under the folders that links there lead to.
 #pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
 
+enum found_type { FOUND_REGULAR, FOUND_BROKEN_LINK, FOUND_SPECIAL };
+
+struct found_file {
+    const char *path;
+    enum found_type type; // of what a link leads to
+    size_t root;          // as given to walk_folder
+    bool is_repeat;       // its folder was visited before, under another root
+    bool is_in_outputs;
+};
+
 struct walk {
-    unsigned kinds;      // the file_kinds to find
-    const char *avoided; // a folder that is not entered, or NULL
+    const char *output_folder; // or NULL
+    bool follows_links;
     void *user;
-    // Each takes over `path`.
-    void (*on_file)(void *user, char *path);
-    void (*on_folder_link)(void *user, char *path); // links to folders are not followed
-    void (*on_unreadable)(void *user, char *path, int error);
+    void (*on_file)(void *user, const struct found_file *file);
+    void (*on_unfollowed_link)(void *user, const char *path);
+    void (*on_unreadable)(void *user, const char *path, int error);
+
+    void *visited; // a tsearch tree of folders
+    struct folder_link *links;
+    size_t link_count;
 };
 
 // Goes in the order of the names' bytes, so that a run does not depend on the file system.
-void walk_folder(const struct walk *walk, const char *folder);
+void walk_folder(struct walk *walk, const char *folder, size_t root);
+// Ends the walk with the links to folders that it met. They come last so that a folder is known by
+// its own name if it has one here, and none leads into a folder that was already visited.
+void walk_links(struct walk *walk);
 
 bool is_folder(const char *path);
 bool is_same_file(const char *path, const char *other);

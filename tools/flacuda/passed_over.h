@@ -1,0 +1,16 @@
+// Counts the files in folders that a run does not take, and tells of them at its end.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+struct passed_over {
+    size_t count;
+    bool leaves_out_audio; // or may; it is then told even under -s
+    struct audio_tally *tallies;
+    size_t tally_count;
+};
+
+// `label` is the extension of a file that is or may be audio, and otherwise NULL.
+void count_passed_over(struct passed_over *passed, const char *label);
+void print_passed_over(const struct passed_over *passed);

@@ -1,0 +1,7 @@
+// Whether a file whose extension leaves it in doubt is audio.
+#pragma once
+
+#include <stdbool.h>
+
+// True for audio that is damaged too, so that encoding it fails and says why.
+bool seems_to_be_audio(const char *path);
