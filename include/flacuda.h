@@ -211,7 +211,8 @@ typedef struct flacuda_metadata {
 
 /* Converts text to UTF-8 from the character set that its byte order mark states, or else from
  * `charset`, or else (NULL) from UTF-8. The mark is dropped, and a NUL follows the `*utf8_bytes`
- * bytes of the result. Free it with flacuda_free(). */
+ * bytes of the result. Free it with flacuda_free(). Text that does not convert is
+ * FLACUDA_ERROR_INPUT, and an unknown `charset` FLACUDA_ERROR_ARGUMENT; `*utf8` is then NULL. */
 FLACUDA_API flacuda_status flacuda_convert_text(const void *text, size_t bytes, const char *charset,
                                                 char **utf8, size_t *utf8_bytes);
 /* Frees what a call allocated for the caller. NULL is allowed. */

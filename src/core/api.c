@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/portable.h"
+#include "format/text.h"
 #include "model/plan.h"
 
 // No struct of ours comes near this; a larger `size` was never set.
@@ -136,6 +137,25 @@ flacuda_status flacuda_settings_check(const flacuda_settings *settings) {
     struct failure failure;
     flacuda_settings ours;
     return api_import_settings(&ours, settings, &failure) ? FLACUDA_OK : api_report(&failure);
+}
+
+flacuda_status flacuda_convert_text(const void *text, size_t bytes, const char *charset,
+                                    char **utf8, size_t *utf8_bytes) {
+    struct failure failure;
+    if (!api_require(utf8, "utf8", &failure) || !api_require(utf8_bytes, "utf8_bytes", &failure))
+        return api_report(&failure);
+    struct text converted = {0};
+    // A byte order mark overrules the character set, but should not hide a wrong name.
+    const bool ok = (!bytes || api_require(text, "text", &failure)) &&
+                    text_check_charset(charset, &failure) &&
+                    text_convert(text, bytes, charset, &converted, &failure);
+    *utf8 = converted.utf8;
+    *utf8_bytes = converted.bytes;
+    return ok ? FLACUDA_OK : api_report(&failure);
+}
+
+void flacuda_free(void *memory) {
+    free(memory);
 }
 
 static bool import_tags(struct block_list *blocks, const flacuda_metadata *metadata,

@@ -43,6 +43,10 @@ bool stream_init(struct stream *stream, struct track *track, struct failure *fai
     if ((length_known && !stream_check_length(plan, track->samples, failure)) ||
         !seek_table_init(&stream->header.seek_table, &seek, failure))
         return false;
+    if (!stream_header_check(&stream->header, failure)) {
+        stream_free(stream);
+        return false;
+    }
     stream->header_bytes = stream_header_bytes(&stream->header);
     MD5_Init(&stream->md5);
     return true;

@@ -3,6 +3,11 @@
 
 #include "format/metadata.h"
 
+bool block_resize(struct block *block, size_t bytes, struct failure *failure);
+// Replaces the body's bytes from `start` to `end`.
+bool block_splice(struct block *block, size_t start, size_t end, const void *bytes, size_t count,
+                  struct failure *failure);
+
 // Adds a block whose body the caller fills. The pointer lasts until the list next grows.
 struct block *block_list_append(struct block_list *list, uint8_t type, size_t bytes,
                                 struct failure *failure);

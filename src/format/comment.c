@@ -2,9 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
-#include "base/portable.h"
 #include "format/blocks.h"
 #include "format/bytes.h"
 #include "format/limits.h"
@@ -43,6 +41,11 @@ static size_t count_tags(const uint8_t *body) {
     return load_le(body + string_end(body, 0), FIELD_BYTES);
 }
 
+static size_t tags_in(const struct block_list *list) {
+    const struct block *comment = block_list_find(list, BLOCK_VORBIS_COMMENT);
+    return comment ? count_tags(comment->body) : 0;
+}
+
 static void set_count(uint8_t *body, size_t count) {
     store_le(body + string_end(body, 0), count, FIELD_BYTES);
 }
@@ -57,48 +60,20 @@ static struct block *find_or_add_comment(struct block_list *list, struct failure
     return comment;
 }
 
-// The room doubles, so that adding tags one by one takes linear time.
-static bool resize(struct block *comment, size_t bytes, struct failure *failure) {
-    if (bytes > BLOCK_MAX_BYTES)
-        return fail(failure, FLACUDA_ERROR_ARGUMENT,
-                    "the tags take %zu bytes, and a FLAC file holds %d", bytes, BLOCK_MAX_BYTES);
-    if (bytes > comment->capacity) {
-        const size_t capacity = GREATER(bytes, 2 * comment->capacity);
-        uint8_t *body = realloc(comment->body, capacity);
-        if (!body)
-            return fail_out_of_memory(failure);
-        comment->body = body;
-        comment->capacity = capacity;
-    }
-    comment->bytes = (uint32_t)bytes;
-    return true;
-}
-
-// Replaces the body's bytes from `start` to `end` with a string.
-static bool splice_string(struct block *comment, size_t start, size_t end, const char *text,
-                          size_t length, struct failure *failure) {
-    const size_t tail = comment->bytes - end;
-    if (!resize(comment, start + FIELD_BYTES + length + tail, failure))
-        return false;
-    memmove(comment->body + comment->bytes - tail, comment->body + end, tail);
-    memcpy(store_le(comment->body + start, length, FIELD_BYTES), text, length);
-    return true;
-}
-
-static bool append_tag(struct block *comment, const char *text, size_t length,
-                       struct failure *failure) {
-    if (!splice_string(comment, comment->bytes, comment->bytes, text, length, failure))
-        return false;
+// Counts one more tag, and returns where its text goes.
+static char *append_string(struct block *comment, size_t length, struct failure *failure) {
+    const size_t end = comment->bytes;
+    if (!block_resize(comment, end + FIELD_BYTES + length, failure))
+        return NULL;
     set_count(comment->body, count_tags(comment->body) + 1);
-    return true;
+    return (char *)store_le(comment->body + end, length, FIELD_BYTES);
 }
 
 bool comment_join(struct block *comment, const uint8_t *body, size_t bytes,
                   struct failure *failure) {
-    const size_t end = comment->bytes, added = bytes - first_tag(body);
-    if (!resize(comment, end + added, failure))
+    const size_t end = comment->bytes, start = first_tag(body);
+    if (!block_splice(comment, end, end, body + start, bytes - start, failure))
         return false;
-    memcpy(comment->body + end, body + first_tag(body), added);
     set_count(comment->body, count_tags(comment->body) + count_tags(body));
     return true;
 }
@@ -106,7 +81,7 @@ bool comment_join(struct block *comment, const uint8_t *body, size_t bytes,
 bool block_list_get_tags(const struct block_list *list, struct tag_array *array,
                          struct failure *failure) {
     const struct block *comment = block_list_find(list, BLOCK_VORBIS_COMMENT);
-    const size_t count = block_list_count_tags(list);
+    const size_t count = tags_in(list);
     if (!count)
         return true;
     struct tag *tags = realloc(array->tags, (array->count + count) * sizeof *tags);
@@ -123,14 +98,16 @@ bool block_list_get_tags(const struct block_list *list, struct tag_array *array,
 bool block_list_set_tags(struct block_list *list, struct tag_array array, struct failure *failure) {
     struct block *old = find_or_add_comment(list, failure);
     struct block fresh = {.type = BLOCK_VORBIS_COMMENT};
-    if (!old || !resize(&fresh, first_tag(old->body), failure))
+    if (!old || !block_resize(&fresh, first_tag(old->body), failure))
         return false;
     set_count(memcpy(fresh.body, old->body, fresh.bytes), 0);
     for (size_t i = 0; i < array.count; i++) {
-        if (!append_tag(&fresh, array.tags[i].text, array.tags[i].bytes, failure)) {
+        char *text = append_string(&fresh, array.tags[i].bytes, failure);
+        if (!text) {
             free(fresh.body);
             return false;
         }
+        memcpy(text, array.tags[i].text, array.tags[i].bytes);
     }
     free(old->body);
     *old = fresh;
@@ -160,18 +137,13 @@ static bool check_tag(const char *tag, struct failure *failure) {
 }
 
 bool block_list_add_tag(struct block_list *list, const char *tag, struct failure *failure) {
-    struct block *comment = check_tag(tag, failure) ? find_or_add_comment(list, failure) : NULL;
-    return comment && append_tag(comment, tag, strlen(tag), failure);
-}
-
-size_t block_list_count_tags(const struct block_list *list) {
-    const struct block *comment = block_list_find(list, BLOCK_VORBIS_COMMENT);
-    return comment ? count_tags(comment->body) : 0;
+    return check_tag(tag, failure) &&
+           block_list_append_tag(list, tag_split(tag_of(tag, strlen(tag))), failure);
 }
 
 bool comments_equal(const struct block_list *a, const struct block_list *b) {
-    if (!block_list_count_tags(a) || !block_list_count_tags(b))
-        return block_list_count_tags(a) == block_list_count_tags(b);
+    if (!tags_in(a) || !tags_in(b))
+        return tags_in(a) == tags_in(b);
     const struct block *these = block_list_find(a, BLOCK_VORBIS_COMMENT);
     const struct block *those = block_list_find(b, BLOCK_VORBIS_COMMENT);
     const size_t here = first_tag(these->body), there = first_tag(those->body);
@@ -179,30 +151,16 @@ bool comments_equal(const struct block_list *a, const struct block_list *b) {
            memcmp(these->body + here, those->body + there, these->bytes - here) == 0;
 }
 
-static bool has_tag(const struct block_list *list, const char *start, size_t length,
-                    bool ends_word) {
-    const struct block *comment = block_list_find(list, BLOCK_VORBIS_COMMENT);
-    if (!comment)
+bool block_list_append_tag(struct block_list *list, struct tag_parts tag, struct failure *failure) {
+    struct block *comment = find_or_add_comment(list, failure);
+    const size_t length = tag.name_bytes + 1 + tag.value_bytes;
+    char *text = comment ? append_string(comment, length, failure) : NULL;
+    if (!text)
         return false;
-    const size_t name_length = tag_name_length(start);
-    for (size_t at = string_end(comment->body, 0) + FIELD_BYTES; at < comment->bytes;
-         at = string_end(comment->body, at)) {
-        const char *held = (const char *)comment->body + at + FIELD_BYTES;
-        const size_t held_length = load_le(comment->body + at, FIELD_BYTES);
-        if (held_length >= length && strncasecmp(held, start, name_length) == 0 &&
-            memcmp(held + name_length, start + name_length, length - name_length) == 0 &&
-            (!ends_word || held_length == length || strchr(" \n,;/-", held[length])))
-            return true;
-    }
-    return false;
-}
-
-bool block_list_has_tag(const struct block_list *list, const char *start, size_t length) {
-    return has_tag(list, start, length, false);
-}
-
-bool block_list_has_words(const struct block_list *list, const char *start) {
-    return has_tag(list, start, strlen(start), true);
+    memcpy(text, tag.name, tag.name_bytes);
+    text[tag.name_bytes] = '=';
+    memcpy(text + tag.name_bytes + 1, tag.value, tag.value_bytes);
+    return true;
 }
 
 uint32_t implied_channel_mask(uint32_t channels) {
@@ -225,8 +183,12 @@ bool block_list_add_unusual_mask(struct block_list *list, uint32_t channels, uin
 
 bool block_list_set_vendor(struct block_list *list, const char *vendor, struct failure *failure) {
     struct block *comment = find_or_add_comment(list, failure);
-    return comment &&
-           splice_string(comment, 0, string_end(comment->body, 0), vendor, strlen(vendor), failure);
+    const size_t length = strlen(vendor);
+    if (!comment ||
+        !block_splice(comment, FIELD_BYTES, string_end(comment->body, 0), vendor, length, failure))
+        return false;
+    store_le(comment->body, length, FIELD_BYTES);
+    return true;
 }
 
 bool block_list_has_vendor(const struct block_list *list, const char *vendor) {

@@ -12,8 +12,10 @@ bool block_list_add(struct block_list *list, uint8_t type, const void *body, siz
         return fail(failure, FLACUDA_ERROR_INPUT, "a picture claims more bytes than its block has");
 
     struct block *comment = type == BLOCK_VORBIS_COMMENT ? block_list_find(list, type) : NULL;
-    if (comment)
+    if (comment) {
+        list->has_joined_comments = true;
         return comment_join(comment, body, bytes, failure);
+    }
     struct block *block = block_list_append(list, type, bytes, failure);
     if (block && bytes)
         memcpy(block->body, body, bytes);

@@ -29,6 +29,7 @@ struct block {
 struct block_list {
     struct block *blocks;
     size_t count;
+    bool has_joined_comments;
 };
 
 void block_list_free(struct block_list *list);
@@ -39,20 +40,22 @@ bool block_list_add(struct block_list *list, uint8_t type, const void *body, siz
                     struct failure *failure);
 // Appends "NAME=value" to the Vorbis comment. Refuses an illegal name, and text that is not UTF-8.
 bool block_list_add_tag(struct block_list *list, const char *tag, struct failure *failure);
+// The same, unchecked.
+bool block_list_append_tag(struct block_list *list, struct tag_parts tag, struct failure *failure);
 bool block_list_add_picture(struct block_list *list, const flacuda_picture *picture,
                             struct failure *failure);
 // How many of the first characters may be part of a tag's name.
 size_t tag_name_length(const char *tag);
-size_t block_list_count_tags(const struct block_list *list);
 // Appends the list's tags to `array`. Their text lasts until the list's tags or vendor change.
 bool block_list_get_tags(const struct block_list *list, struct tag_array *array,
                          struct failure *failure);
 // Makes these the list's only tags, unchecked. Their text may be the list's own.
 bool block_list_set_tags(struct block_list *list, struct tag_array array, struct failure *failure);
-// Whether a tag begins with these `length` bytes, such as "NAME=". The name's case may differ.
-bool block_list_has_tag(const struct block_list *list, const char *start, size_t length);
-// Whether a tag is `start`, or goes on from it with a character that ends a word.
-bool block_list_has_words(const struct block_list *list, const char *start);
+
+// A PICTURE block's description, which no NUL ends.
+const char *picture_description(const struct block *picture, size_t *bytes);
+bool picture_set_description(struct block *picture, const char *text, size_t bytes,
+                             struct failure *failure);
 
 // The tags of `given` replace the list's values of their names. Its other blocks are added, unless
 // the list has them already; an icon replaces the list's icon of that type. `*changed` is false,

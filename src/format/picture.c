@@ -29,6 +29,27 @@ uint32_t picture_icon_type(const struct block *block) {
     return type <= TYPE_OTHER_ICON ? (uint32_t)type : 0;
 }
 
+// Where the description's length is.
+static size_t find_description(const struct block *picture) {
+    return 2 * FIELD_BYTES + load_be(picture->body + FIELD_BYTES, FIELD_BYTES);
+}
+
+const char *picture_description(const struct block *picture, size_t *bytes) {
+    const uint8_t *length = picture->body + find_description(picture);
+    *bytes = load_be(length, FIELD_BYTES);
+    return (const char *)length + FIELD_BYTES;
+}
+
+bool picture_set_description(struct block *picture, const char *text, size_t bytes,
+                             struct failure *failure) {
+    const size_t at = find_description(picture), start = at + FIELD_BYTES;
+    const size_t end = start + load_be(picture->body + at, FIELD_BYTES);
+    if (!block_splice(picture, start, end, text, bytes, failure))
+        return false;
+    store_be(picture->body + at, bytes, FIELD_BYTES);
+    return true;
+}
+
 // Takes the caller's word where it gave one. FLAC allows facts of 0, which mean "not known".
 static struct image_facts gather_facts(const flacuda_picture *picture) {
     struct image_facts facts = {0};

@@ -29,6 +29,18 @@ size_t stream_header_bytes(const struct stream_header *header) {
     return bytes;
 }
 
+bool stream_header_check(const struct stream_header *header, struct failure *failure) {
+    const size_t blocks =
+        1 + (header->seek_table.size > 0) + block_count(header) + (header->padding_bytes > 0);
+    if (blocks > STREAM_HEADER_MAX_BLOCKS)
+        return fail(failure, FLACUDA_ERROR_ARGUMENT,
+                    "the output would have more than %d metadata blocks", STREAM_HEADER_MAX_BLOCKS);
+    return stream_header_bytes(header) <= STREAM_HEADER_MAX_BYTES ||
+           fail(failure, FLACUDA_ERROR_ARGUMENT,
+                "the output's metadata would be over the limit of %d MiB",
+                STREAM_HEADER_MAX_BYTES >> 20);
+}
+
 struct block_cursor {
     uint8_t *latest, *next;
 };

@@ -12,6 +12,11 @@ enum {
     LAST_BLOCK_FLAG = 0x80,
     STREAMINFO_START = MARKER_BYTES + BLOCK_HEADER_BYTES,
     STREAM_HEADER_MIN_BYTES = STREAMINFO_START + STREAMINFO_BYTES,
+
+    // FLAC sets no limits, but a reader holds the blocks in memory. No header that is written
+    // passes these, and any within them is read.
+    STREAM_HEADER_MAX_BYTES = 256 << 20,
+    STREAM_HEADER_MAX_BLOCKS = 65536,
 };
 
 struct stream_header {
@@ -29,5 +34,8 @@ struct stream_header {
 void stream_header_add_frame(struct stream_header *header, uint32_t samples, uint32_t bytes);
 
 size_t stream_header_bytes(const struct stream_header *header);
+
+// Refuses a header that could not be read back.
+bool stream_header_check(const struct stream_header *header, struct failure *failure);
 
 void stream_header_store(const struct stream_header *header, uint8_t *out);

@@ -12,7 +12,13 @@ struct tag {
     uint32_t name_bytes; // up to and with the '='; all of a malformed tag that has none
 };
 
+struct tag_parts {
+    const char *name, *value;
+    size_t name_bytes, value_bytes; // neither counts the '='
+};
+
 struct tag tag_of(const char *text, size_t bytes);
+struct tag_parts tag_split(struct tag tag);
 
 // All zero is empty. Free `tags`.
 struct tag_array {
@@ -22,8 +28,17 @@ struct tag_array {
 
 // Sorts the tags of one block by name, whatever its case. A name's values keep their order.
 void tag_array_sort_by_name(struct tag_array array);
-// Whether an array that is sorted by name has a tag of this one's name.
+// Sorts them by name, and then by value.
+void tag_array_sort_by_text(struct tag_array array);
+// Keeps only the first of the tags of one block that have the same name and value.
+void tag_array_drop_repeats(struct tag_array *array);
+
+// Whether an array that is sorted in either way has a tag of this one's name.
 bool tag_array_has_name(struct tag_array sorted, struct tag tag);
+// Whether one that is sorted by text has a tag that begins as `start`, and goes on with the byte
+// `next` or as one of these says.
+enum { THEN_NOTHING = -1, THEN_ANYTHING = -2 };
+bool tag_array_has_start(struct tag_array sorted, struct tag start, int next);
 
 // Whether both have the same bytes in each place.
 bool tag_array_equal(struct tag_array a, struct tag_array b);

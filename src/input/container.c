@@ -57,7 +57,6 @@ static bool read_tags(struct container *container, struct input *input, const st
         return id3_read(&input->tags, body, failure);
     if (chunk->role == CHUNK_LIST)
         return info_read(&input->tags, container->file.dialect, body, failure);
-    tags_report_tail(&input->tags, chunk->name, body);
     return tags_offer(&input->tags, FROM_CONTAINER, chunk->tag_name, (const char *)body.bytes,
                       body.count, failure);
 }

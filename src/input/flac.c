@@ -69,7 +69,7 @@ static bool read_block(struct flac *flac, uint8_t type, size_t bytes, bool is_fi
 }
 
 static bool read_blocks(struct flac *flac, struct failure *failure) {
-    for (size_t count = 0; count < MAX_CHUNKS; count++) {
+    for (size_t count = 0; count < STREAM_HEADER_MAX_BLOCKS; count++) {
         const struct view header =
             source_view(&flac->input->source, flac->offset, BLOCK_HEADER_BYTES);
         if (header.count < BLOCK_HEADER_BYTES)
@@ -82,7 +82,8 @@ static bool read_blocks(struct flac *flac, struct failure *failure) {
         if (flags & LAST_BLOCK_FLAG)
             return true;
     }
-    return fail(failure, FLACUDA_ERROR_INPUT, "there are more than %d metadata blocks", MAX_CHUNKS);
+    return fail(failure, FLACUDA_ERROR_INPUT, "there are more than %d metadata blocks",
+                STREAM_HEADER_MAX_BLOCKS);
 }
 
 static bool read_closing_tags(struct flac *flac, struct failure *failure) {
@@ -297,8 +298,6 @@ bool flac_open(struct input *input, uint64_t start, struct failure *failure) {
     input->report.facts.is_flac = true;
     if (!read_blocks(flac, failure))
         return false;
-    if (block_list_count_tags(&input->report.facts.blocks) > MAX_FLAC_TAGS)
-        return fail(failure, FLACUDA_ERROR_INPUT, "there are more than %d tags", MAX_FLAC_TAGS);
     if (!input->source.seekable)
         return true;
     flac->end = loose_tags_at_end(&input->source, flac->offset);

@@ -1,71 +1,33 @@
-// A WAV's INFO tags, read by libsndfile. It does not say which entries it passes over, and one odd
-// entry ends its reading. So each entry goes to it alone, in a tiny WAV file made in memory, and
-// those that yield nothing are reported.
+// A WAV's INFO tags: a list of small chunks, each with the text of one value.
 #include <string.h>
 
 #include "base/portable.h"
-#include "format/bytes.h"
-#include "input/libsndfile.h"
+#include "input/tags.h"
 
-enum { MAX_ENTRY_BYTES = 2046 }; // libsndfile's own limit
+static const struct {
+    const char *entry, *name;
+} names[] = {
+    {"INAM", "TITLE"},       {"IART", "ARTIST"},      {"IPRD", "ALBUM"},
+    {"ITRK", "TRACKNUMBER"}, {"IPRT", "TRACKNUMBER"}, {"ICRD", "DATE"},
+    {"IGNR", "GENRE"},       {"ICMT", "COMMENT"},     {"ICOP", "COPYRIGHT"},
+};
 
-static const struct sound_string *string_for(const char *entry_name) {
-    // ffmpeg numbers tracks in an entry that libsndfile knows by another name.
-    const char *name = strcmp(entry_name, "IPRT") == 0 ? "ITRK" : entry_name;
-    for (size_t i = 0; i < SOUND_STRINGS; i++)
-        if (strcmp(name, sound_strings[i].info_name) == 0)
-            return &sound_strings[i];
-    return NULL;
-}
-
-static uint8_t *put_header(uint8_t *out, const char *name, size_t size) {
-    return store_le(mempcpy(out, name, 4), size, 4);
-}
-
-static size_t wrap_in_wav(uint8_t *wav, const char *name, struct view value) {
-    // Mono, 8000 Hz, 8 bits.
-    static const char format[] = "WAVEfmt \20\0\0\0\1\0\1\0\x40\x1F\0\0\x40\x1F\0\0\1\0\10\0";
-    const size_t padded = ROUND_UP(value.count, 2);
-    uint8_t *out = mempcpy(wav + 8, format, sizeof format - 1);
-    out = mempcpy(put_header(out, "LIST", 12 + padded), "INFO", 4);
-    out = put_header(out, name, value.count);
-    memcpy(out, value.bytes, value.count);
-    out = put_header(out + padded, "data", 2) + 2;
-    put_header(wav, "RIFF", (size_t)(out - wav) - 8);
-    return (size_t)(out - wav);
-}
-
-static bool read_entry(struct tags *tags, const char *name, struct view value,
+static bool read_entry(struct tags *tags, const char *entry, struct view value,
                        struct failure *failure) {
     // ISFT names the program that wrote the old file.
-    if (strcmp(name, "ISFT") == 0)
+    if (strcmp(entry, "ISFT") == 0 || view_is_zero(value))
         return true;
-    tags_report_tail(tags, name, value);
-    if (!value.count || !value.bytes[0])
-        return true;
-    const struct sound_string *string = string_for(name);
-    if (!string || value.count > MAX_ENTRY_BYTES) {
-        report_left_behind(tags->report, "INFO %s", name);
-        return true;
-    }
-    uint8_t wav[MAX_ENTRY_BYTES + 128] = {0};
-    struct sound_bytes bytes = {.memory = wav,
-                                .size = (sf_count_t)wrap_in_wav(wav, string->info_name, value)};
-    SF_INFO info;
-    SNDFILE *file = sound_open(&bytes, &info, failure);
-    if (!file)
-        return false;
-    if (!sf_get_string(file, string->type))
-        report_left_behind(tags->report, "INFO %s", name);
-    const bool ok = sound_offer_strings(file, tags, failure);
-    sf_close(file);
-    return ok;
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (strcmp(entry, names[i].entry) == 0)
+            return tags_offer(tags, FROM_CONTAINER, names[i].name, (const char *)value.bytes,
+                              value.count, failure);
+    report_left_behind(tags->report, "INFO %s", entry);
+    return true;
 }
 
 bool info_read(struct tags *tags, const struct dialect *dialect, struct view body,
                struct failure *failure) {
-    size_t at = strlen("INFO");
-    for (size_t count = 0; count < MAX_CARRIED_TAGS; count++) {
+    for (size_t at = strlen("INFO");;) {
         // Writers pad entries with zeros, with whatever was in memory, or not at all.
         if (at % 2 && at < body.count && body.bytes[at] != 'I')
             at++;
@@ -87,5 +49,4 @@ bool info_read(struct tags *tags, const struct dialect *dialect, struct view bod
             return false;
         at = (size_t)(entry.body + entry.size);
     }
-    return tags_refuse_count(failure);
 }

@@ -83,7 +83,7 @@ struct input *input_open(int fd, const struct input_options *options, struct fai
     }
     input->options = *options;
     input->report.misses_nothing = options->is_test;
-    input->tags.report = &input->report;
+    input->tags = (struct tags){.report = &input->report, .options = &input->options};
     input->report.facts.samples = FLACUDA_UNKNOWN_LENGTH;
     const bool ok = source_open(&input->source, fd, options->cancelled, failure) &&
                     open_reader(input, failure) && tags_settle(&input->tags, failure);

@@ -38,6 +38,7 @@ struct input_facts {
     struct block_list blocks;  // the tags, pictures and other blocks to carry over; callers may add
     size_t padding_bytes;      // that a FLAC input had
     bool metadata_left_behind; // something that people would miss is not in `blocks`
+    bool text_was_converted;   // so `blocks` differs from what a FLAC input holds
     bool audio_left_behind;    // bytes that may be audio were not read
     bool width_in_doubt;       // the samples could be read another way
     const char *const *warnings;

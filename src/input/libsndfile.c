@@ -5,13 +5,6 @@
 
 #include "base/portable.h"
 
-const struct sound_string sound_strings[SOUND_STRINGS] = {
-    {SF_STR_TITLE, "TITLE", "INAM"},     {SF_STR_ARTIST, "ARTIST", "IART"},
-    {SF_STR_ALBUM, "ALBUM", "IPRD"},     {SF_STR_TRACKNUMBER, "TRACKNUMBER", "ITRK"},
-    {SF_STR_DATE, "DATE", "ICRD"},       {SF_STR_GENRE, "GENRE", "IGNR"},
-    {SF_STR_COMMENT, "COMMENT", "ICMT"}, {SF_STR_COPYRIGHT, "COPYRIGHT", "ICOP"},
-};
-
 static sf_count_t get_size(void *user) {
     return ((struct sound_bytes *)user)->size;
 }
@@ -36,10 +29,8 @@ static sf_count_t read_bytes(void *out, sf_count_t count, void *user) {
     count = LESSER(count, bytes->size - bytes->position);
     if (count <= 0)
         return 0;
-    if (bytes->memory)
-        memcpy(out, bytes->memory + bytes->position, (size_t)count);
-    else if (!source_read(bytes->source, bytes->start + (uint64_t)bytes->position, out,
-                          (size_t)count, &bytes->failure))
+    if (!source_read(bytes->source, bytes->start + (uint64_t)bytes->position, out, (size_t)count,
+                     &bytes->failure))
         return 0;
     bytes->position += count;
     return count;
@@ -80,10 +71,24 @@ SNDFILE *sound_open(struct sound_bytes *bytes, SF_INFO *info, struct failure *fa
 }
 
 bool sound_offer_strings(SNDFILE *file, struct tags *tags, struct failure *failure) {
-    for (size_t i = 0; i < SOUND_STRINGS; i++) {
-        const char *value = sf_get_string(file, sound_strings[i].type);
-        if (value && !tags_offer(tags, FROM_CONTAINER, sound_strings[i].tag_name, value,
-                                 strlen(value), failure))
+    static const struct {
+        int type;
+        const char *name;
+    } strings[] = {
+        {SF_STR_TITLE, "TITLE"},     {SF_STR_ARTIST, "ARTIST"},
+        {SF_STR_ALBUM, "ALBUM"},     {SF_STR_TRACKNUMBER, "TRACKNUMBER"},
+        {SF_STR_DATE, "DATE"},       {SF_STR_GENRE, "GENRE"},
+        {SF_STR_COMMENT, "COMMENT"}, {SF_STR_COPYRIGHT, "COPYRIGHT"},
+    };
+    SF_INFO info = {0};
+    sf_command(file, SFC_GET_CURRENT_SF_INFO, &info, sizeof info);
+    const enum text_coding coding =
+        (info.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_CAF ? TEXT_UTF8 : TEXT_UNSTATED;
+    for (size_t i = 0; i < COUNT_OF(strings); i++) {
+        const char *value = sf_get_string(file, strings[i].type);
+        if (value &&
+            !tags_offer_text(tags, FROM_CONTAINER, strings[i].name, coding,
+                             (struct view){(const uint8_t *)value, strlen(value)}, failure))
             return false;
     }
     return true;

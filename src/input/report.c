@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "format/stream_header.h"
+
 // Once the list is full, the last warning makes way for the newest.
 static char *next_warning(struct report *report) {
     struct input_facts *facts = &report->facts;
@@ -53,9 +55,10 @@ void report_left_behind(struct report *report, const char *format, ...) {
 }
 
 bool report_metadata_bytes(struct report *report, uint64_t bytes, struct failure *failure) {
-    if (bytes > MAX_METADATA_BYTES - report->metadata_bytes)
+    const int limit = report->facts.is_flac ? STREAM_HEADER_MAX_BYTES : MAX_METADATA_BYTES;
+    if (bytes > limit - report->metadata_bytes)
         return fail(failure, FLACUDA_ERROR_INPUT, "the metadata is over the limit of %d MiB",
-                    MAX_METADATA_BYTES >> 20);
+                    limit >> 20);
     report->metadata_bytes += bytes;
     return true;
 }

@@ -5,13 +5,12 @@
 
 enum { MAX_WARNINGS = 12, WARNING_BYTES = 240 };
 
-// The limits on an input. Real files have a few dozen chunks, and a few MiB of cover art.
+// The limits on an input. Real files have a few dozen chunks, and a few MiB of cover art. Those
+// on FLAC's own blocks, which bind the writer too, are in format/stream_header.h.
 enum {
     MAX_CHUNKS = 10000,
     MAX_CARRIED_TAGS = 4096,
-    MAX_FLAC_TAGS = 65536,
     MAX_METADATA_BYTES = 64 << 20,
-    MAX_ID3_TEXT_BYTES = 4 << 20,
 };
 
 struct report {

@@ -1,129 +1,145 @@
 #include "input/tags.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "format/text.h"
+#include "input/flac_tags.h"
 
-// Whether a step failed over its content, which costs only that item, and not for want of memory.
-static bool is_rejection(const struct failure *failure) {
-    return failure->status == FLACUDA_ERROR_ARGUMENT;
-}
-
-bool tags_refuse_count(struct failure *failure) {
-    return fail(failure, FLACUDA_ERROR_INPUT, "there are more than %d tags", MAX_CARRIED_TAGS);
-}
-
-static bool hold(struct tags *tags, struct found_tag tag, struct failure *failure) {
-    struct found_tag *found = realloc(tags->found, (tags->count + 1) * sizeof *found);
-    if (!found)
+// A step that fails over its content costs only that item. One that lacks memory fails the input.
+static bool leave_behind(struct tags *tags, const struct failure *cause, const char *item,
+                         struct failure *failure) {
+    if (cause->status == FLACUDA_ERROR_RESOURCES)
         return fail_out_of_memory(failure);
-    tags->found = found;
-    found[tags->count++] = tag;
+    report_left_behind(tags->report, "%s", item);
     return true;
 }
 
-static bool is_held(const struct tags *tags, const char *text) {
-    for (size_t i = 0; i < tags->count; i++)
-        if (strcmp(tags->found[i].text, text) == 0)
-            return true;
-    return false;
+static bool count_offer(struct tags *tags, struct failure *failure) {
+    return ++tags->offers <= MAX_CARRIED_TAGS ||
+           fail(failure, FLACUDA_ERROR_INPUT, "there are more than %d tags", MAX_CARRIED_TAGS);
+}
+
+static bool append(struct tags *tags, struct block_list *list, struct tag_parts tag,
+                   struct failure *failure) {
+    struct failure cause;
+    return block_list_append_tag(list, tag, &cause) ||
+           leave_behind(tags, &cause, "text beyond the 16 MiB that FLAC holds", failure);
+}
+
+bool tags_convert(struct tags *tags, const char *what, enum text_coding coding, struct view bytes,
+                  struct text *text, struct failure *failure) {
+    if (!tag_text_convert(tags->report, tags->options, coding, bytes, text, failure))
+        return false;
+    if (text->utf8)
+        return true;
+    report_left_behind(tags->report, "the text of %s", what);
+    return count_offer(tags, failure);
+}
+
+bool tags_offer_utf8(struct tags *tags, enum tag_origin origin, const char *name, const char *value,
+                     struct failure *failure) {
+    if (!value[0])
+        return true;
+    if (!count_offer(tags, failure))
+        return false;
+    const struct tag_parts tag = {name, value, tag_name_length(name), strlen(value)};
+    if (tag.name_bytes && !name[tag.name_bytes])
+        return append(tags, &tags->offered[origin], tag, failure);
+    report_left_behind(tags->report, "a tag whose name FLAC does not allow");
+    return true;
+}
+
+bool tags_offer_text(struct tags *tags, enum tag_origin origin, const char *name,
+                     enum text_coding coding, struct view value, struct failure *failure) {
+    struct text text;
+    const bool ok = tags_convert(tags, name, coding, value, &text, failure) &&
+                    (!text.utf8 || tags_offer_utf8(tags, origin, name, text.utf8, failure));
+    free(text.utf8);
+    return ok;
 }
 
 bool tags_offer(struct tags *tags, enum tag_origin origin, const char *name, const char *value,
                 size_t value_bytes, struct failure *failure) {
-    if (++tags->offers > MAX_CARRIED_TAGS)
-        return tags_refuse_count(failure);
-    if (!strnlen(value, value_bytes))
-        return true;
-    if (!name[0] || name[tag_name_length(name)]) {
-        report_left_behind(tags->report, "a tag whose name FLAC does not allow");
-        return true;
-    }
-    char *text;
-    if (asprintf(&text, "%s=%.*s", name, (int)value_bytes, value) < 0)
-        return fail_out_of_memory(failure);
-
-    struct failure cause = {0};
-    if (text_check_utf8(text, strlen(text), name, &cause) && !is_held(tags, text) &&
-        hold(tags, (struct found_tag){text, origin}, &cause))
-        return true;
-    free(text);
-    if (is_rejection(&cause))
-        report_left_behind(tags->report, "text that is not UTF-8 in %s", name);
-    else if (cause.status)
-        *failure = cause;
-    return !cause.status || is_rejection(&cause);
+    const char *marked = text_marked_charset(value, value_bytes);
+    struct view rest = {(const uint8_t *)value, value_bytes};
+    const struct view string =
+        take_string(&rest, text_nul_bytes(marked ? marked : tags->options->charset));
+    if (!view_is_zero(rest))
+        report_left_behind(tags->report, "what follows a NUL in %s (for UTF-16, see --charset)",
+                           name);
+    return tags_offer_text(tags, origin, name, TEXT_UNSTATED, string, failure);
 }
 
 bool tags_offer_picture(struct tags *tags, const flacuda_picture *picture,
                         struct failure *failure) {
-    struct failure cause;
+    if (!count_offer(tags, failure))
+        return false;
     if (tags->too_late) {
         report_left_behind(tags->report, "a picture after the audio in a pipe");
-    } else if (!block_list_add_picture(&tags->report->facts.blocks, picture, &cause)) {
-        if (!is_rejection(&cause)) {
-            *failure = cause;
-            return false;
-        }
-        report_left_behind(tags->report, "a picture that FLAC cannot hold");
+        return true;
     }
-    return true;
-}
-
-void tags_report_tail(struct tags *tags, const char *name, struct view value) {
-    const size_t length = strnlen((const char *)value.bytes, value.count);
-    if (!view_is_zero((struct view){value.bytes + length, value.count - length}))
-        report_left_behind(tags->report, "what follows a NUL in %s", name);
+    struct failure cause;
+    return block_list_add_picture(&tags->report->facts.blocks, picture, &cause) ||
+           leave_behind(tags, &cause, "a picture that FLAC cannot hold", failure);
 }
 
 // Older formats cut values short, so track "3" adds nothing to "3/12"; but track "1" is not "12".
-static bool is_told(const struct block_list *blocks, const char *tag) {
+static bool is_told(struct tag_array held, struct tag tag) {
     enum { SHORTEST_CUT = 28 }; // an ID3v1 comment
-    const size_t length = strlen(tag);
-    return length > tag_name_length(tag) + SHORTEST_CUT ? block_list_has_tag(blocks, tag, length)
-                                                        : block_list_has_words(blocks, tag);
+    if (tag.bytes - tag.name_bytes >= SHORTEST_CUT)
+        return tag_array_has_start(held, tag, THEN_ANYTHING);
+    for (const char *separator = " \n,;/-"; *separator; separator++)
+        if (tag_array_has_start(held, tag, *separator))
+            return true;
+    return tag_array_has_start(held, tag, THEN_NOTHING);
 }
 
-// Forgets a tag that the blocks already tell in full, or contradict.
-static void screen(struct tags *tags, struct found_tag *tag) {
-    const struct block_list *blocks = &tags->report->facts.blocks;
-    const size_t name_length = tag_name_length(tag->text);
-    if (!is_told(blocks, tag->text)) {
-        if (!tags->too_late && !block_list_has_tag(blocks, tag->text, name_length + 1))
-            return;
-        tag->text[name_length] = '\0';
-        if (tags->too_late)
-            report_left_behind(tags->report, "tags after the audio in a pipe");
-        else
-            report_left_behind(tags->report, "a second version of %s", tag->text);
-    }
-    free(tag->text);
-    tag->text = NULL;
+// False for a tag that those held already tell in full, or contradict.
+static bool is_news(struct tags *tags, struct tag_array held, struct tag tag) {
+    if (is_told(held, tag))
+        return false;
+    if (tags->too_late)
+        report_left_behind(tags->report, "tags after the audio in a pipe");
+    else if (tag_array_has_name(held, tag))
+        report_left_behind(tags->report, "a second version of %.*s", (int)tag.name_bytes - 1,
+                           tag.text);
+    else
+        return true;
+    return false;
+}
+
+static bool settle_origin(struct tags *tags, const struct block_list *offered,
+                          struct failure *failure) {
+    struct block_list *blocks = &tags->report->facts.blocks;
+    struct tag_array held = {0}, found = {0};
+    bool ok = block_list_get_tags(blocks, &held, failure) &&
+              block_list_get_tags(offered, &found, failure);
+    tag_array_sort_by_text(held);
+    tag_array_drop_repeats(&found);
+    // All are judged before any is added, so that several artists do not contradict each other.
+    size_t news = 0;
+    for (size_t i = 0; i < found.count; i++)
+        if (is_news(tags, held, found.tags[i]))
+            found.tags[news++] = found.tags[i];
+    for (size_t i = 0; ok && i < news; i++)
+        ok = append(tags, blocks, tag_split(found.tags[i]), failure);
+    free(held.tags);
+    free(found.tags);
+    return ok;
 }
 
 bool tags_settle(struct tags *tags, struct failure *failure) {
-    for (enum tag_origin origin = 0; origin < TAG_ORIGINS; origin++) {
-        // Screening comes first, so that one origin's several artists do not contradict each other.
-        for (size_t i = 0; i < tags->count; i++)
-            if (tags->found[i].origin == origin)
-                screen(tags, &tags->found[i]);
-        for (size_t i = 0; i < tags->count; i++) {
-            const struct found_tag *tag = &tags->found[i];
-            if (tag->origin == origin && tag->text &&
-                !block_list_add_tag(&tags->report->facts.blocks, tag->text, failure))
-                return false;
-        }
-    }
+    bool ok = true;
+    if (tags->report->facts.is_flac && !tags->too_late && !tags->options->is_test)
+        ok = flac_tags_mend(tags->report, tags->options, failure);
+    for (enum tag_origin origin = 0; ok && origin < TAG_ORIGINS; origin++)
+        if (tags->offered[origin].count)
+            ok = settle_origin(tags, &tags->offered[origin], failure);
     tags_free(tags);
-    return true;
+    return ok;
 }
 
 void tags_free(struct tags *tags) {
-    for (size_t i = 0; i < tags->count; i++)
-        free(tags->found[i].text);
-    free(tags->found);
-    tags->found = NULL;
-    tags->count = 0;
+    for (enum tag_origin origin = 0; origin < TAG_ORIGINS; origin++)
+        block_list_free(&tags->offered[origin]);
 }

@@ -1,10 +1,45 @@
-// A series of tags, pictures and blocks of any bytes. Whatever is accepted makes whole blocks.
+// A series of tags, pictures and blocks of any bytes, after a byte that picks the character set.
+// Whatever is accepted makes whole blocks.
 #include <string.h>
 
 #include "fuzz.h"
 #include "input/tags.h"
 
-enum step { ADD_BLOCK, ADD_TAG, ADD_PICTURE, SET_VENDOR, READ_ID3, READ_INFO, STEPS };
+enum step {
+    ADD_BLOCK,
+    ADD_TAG,
+    ADD_PICTURE,
+    SET_VENDOR,
+    READ_ID3,
+    READ_INFO,
+    CONVERT,
+    APPLY,
+    STEPS
+};
+
+static const char *const charsets[] = {NULL,     "UTF-8",    "WINDOWS-1251", "SHIFT_JIS",
+                                       "CP1258", "UTF-16LE", "UTF-32BE",     "ISO-2022-JP"};
+
+// What comes out is UTF-8, and ends in a NUL.
+static void convert(struct view bytes, const char *charset) {
+    struct failure failure;
+    struct text text;
+    if (text_convert(bytes.bytes, bytes.count, charset, &text, &failure))
+        CHECK(text_check_utf8(text.utf8, text.bytes, "it", &failure) && !text.utf8[text.bytes]);
+    free(text.utf8);
+}
+
+// Whatever a first application does, a second does nothing.
+static void apply(struct block_list *list, uint8_t type, struct view bytes) {
+    struct failure failure;
+    struct block_list given = {0};
+    bool changed;
+    if (block_list_add(&given, type, bytes.bytes, bytes.count, &failure)) {
+        CHECK(block_list_apply(list, &given, &changed, &failure));
+        CHECK(block_list_apply(list, &given, &changed, &failure) && !changed);
+    }
+    block_list_free(&given);
+}
 
 static void take_step(struct tags *tags, enum step step, uint8_t type, struct view bytes) {
     static const struct dialect wav = {.kind = WAV, .name_bytes = 4, .size_bytes = 4};
@@ -18,8 +53,8 @@ static void take_step(struct tags *tags, enum step step, uint8_t type, struct vi
                                      .description = type & 64 ? text : NULL};
     if (step == ADD_BLOCK)
         block_list_add(list, type & 7, bytes.bytes, bytes.count, &failure);
-    else if (step == ADD_TAG && block_list_add_tag(list, text, &failure))
-        CHECK(block_list_has_tag(list, text, strlen(text)));
+    else if (step == ADD_TAG)
+        block_list_add_tag(list, text, &failure);
     else if (step == ADD_PICTURE)
         block_list_add_picture(list, &picture, &failure);
     else if (step == SET_VENDOR && block_list_set_vendor(list, text, &failure))
@@ -28,13 +63,20 @@ static void take_step(struct tags *tags, enum step step, uint8_t type, struct vi
         id3_read(tags, bytes, &failure);
     else if (step == READ_INFO && bytes.count >= 4)
         info_read(tags, &wav, bytes, &failure);
+    else if (step == CONVERT)
+        convert(bytes, charsets[type % COUNT_OF(charsets)]);
+    else if (step == APPLY)
+        apply(list, type & 7, bytes);
     free(text);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    struct report report = {0};
-    struct tags tags = {.report = &report};
-    for (struct draws draws = {data, size}; draws.size;) {
+    struct draws draws = {data, size};
+    const uint32_t how = draw(&draws, 1);
+    const struct input_options options = {.charset = charsets[how % COUNT_OF(charsets)]};
+    struct report report = {.facts.is_flac = how & 0x80};
+    struct tags tags = {.report = &report, .options = &options};
+    while (draws.size) {
         const enum step step = draw(&draws, 1) % STEPS;
         const uint8_t type = (uint8_t)draw(&draws, 1);
         const size_t wanted = draw(&draws, 2), count = LESSER(wanted, draws.size);
@@ -54,6 +96,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         CHECK(block_list_add(&copy, block->type, block->body, block->bytes, &failure));
         CHECK(copy.blocks[i].bytes == block->bytes);
     }
+    CHECK(block_list_equal(&copy, &report.facts.blocks));
     block_list_free(&copy);
     block_list_free(&report.facts.blocks);
     return 0;

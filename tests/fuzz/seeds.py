@@ -21,6 +21,25 @@ ID3_TAGS = [
 ]
 
 
+def odd_id3_tags() -> list[bytes]:
+    def tag(
+        version: int, flags: int, *frames: tuple[bytes, int, bytes], first: bytes = b""
+    ) -> bytes:
+        body = first + b"".join(
+            name + struct.pack(">IH", len(body), how) + body for name, how, body in frames
+        )
+        return b"ID3" + bytes([version, 0, flags]) + b.seven_bit(len(body)) + body
+
+    utf16 = b"\1\xff\0\xfea\0\0\0b\0"
+    dates = [(name, 0, b"\x000102") for name in (b"TYER", b"TDAT", b"TIME")]
+    return [
+        tag(3, 0xC0, (b"TCON", 0x20, b"\1\0(8)(RX)((x"), *dates, first=b"\0\0\0\6" + bytes(6)),
+        tag(4, 0x80, (b"TPE1", 0x43, b"\1\0\0\0\7" + utf16), (b"TIT2", 0x08, b"x")),
+        tag(4, 0, (b"USLT", 0, b"\0engx\0" + b"\xe9" * 300), (b"bad!", 0, b"x"), dates[0]),
+        tag(4, 0x10, (b"WXXX", 0, b"\2\0a\0\0url")) + b"3DI" + bytes(7),
+    ]
+
+
 def caf() -> bytes:
     chunks = {
         b"desc": struct.pack(">d4s5I", 8000, b"lpcm", 0, 4, 1, 2, 16),
@@ -67,9 +86,15 @@ def steps() -> list[bytes]:
         (5, 0, INFO[8:]),
     ]
     items += [(2, 3, image) for image in (b.png(), JPEG, b"GIF89a\3\0\2\0\0")]
-    items += [(4, 0, tag) for tag in ID3_TAGS]
+    items += [(4, 0, tag) for tag in ID3_TAGS + odd_id3_tags()]
+    items += [(5, 0, b.info(INAM="Té".encode(codec))[8:]) for codec in ("utf-16", "utf-8-sig")]
+    items += [(6, kind, "Té".encode("utf-32")) for kind in (0, 3)]
+    items += [(0, 4, comment[:-1] + b"\xe9"), (7, 4, comment), (7, 6, b"\0\0\0\2" + bytes(28))]
     seeds = [struct.pack("<BBH", step, kind, len(body)) + body for step, kind, body in items]
-    return [*seeds, b"".join(seeds)]
+    flac_in_windows_1251 = b"\x82"
+    return [
+        how + seed for seed in (*seeds, b"".join(seeds)) for how in (b"\0", flac_in_windows_1251)
+    ]
 
 
 def encodings() -> list[bytes]:

@@ -24,7 +24,6 @@ static void test_comment_layout(void) {
     CHECK(list.count == 1);
     check_body(list.blocks, BYTES("\2\0\0\0us\2\0\0\0\x09\0\0\0Title=\xC3\xA9=\2\0\0\0X="));
     CHECK(block_list_has_vendor(&list, "us") && !block_list_has_vendor(&list, "u"));
-    CHECK(block_list_has_tag(&list, "TITLE=", 6) && !block_list_has_tag(&list, "TITLE=e", 7));
     block_list_free(&list);
 }
 
@@ -179,6 +178,22 @@ static void test_comparing(void) {
     CHECK(!are_equal("3:x", "") && !are_equal("3:x", "3:y") && !are_equal("3:x 4:x", "3:x"));
 }
 
+static void test_searching(void) {
+    struct block_list list = list_of("b=3/12 A=12 B=3/12 AB=1 a=1");
+    struct tag_array tags = {0};
+    CHECK(block_list_get_tags(&list, &tags, &failure));
+    tag_array_drop_repeats(&tags);
+    CHECK(tags.count == 4 && tags.tags[0].text[0] == 'b' && tags.tags[3].text[0] == 'a');
+    tag_array_sort_by_text(tags);
+    CHECK(tag_array_has_name(tags, tag_of("ab=", 3)) && !tag_array_has_name(tags, tag_of("C=", 2)));
+    const struct tag three = tag_of("B=3", 3), one = tag_of("A=1", 3);
+    CHECK(tag_array_has_start(tags, three, '/') && tag_array_has_start(tags, three, THEN_ANYTHING));
+    CHECK(!tag_array_has_start(tags, three, THEN_NOTHING) && !tag_array_has_start(tags, one, '/'));
+    CHECK(tag_array_has_start(tags, one, THEN_NOTHING) && tag_array_has_start(tags, one, '2'));
+    free(tags.tags);
+    block_list_free(&list);
+}
+
 static void test_tags_come_before_pictures(void) {
     struct block_list list = {0};
     CHECK(block_list_add(&list, BLOCK_APPLICATION, BYTES("name"), &failure));
@@ -187,6 +202,32 @@ static void test_tags_come_before_pictures(void) {
     CHECK(list.blocks[0].type == BLOCK_APPLICATION && list.blocks[1].type == BLOCK_VORBIS_COMMENT);
     CHECK(list.count == 3 && list.blocks[2].type == BLOCK_PICTURE);
     block_list_free(&list);
+}
+
+static flacuda_status status_with_pictures(size_t count, size_t bytes) {
+    static const flacuda_format format = {
+        .size = sizeof format, .sample_rate = 8000, .channels = 1};
+    flacuda_picture *pictures = calloc(count, sizeof *pictures);
+    void *data = calloc(bytes, 1);
+    CHECK(pictures && data);
+    for (size_t i = 0; i < count; i++)
+        pictures[i] = (flacuda_picture){
+            .size = sizeof *pictures, .data = data, .data_bytes = bytes, .mime_type = "-->"};
+    const flacuda_metadata metadata = {
+        .size = sizeof metadata, .pictures = pictures, .picture_count = count};
+    size_t bound;
+    const flacuda_status status = flacuda_encode_bound(&format, NULL, &metadata, 0, &bound);
+    free(pictures);
+    free(data);
+    return status;
+}
+
+static void test_no_header_is_written_that_could_not_be_read(void) {
+    CHECK(status_with_pictures(5, 15 << 20) == FLACUDA_OK);
+    CHECK(status_with_pictures(18, 15 << 20) == FLACUDA_ERROR_ARGUMENT);
+    CHECK(strstr(flacuda_error_message(), "256 MiB"));
+    CHECK(status_with_pictures(65535, 1) == FLACUDA_ERROR_ARGUMENT);
+    CHECK(strstr(flacuda_error_message(), "65536 metadata blocks"));
 }
 
 int main(void) {
@@ -199,6 +240,8 @@ int main(void) {
     test_pictures();
     test_applying();
     test_comparing();
+    test_searching();
     test_tags_come_before_pictures();
+    test_no_header_is_written_that_could_not_be_read();
     return 0;
 }

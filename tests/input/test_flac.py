@@ -114,8 +114,5 @@ def test_metadata_of_an_impossible_size(encoder, original):
     encoder.refuses(with_block(original, Block.PICTURE, bytes(28) + b"\xff" * 4), "claims more")
     comment = original.index(b"reference libFLAC") - 4
     encoder.refuses(patched(original, slice(comment, comment + 4), b"\xff" * 4), "claim more")
-    many_tags = bytes(4) + (65537).to_bytes(4, "little") + bytes(4 * 65537)
-    bare = patched(original[:FIRST_BLOCK_END], 4, 0) + bytes([0x80 | Block.PADDING, 0, 0, 0])
-    encoder.refuses(with_block(bare, Block.VORBIS_COMMENT, many_tags), "more than 65536 tags")
-    empty_blocks = bytes([Block.PADDING, 0, 0, 0]) * 10_000
-    encoder.refuses(patched(original, slice(42, 42), empty_blocks), "more than 10000")
+    empty_blocks = bytes([Block.PADDING, 0, 0, 0]) * 65_536
+    encoder.refuses(patched(original, slice(42, 42), empty_blocks), "more than 65536")

@@ -12,7 +12,7 @@ KEEP = "--keep-foreign-metadata"
 CD, ODD, SURROUND = music(1001), music(1001, 1, 24), music(1001, 6)
 DATA, ODD_DATA = build.stored(CD), build.stored(ODD, 24)
 BEXT = chunk(b"bext", b"Take 1".ljust(603, b"\0"))
-AFTER = build.info(INAM=b"Caf\xe9") + chunk(b"iXML", b"<BWFXML/>")
+AFTER = build.info(INAM=b"Cafe") + chunk(b"iXML", b"<BWFXML/>")
 MARKS = build.aiff_chunk(b"MARK", b"\0\1marker!")
 
 

@@ -132,7 +132,6 @@ PAST_A_LIMIT = {
     "chunks": (lambda: with_chunks(chunk(b"JUNK", b"") * 10_000), "more than 10000 chunks"),
     "tags": (lambda: many_frames(4097) + with_chunks(), "more than 4096 tags"),
     "metadata": (lambda: with_chunks(chunk(b"id3 ", b"\1" * (2**26 + 1))), "limit of 64 MiB"),
-    "id3-text": (lambda: id3v2((b"TIT2", bytes(2**22 + 1))) + with_chunks(), "limit of 4 MiB"),
     "id3-values": (lambda: id3v2((b"TPE1", b"\0a" * 5000)) + with_chunks(), "more than 4096 tags"),
     "info-lists": (lambda: with_chunks(info(INAM=b"Again") * 5000), "more than 4096 tags"),
     "id3-size": (lambda: b"ID3\3\0\0" + seven_bit(2**25) + with_chunks(), "past the end"),

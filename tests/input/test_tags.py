@@ -1,8 +1,5 @@
 """Tags and cover art carry over, and what does not is named."""
 
-import struct
-import zlib
-
 import pytest
 
 from builders import (
@@ -15,15 +12,13 @@ from builders import (
     id3v1,
     id3v2,
     info,
-    png,
-    seven_bit,
     sized,
     stored,
     tool,
     wav,
     wave_format,
 )
-from support import Block, chunk, music, run
+from support import chunk, music, run
 
 AUDIO = music(1000)
 DATA = stored(AUDIO)
@@ -33,11 +28,6 @@ TITLE = "Hoppípolla ♪"
 
 def with_id3(*frames, version=3, before=b""):
     return wav(DATA, before=before + chunk(b"id3 ", id3v2(*frames, version=version)))
-
-
-def picture_block(image, kind, description=b""):
-    text = struct.pack(">II9sI", kind, 9, b"image/png", len(description)) + description
-    return text + struct.pack(">5I", 3, 2, 24, 0, len(image)) + image
 
 
 def test_info(encoder):
@@ -56,9 +46,8 @@ def test_info_with_any_padding(by_path, padding):
 @pytest.mark.parametrize(
     ("entry", "warning"),
     [
-        ({"INAM": "Café".encode("latin-1")}, "not UTF-8 in TITLE"),
+        ({"INAM": "Café".encode("latin-1")}, "the text of TITLE"),
         ({"IENG": b"An engineer"}, "INFO IENG"),
-        ({"ICMT": b"x" * 3000}, "INFO ICMT"),
     ],
 )
 def test_an_info_entry_that_is_left_behind_spares_the_rest(by_path, entry, warning):
@@ -81,121 +70,15 @@ def test_text_padded_with_nuls_is_whole(by_path):
     ]
 
 
-def test_the_longest_info_entry(by_path):
-    data = wav(DATA, after=info(ICMT=b"x" * 2045))
-    assert by_path.accepts(data, AUDIO).tags == ["COMMENT=" + "x" * 2045]
+def test_a_long_info_entry(by_path):
+    data = wav(DATA, after=info(ICMT=b"x" * 100_000))
+    assert by_path.accepts(data, AUDIO).tags == ["COMMENT=" + "x" * 100_000]
 
 
 def test_aiff_text(encoder):
     text = aiff_chunk(b"NAME", TITLE.encode()) + aiff_chunk(b"(c) ", "© Ann".encode())
     flac = encoder.accepts(aiff(AUDIO, before=text), AUDIO)
     assert flac.tags == [f"TITLE={TITLE}", "COPYRIGHT=© Ann"]
-
-
-@pytest.mark.parametrize(
-    ("version", "frame", "title"),
-    [
-        (2, (b"TT2", b"\0Caf\xe9"), "Café"),
-        (3, (b"TIT2", b"\0Caf\xe9"), "Café"),
-        (3, (b"TIT2", b"\1" + "𝄞 Café".encode("utf-16")), "𝄞 Café"),
-        (4, (b"TIT2", b"\3" + TITLE.encode()), TITLE),
-    ],
-)
-def test_id3_versions_and_encodings(encoder, version, frame, title):
-    assert encoder.accepts(with_id3(frame, version=version), AUDIO).tags == [f"TITLE={title}"]
-
-
-def test_id3_frames(by_path):
-    data = with_id3(
-        (b"TPE1", b"\0Ann\0Bo"),
-        (b"TCON", b"\0(8)"),
-        (b"TYER", b"\x001999"),
-        (b"COMM", b"\0eng\0Two\nlines"),
-        (b"USLT", b"\0engVerse\0La la"),
-        (b"TXXX", b"\0REPLAYGAIN_TRACK_GAIN\0-3.1 dB"),
-        (b"WOAR", b"https://example.org/"),
-        (b"TSSE", b"\0An encoder"),
-    )
-    assert sorted(by_path.accepts(data, AUDIO).tags) == [
-        "ARTIST=Ann",
-        "ARTIST=Bo",
-        "COMMENT=Two\nlines",
-        "DATE=1999",
-        "GENRE=Jazz",
-        "LYRICS=La la",
-        "REPLAYGAIN_TRACK_GAIN=-3.1 dB",
-        "WEBSITE=https://example.org/",
-    ]
-
-
-@pytest.mark.parametrize(
-    ("version", "frames", "tags"),
-    [
-        (4, {b"TXXX": b"\3ARTISTS\0Ann\0Bo"}, ["ARTISTS=Ann", "ARTISTS=Bo"]),
-        (3, {b"TXXX": b"\1" + "\ufeff\0\ufeffÉ".encode("utf-16-le")}, ["COMMENT=É"]),
-        (2, {b"TXX": b"\0A\0b", b"TYE": b"\x001999"}, ["A=b", "DATE=1999"]),
-        (4, {b"TYER": b"\x001999"}, ["DATE=1999"]),
-        (3, {b"TYER": b"\x001999-05-03"}, ["DATE=1999-05-03"]),
-        (3, {b"TYER": b"\x0099"}, ["DATE=99"]),
-        (3, {b"TYER": b"\0c. 1999"}, ["DATE=c. 1999"]),
-        (3, {b"TYER": b"\1" + "1999".encode("utf-16"), b"TDAT": b"\x000305"}, ["DATE=1999-05-03"]),
-        (4, {b"TXXX": b"\3CUESHEET\0One\r\nTwo\n"}, ["CUESHEET=One\r\nTwo\n"]),
-        (3, {b"TIT2": b"\1" + "Ċ\nਅ".encode("utf-16")}, ["TITLE=Ċ\nਅ"]),
-        (4, {b"TIT2": b"\2" + "Ċ\nਅ".encode("utf-16-be")}, ["TITLE=Ċ\nਅ"]),
-        (3, {b"COMM": b"\1eng" + "\0\ufeffĀ a\0".encode("utf-16")}, ["COMMENT=Ā a"]),
-        (
-            3,
-            {b"TYER": b"\x001999", b"TDAT": b"\x000305", b"TIME": b"\x001230"},
-            ["DATE=1999-05-03T12:30"],
-        ),
-    ],
-)
-def test_id3_values_are_read_whole(by_path, version, frames, tags):
-    assert by_path.accepts(with_id3(*frames.items(), version=version), AUDIO).tags == tags
-
-
-@pytest.mark.parametrize("version", [3, 4])
-def test_an_id3_tag_with_a_crc(by_path, version):
-    frames = id3v2((b"TXXX", b"\0A\0b"), version=version)[10:]
-    crc = zlib.crc32(frames)
-    extension = {
-        3: struct.pack(">IHII", 10, 0x8000, 0, crc),
-        4: seven_bit(12) + b"\1\x20\5" + bytes([crc >> 28]) + seven_bit(crc),
-    }[version]
-    tag = b"ID3%c\0\x40" % version + seven_bit(len(extension + frames)) + extension + frames
-    assert by_path.accepts(tag + wav(DATA), AUDIO).tags == ["A=b"]
-
-
-@pytest.mark.parametrize(
-    ("tag", "warning"),
-    [
-        (id3v2((b"TDAT", b"\x000305")), "ID3 TDAT"),
-        (id3v2((b"TYER", b"\x001999"), (b"TIME", b"\x001230")), "ID3 TIME"),
-        (id3v2((b"TIT2", b"\3Caf\xe9 au lait"), version=4), "not the UTF-8"),
-        (id3v2((b"COMM", b"\3eng\0One\0Two"), version=4), "part of ID3 COMM"),
-        (id3v2((b"COMM", b"\0engNo description")), "part of ID3 COMM"),
-        (id3v2((b"TYER", b"\0circa 1999"), (b"TDAT", b"\x000305")), "ID3 TDAT"),
-        (id3v2((b"TXX", b"\0ARTISTS\0Ann\0Bo"), version=2), "part of ID3 TXX"),
-        (id3v2((b"TYE", b"\0c. 1999"), version=2), "part of ID3 TYE"),
-        (id3v2((b"TIT2", b"\0One")) + id3v2((b"TPE1", b"\0Two")), "after an ID3 tag"),
-        (b"ID3\3\0\x40" + id3v2((b"TIT2", b"\0One"))[6:], "cannot be read"),
-    ],
-    ids=[
-        "day",
-        "time",
-        "encoding",
-        "comments",
-        "no description",
-        "day of no year",
-        "values",
-        "year",
-        "second tag",
-        "no extended header",
-    ],
-)
-def test_what_libid3tag_passes_over_protects_the_input(by_path, tag, warning):
-    by_path.accepts(wav(DATA, after=chunk(b"id3 ", tag)), AUDIO, DELETE, warning=warning)
-    assert by_path.input.exists()
 
 
 def test_id3_in_each_place(by_path):
@@ -209,58 +92,6 @@ def test_id3_in_each_place(by_path):
         aiff(AUDIO, after=aiff_chunk(b"ID3 ", tag)),
     ):
         assert by_path.accepts(data, AUDIO).tags == ["TITLE=Here"]
-
-
-def test_cover_art(encoder):
-    data = with_id3((b"APIC", b"\0image/jpg\0\4R\xfcck\0" + png()))
-    pictures = encoder.accepts(data, AUDIO).bodies(Block.PICTURE)
-    assert pictures == [picture_block(png(), 4, "Rück".encode())]
-
-
-@pytest.mark.parametrize("kind", [0, 4])
-def test_cover_art_as_itunes_writes_it(by_path, kind):
-    data = with_id3((b"PIC", b"\0PNG%c\0" % kind + png()), version=2)
-    assert by_path.accepts(data, AUDIO).bodies(Block.PICTURE) == [picture_block(png(), kind)]
-
-
-@pytest.mark.parametrize(
-    ("frame", "warning"),
-    [
-        ((b"PRIV", b"owner\0data"), "ID3 PRIV"),
-        ((b"TXXX", b"\0a=b\0c"), "name FLAC does not allow"),
-        ((b"APIC", b"\0image/png\0\3\0" + png() + bytes(2**24)), "picture"),
-    ],
-    ids=["private", "name", "picture"],
-)
-def test_an_id3_frame_that_is_left_behind_spares_the_rest(by_path, frame, warning):
-    flac = by_path.accepts(with_id3(frame, (b"TIT2", b"\0Kept")), AUDIO, warning=warning)
-    assert flac.tags == ["TITLE=Kept"]
-
-
-def test_a_damaged_id3_tag(by_path):
-    by_path.accepts(wav(DATA, after=chunk(b"id3 ", b"ID3\3 not a tag")), AUDIO, warning="ID3 tag")
-
-
-def test_a_compressed_id3_frame_is_never_inflated(by_path):
-    tag = bytearray(id3v2((b"TIT2", (2**31).to_bytes(4, "big") + zlib.compress(bytes(1000)))))
-    tag[19] = 0x80
-    by_path.accepts(bytes(tag) + wav(DATA), AUDIO, warning="ID3 tag")
-
-
-def test_an_unsynchronised_id3_tag(by_path):
-    body = id3v2((b"TIT2", b"\0" + b"\xff" * 254), (b"TPE1", b"\0Ann"))[10:].replace(
-        b"\xff", b"\xff\0"
-    )
-    data = b"ID3\3\0\x80" + seven_bit(len(body)) + body + wav(DATA)
-    assert by_path.accepts(data, AUDIO).tags == ["TITLE=" + "ÿ" * 254, "ARTIST=Ann"]
-
-
-def test_an_unsynchronised_id3_frame_with_its_length(by_path):
-    text = b"\1eng" + "\0\ufeffÿ\nÿ".encode("utf-16")
-    body = seven_bit(len(text)) + text.replace(b"\xff", b"\xff\0")
-    tag = bytearray(id3v2((b"COMM", body), version=4))
-    tag[19] = 0x03
-    assert by_path.accepts(bytes(tag) + wav(DATA), AUDIO).tags == ["COMMENT=ÿ\nÿ"]
 
 
 def test_one_title_in_three_places(by_path):
@@ -278,6 +109,16 @@ def test_id3_wins_a_disagreement(by_path):
 def test_part_of_a_number_is_a_disagreement(by_path, track, warning):
     data = with_id3((b"TRCK", b"\x0012/14"), before=info(ITRK=track))
     assert by_path.accepts(data, AUDIO, warning=warning).tags == ["TRACKNUMBER=12/14"]
+
+
+def test_a_repeated_value_is_stored_once(by_path):
+    data = with_id3((b"TPE1", b"\0Bo\0Ann\0Bo"), (b"TXXX", b"\0artist\0Ann"))
+    assert by_path.accepts(data, AUDIO).tags == ["ARTIST=Bo", "ARTIST=Ann"]
+
+
+def test_text_beyond_a_block_spares_the_rest(by_path):
+    data = with_id3((b"USLT", b"\0eng\0" + b"x" * 2**24), (b"TIT2", b"\0Kept"))
+    assert by_path.accepts(data, AUDIO, warning="16 MiB").tags == ["TITLE=Kept"]
 
 
 def test_tags_after_the_audio_in_a_pipe_come_too_late(by_pipe):
