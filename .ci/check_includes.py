@@ -26,7 +26,7 @@ ALLOWED = {
 LIBRARIES = {
     "FLAC/": {"src/core", "src/input", "tools"},
     "sndfile": {"src/input", "tools"},
-    "id3tag": {"src/input"},
+    "iconv": {"src/format"},
     "openssl/": {"src/core"},
     "zlib": {"src/core"},
     "cuda": set(),  # the driver is loaded at run time, so the build needs no header of CUDA's

@@ -34,7 +34,7 @@ def test_a_tag_with_no_value_is_left_out_as_by_flac():
     assert encoded(*options).tags == read_flac("theirs.flac").tags == ["A= ", "B=="]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
 @pytest.mark.parametrize("frame", ["{}", "{}\n", "\n{}\n\n"])
 def test_tag_files_as_editors_save_them(encoding, line_end, frame):
@@ -43,13 +43,51 @@ def test_tag_files_as_editors_save_them(encoding, line_end, frame):
 
 
 @pytest.mark.parametrize(
+    ("saved_as", "charset"),
+    [
+        ("cp1251", "cp1251"),
+        ("utf-16-le", "UTF-16LE"),
+        ("utf-8-sig", "cp1251"),
+        ("utf-16", "cp1251"),
+    ],
+)
+def test_a_tag_file_takes_the_charset_wherever_that_is_given(saved_as, charset):
+    Path("file").write_text("Привет\nмир\n", saved_as, newline="\r\n")
+    options = ["-sf", "--tag-from-file=A=file", f"--charset={charset}"]
+    for order in (options, options[::-1]):
+        assert run(*order, "in.wav").stderr == ""
+        assert read_flac("in.flac").tags == ["A=Привет\nмир"]
+
+
+def test_a_tag_file_in_utf8_is_not_garbled_without_a_word():
+    Path("file").write_text("é", "utf-8")
+    assert "valid UTF-8" in run("--charset=latin1", "--tag-from-file=A=file", "in.wav").stderr
+
+
+def test_an_empty_tag_file_gives_no_tag():
+    Path("file").write_text("\n")
+    assert encoded("--tag-from-file=A=file").tags == []
+
+
+@pytest.mark.parametrize("typed_in", ["utf-8", "cp1251"])
+def test_typed_text_is_converted_only_if_it_is_not_utf8(cover, typed_in):
+    word = os.fsdecode("Привет".encode(typed_in))
+    flac = encoded(f"-TA={word}", f"--picture=||{word}||c.jpg", "--charset=cp1251")
+    assert flac.tags == ["A=Привет"]
+    assert b"\0\0\0\x0c" + "Привет".encode() in flac.bodies(Block.PICTURE)[0]
+
+
+@pytest.mark.parametrize(
     ("option", "contents", "complaint"),
     [
         ("--tag=ARTIST", b"", "NAME=VALUE"),
         ("--tag==x", b"", "name"),
-        (os.fsdecode(b"--tag=A=R\xf3s"), b"", "UTF-8"),
-        ("--tag-from-file=A=file", "Rós".encode("latin-1"), "file: .*UTF-8"),
-        ("--tag-from-file=A=file", "Ros".encode("utf-16-le"), "file: .*UTF-8"),
+        (os.fsdecode(b"--tag=A=R\xf3s"), b"", "UTF-8.*--charset"),
+        ("--tag-from-file=A=file", "Rós".encode("latin-1"), "file: .*UTF-8.*--charset"),
+        ("--tag-from-file=A=file", "Ros".encode("utf-16-le"), "file: .*UTF-8.*--charset"),
+        ("--charset=klingon", b"", "--charset: 'klingon' is not"),
+        ("--charset=", b"", "--charset"),
+        ("--charset=UTF-8//IGNORE", b"", "--charset"),
         ("--tag-from-file=A=missing", b"", "missing: No such file"),
         ("--tag-from-file=A=.", b"", "Is a directory"),
         ("--tag-from-file=A=/dev/zero", b"", "too large"),

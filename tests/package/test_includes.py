@@ -18,6 +18,7 @@ violations = runpy.run_path(SOURCE / ".ci/check_includes.py")["violations"]
         ("tools/flacuda/a.c", "#include <model/job.h>", 1),
         ("src/input/a.c", "#include <sndfile.h>", 0),
         ("src/format/a.c", "#include <sndfile.h>", 1),
+        ("tools/flacuda/a.c", "#include <iconv.h>", 1),
         ("include/a.h", "#include <cuda.h>", 1),
         ("src/unlisted/a.c", "", 1),
     ],

@@ -7,6 +7,7 @@
 
 #include "allocate.h"
 #include "messages.h"
+#include "metadata.h"
 #include "options.h"
 #include "values.h"
 
@@ -224,6 +225,7 @@ const struct request *parse_command_line(int argc, char **argv) {
     settle_raw_format(&requested);
     check_combinations(&requested);
     settle_input_size(&requested);
+    settle_metadata(requested.charset);
     if (flacuda_settings_check(&requested.settings) != FLACUDA_OK)
         refuse("%s", flacuda_error_message());
     return &requested;

@@ -11,6 +11,16 @@
 
 enum { MAX_BLOCK_BYTES = (1 << 24) - 1, FRONT_COVER = 3 };
 
+// Text is converted only once every option is known, since --charset may come last.
+struct tag_option {
+    const char *text;
+    bool names_file;
+};
+
+static struct tag_option *tag_options;
+static const char **picture_paths;
+static size_t tag_option_count, picture_path_count;
+
 static const char **tags;
 static flacuda_picture *pictures;
 static flacuda_seek_rule *seek_rules;
@@ -28,7 +38,7 @@ flacuda_metadata gathered_metadata(void) {
     };
 }
 
-// Has the library judge one tag or picture now, while it is known where that came from.
+// Has the library judge one tag or picture, while it is known where that came from.
 static void check(const char *source, flacuda_metadata metadata) {
     static const flacuda_format any_format = {
         .size = sizeof any_format, .sample_rate = 44100, .channels = 2};
@@ -38,37 +48,75 @@ static void check(const char *source, flacuda_metadata metadata) {
         refuse("%s: %s", source, flacuda_error_message());
 }
 
-static void append_tag(const char *source, const char *tag) {
-    APPEND(tags, tag_count, tag);
-    check(source, (flacuda_metadata){.tags = &tag, .tag_count = 1});
-}
-
 bool add_tag(const char *text) {
-    const char *equals = strchr(text, '=');
-    if (!equals)
-        return false;
-    // Rippers pass every field, filled in or not, and count on flac to leave out the empty ones.
-    if (equals[1] != '\0')
-        append_tag("--tag", text);
-    return true;
+    APPEND(tag_options, tag_option_count, ((struct tag_option){text, false}));
+    return strchr(text, '=');
 }
 
 bool add_tag_from_file(const char *text) {
+    APPEND(tag_options, tag_option_count, ((struct tag_option){text, true}));
     const char *equals = strchr(text, '=');
-    if (!equals || equals[1] == '\0')
-        return false;
-    const char *path = equals + 1;
-    struct contents value = read_text_file(path, MAX_BLOCK_BYTES);
-    if (strlen(value.bytes) < value.count)
-        refuse("%s: holds NUL bytes, so it cannot be a tag; save it as UTF-8 text", path);
+    return equals && equals[1] != '\0';
+}
 
-    trim_end(value.bytes, "\n");
-    char *name = CONCATENATE(text);
-    name[equals - text] = '\0';
-    append_tag(path, CONCATENATE(name, "=", value.bytes + strspn(value.bytes, "\n")));
-    free(name);
-    free(value.bytes);
-    return true;
+static bool is_utf8(const char *text) {
+    char *spaced = CONCATENATE(" ", text); // so that no byte order mark is dropped
+    bool is_valid = converts_to((struct contents){spaced, strlen(spaced)}, NULL, spaced);
+    free(spaced);
+    return is_valid;
+}
+
+// What is typed is in the terminal's character set, which is seldom that of old tags.
+static char *typed_text(const char *source, const char *text, const char *charset) {
+    if (is_utf8(text))
+        return CONCATENATE(text);
+    return convert_text(source, (struct contents){(char *)text, strlen(text)}, charset).bytes;
+}
+
+// Ends each line in LF, and drops the line ends before and after the text.
+static void tidy_lines(char *text) {
+    char *to = text;
+    for (const char *from = text + strspn(text, "\r\n"); *from; from++) {
+        if (*from != '\r')
+            *to++ = *from;
+        else if (from[1] != '\n')
+            *to++ = '\n';
+    }
+    *to = '\0';
+    trim_end(text, "\n");
+}
+
+static char *text_of_file(const char *path, const char *charset) {
+    struct contents stored = read_whole_file(path, MAX_BLOCK_BYTES);
+    struct contents text = convert_text(path, stored, charset);
+    if (strlen(text.bytes) < text.count)
+        refuse("%s: holds NUL bytes, so it cannot be a tag; save it as UTF-8 text, or name its "
+               "character set with --charset",
+               path);
+    if (strlen(stored.bytes) == stored.count && is_utf8(stored.bytes) &&
+        !converts_to(stored, NULL, text.bytes))
+        say(VERBOSITY_PROBLEMS,
+            "%s: warning: this is valid UTF-8, but is read as %s, which --charset names", path,
+            charset);
+    free(stored.bytes);
+    tidy_lines(text.bytes);
+    return text.bytes;
+}
+
+static void settle_tag(struct tag_option option, const char *charset) {
+    const char *given = strchr(option.text, '=') + 1;
+    const char *source = option.names_file ? given : "--tag";
+    char *value =
+        option.names_file ? text_of_file(given, charset) : typed_text(source, given, charset);
+    // Rippers pass every field, filled in or not, and count on flac to leave out the empty ones.
+    if (*value != '\0') {
+        char *name = CONCATENATE(option.text);
+        name[given - option.text] = '\0';
+        APPEND(tags, tag_count, CONCATENATE(name, value));
+        check(source, (flacuda_metadata){.tags = &tags[tag_count - 1], .tag_count = 1});
+        free(name);
+    }
+    free(value);
 }
 
 static bool scan_word(const char **text, uint32_t *word) {
@@ -117,8 +165,25 @@ bool add_picture(const char *text) {
         picture->data = image.bytes;
         picture->data_bytes = image.count;
     }
-    check(text, (flacuda_metadata){.pictures = picture, .picture_count = 1});
+    APPEND(picture_paths, picture_path_count, text);
     return true;
+}
+
+static void settle_picture(flacuda_picture *picture, const char *path, const char *charset) {
+    char *typed = (char *)picture->description;
+    if (typed)
+        picture->description = typed_text("--picture", typed, charset);
+    free(typed);
+    check(path, (flacuda_metadata){.pictures = picture, .picture_count = 1});
+}
+
+void settle_metadata(const char *charset) {
+    if (!converts_to((struct contents){"", 0}, charset, ""))
+        refuse("--charset: %s", flacuda_error_message());
+    for (size_t i = 0; i < tag_option_count; i++)
+        settle_tag(tag_options[i], charset);
+    for (size_t i = 0; i < picture_count; i++)
+        settle_picture(&pictures[i], picture_paths[i], charset);
 }
 
 static bool scan_seek_rule(const char **text, flacuda_seek_rule *rule) {

@@ -12,4 +12,7 @@ bool add_picture(const char *text);
 bool add_seek_points(const char *text);
 void clear_seek_points(void);
 
+// Call after the last option. Ends the command if the character set, a tag or a picture is
+// unusable.
+void settle_metadata(const char *charset);
 flacuda_metadata gathered_metadata(void);

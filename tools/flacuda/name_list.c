@@ -2,34 +2,122 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "allocate.h"
 #include "messages.h"
 #include "small_files.h"
 #include "text.h"
 
-static bool every_other_byte_is_nul(const char start[4]) {
-    return (!start[0] && !start[2]) || (!start[1] && !start[3]);
+struct reader {
+    const char *path;
+    const char *charset; // of each name; NULL for UTF-8
+    struct name_list list;
+    bool has_unconverted_name;
+};
+
+static bool exists(const char *name) {
+    struct stat status;
+    return lstat(name, &status) == 0;
+}
+
+static void add_name(struct reader *reader, const char *name) {
+    if (*name != '\0')
+        APPEND(reader->list.names, reader->list.count, CONCATENATE(name));
+}
+
+static void add_best_reading(struct reader *reader, char *name, const char *trimmed_off) {
+    enum { AS_IT_STANDS, CONVERTED, TRIMMED, BOTH, READINGS };
+    const struct contents stored = {name, strlen(name)};
+    char *utf8;
+    size_t bytes;
+    flacuda_convert_text(stored.bytes, stored.count, reader->charset, &utf8, &bytes);
+    char *readings[READINGS] = {CONCATENATE(name), CONCATENATE(utf8 ? utf8 : name),
+                                CONCATENATE(name), CONCATENATE(utf8 ? utf8 : name)};
+    trim_end(readings[TRIMMED], trimmed_off);
+    trim_end(readings[BOTH], trimmed_off);
+
+    size_t best = AS_IT_STANDS;
+    const bool has_one_reading = utf8 && strcmp(name, readings[BOTH]) == 0;
+    while (!has_one_reading && best < READINGS && !exists(readings[best]))
+        best++;
+    // The file may have been deleted by an earlier run, which only its true name can show.
+    if (best == READINGS) {
+        best = converts_to(stored, NULL, name) ? TRIMMED : BOTH;
+        reader->has_unconverted_name |= !utf8;
+    }
+    add_name(reader, readings[best]);
+    for (size_t i = 0; i < READINGS; i++)
+        free(readings[i]);
+    flacuda_free(utf8);
+}
+
+static void add_line(struct reader *reader, char *line) {
+    if (strchr(line, '\r') && exists(line)) {
+        add_name(reader, line);
+        return;
+    }
+    char *rest;
+    for (char *name = strtok_r(line, "\r", &rest); name; name = strtok_r(NULL, "\r", &rest))
+        add_best_reading(reader, name, " \t");
+}
+
+// A byte order mark is all that converts to nothing.
+static bool has_mark(struct contents list) {
+    bool found = false;
+    for (size_t count = 2; count <= 4 && count <= list.count && !found; count++)
+        found = converts_to((struct contents){list.bytes, count}, NULL, "");
+    return found;
+}
+
+// Most lists are split into names first, since a file's name can be any bytes. That cannot be done
+// in a character set such as UTF-16, and need not be in a list that states its own.
+static bool must_convert_whole(struct contents list, const char *charset) {
+    if (!has_mark(list))
+        return !converts_to((struct contents){"\n", 1}, charset, "\n");
+    char *first_name = CONCATENATE(list.bytes);
+    first_name[strcspn(first_name, "\n")] = '\0';
+    bool is_name = exists(first_name);
+    free(first_name);
+    return !is_name;
+}
+
+// Taken for names that NULs end, UTF-16 is a great many of one letter, "." and "/" among them.
+static void check_not_letters(const struct reader *reader) {
+    char *const *names = reader->list.names;
+    for (size_t i = 1; i < reader->list.count; i++)
+        if (!names[i - 1][1] && !names[i][1] && !exists(names[i]))
+            refuse("%s: seems to be UTF-16 with no byte order mark; save it as UTF-8, or name its "
+                   "character set with --charset",
+                   reader->path);
 }
 
 struct name_list read_name_list(const char *path, const struct request *request,
                                 struct report *report) {
-    (void)request;
-    (void)report;
-    struct contents text = read_text_file(path, SIZE_MAX);
-    // UTF-16 without its mark would be read as a great many names of one letter.
-    if (text.count >= 4 && every_other_byte_is_nul(text.bytes))
-        refuse("%s: seems to be UTF-16 with no byte order mark; save it as UTF-8", path);
-    char separator = strlen(text.bytes) < text.count ? '\0' : '\n';
-    struct name_list list = {0};
+    struct reader reader = {.path = path, .charset = request->charset};
+    struct contents text = read_whole_file(path, SIZE_MAX);
+    if (must_convert_whole(text, request->charset)) {
+        struct contents stored = text;
+        text = convert_text(path, stored, request->charset);
+        free(stored.bytes);
+        reader.charset = NULL;
+    }
+
+    bool has_nuls = strlen(text.bytes) < text.count;
     for (char *name = text.bytes, *end; name < text.bytes + text.count; name = end + 1) {
-        end = strchrnul(name, separator);
+        end = name + strcspn(name, has_nuls ? "" : "\n");
         *end = '\0';
-        if (separator == '\n')
-            trim_end(name, " \t");
-        if (*name != '\0')
-            APPEND(list.names, list.count, CONCATENATE(name));
+        if (has_nuls)
+            add_best_reading(&reader, name, "");
+        else
+            add_line(&reader, name);
     }
     free(text.bytes);
-    return list;
+    if (has_nuls)
+        check_not_letters(&reader);
+    if (reader.has_unconverted_name)
+        report_warning(report, path,
+                       "a listed name is no file's, and does not convert to UTF-8; name the "
+                       "list's character set with --charset");
+    return reader.list;
 }

@@ -1,6 +1,7 @@
 // Reads the files that options name: pictures, tags and lists. A problem ends the command.
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 // A NUL follows the last byte. The caller frees `bytes`.
@@ -12,6 +13,7 @@ struct contents {
 // "-" is standard input.
 struct contents read_whole_file(const char *path, size_t max_bytes);
 
-// Gives text as UTF-8 with LF line ends and no byte order mark, from that or from UTF-16 with one.
-// The bytes of other encodings pass through, and a file with NULs in it keeps its line ends.
-struct contents read_text_file(const char *path, size_t max_bytes);
+// A copy in UTF-8, made by flacuda_convert_text. `source` says where the text is from.
+struct contents convert_text(const char *source, struct contents text, const char *charset);
+// Whether that would give exactly `expected`. Text that does not convert is no problem here.
+bool converts_to(struct contents text, const char *charset, const char *expected);
