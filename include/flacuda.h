@@ -82,8 +82,8 @@ typedef struct flacuda_context_options {
     size_t size;
     flacuda_backend backend;
     int32_t device; /* CUDA's number for the GPU */
-    /* At most this many do the work; 0: one for each processor that the process may use. This
-     * release starts no more than 64. */
+    /* At most this many do the work; 0: one for each processor that the process may use, within
+     * its CPU quota. This release starts no more than 64. */
     uint32_t threads;
     uint32_t time_stages; /* non-zero: time each kernel for flacuda_get_stage(), at a small cost */
 } flacuda_context_options;
@@ -437,9 +437,10 @@ typedef struct flacuda_file_options {
     const char *charset;
 } flacuda_file_options;
 
-/* Encodes many files at once. Each output appears complete or not at all. A file that fails does
- * not stop the others; the call returns the status and message of the first that did. Files that a
- * cancel cuts short or never reaches get no result. `options` may be NULL. */
+/* Encodes many files at once, as far as half of the process's free descriptors allow. Each output
+ * appears complete or not at all. A file that fails does not stop the others; the call returns the
+ * status and message of the first that did. Files that a cancel cuts short or never reaches get no
+ * result. `options` may be NULL. */
 FLACUDA_API flacuda_status flacuda_encode_files(flacuda_context *context,
                                                 const flacuda_settings *settings,
                                                 const flacuda_file_options *options,

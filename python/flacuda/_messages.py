@@ -8,7 +8,7 @@ _KEYWORDS = {
     "--trust-chunk-sizes": "trust_chunk_sizes=True",
     "--trust-frames": "trust_frames=True",
     "--channel-map=none": "channel_map=False",
-    "--charset": "charset=",
+    "--charset": "charset=NAME",
     "--force-raw-format": "the flacuda command's --force-raw-format",
     "flacuda_format.clip": "clip=True",
     "bits_per_sample": "bits",

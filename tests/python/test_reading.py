@@ -39,7 +39,7 @@ def test_a_file_that_was_cut_short(encode):
 @pytest.mark.parametrize(
     ("message", "expected"),
     [
-        ("give --trust-frames, or --charset.", "give trust_frames=True, or charset=."),
+        ("give --trust-frames, or --charset.", "give trust_frames=True, or charset=NAME."),
         ("as in --charset=windows-1251", 'as in charset="windows-1251"'),
         ("the output exists: a/--charset", "the output exists: a/--charset"),
         ("--trust-frames.wav: it is empty", "--trust-frames.wav: it is empty"),
