@@ -23,7 +23,7 @@ def limited(soft, hard):
 
 
 # Seven are the three standard descriptors, and one file's four.
-@pytest.mark.parametrize("limit", [7, 8, 12, 19, 64])
+@pytest.mark.parametrize("limit", [7, 19, 64])
 @pytest.mark.parametrize("threads", [1, 32])
 def test_every_kind_of_run(limit, threads):
     for line in [

@@ -1,11 +1,12 @@
 """The keywords for inputs that can be read in two ways, and the messages that name them."""
 
 
+
 import pytest
 
 import flacuda
 from flacuda._messages import reworded
-from support import assert_holds, music, wav_bytes
+from support import assert_holds, chunk, music, read_flac, wav_bytes
 
 AUDIO = music(3000)
 
@@ -34,6 +35,17 @@ def test_a_file_that_was_cut_short(encode):
     cut = wav_bytes(AUDIO)[:-400]
     assert "ignore_chunk_sizes=True" in refusal(encode, cut)
     assert_holds(encode(cut, ignore_chunk_sizes=True), AUDIO[:-100])
+
+
+def test_text_in_another_character_set(encode):
+    title = "Привет\0".encode("cp1251")
+    wav = wav_bytes(AUDIO, after=chunk(b"LIST", b"INFO" + chunk(b"INAM", title)))
+    with pytest.warns(flacuda.FileWarning) as caught:
+        encode(wav)
+    assert any("charset=NAME" in str(warning.message) for warning in caught)
+    assert read_flac(encode(wav, charset="windows-1251")).tags == ["TITLE=Привет"]
+    with pytest.raises(flacuda.Error, match="klingon"):
+        encode(wav, charset="klingon")
 
 
 @pytest.mark.parametrize(
