@@ -1,7 +1,5 @@
 """The keywords for inputs that can be read in two ways, and the messages that name them."""
 
-
-
 import pytest
 
 import flacuda
