@@ -23,15 +23,22 @@ static bool open_converter(const char *charset, iconv_t *converter, struct failu
 }
 
 // glibc unloads a character set's module soon after its last converter closes, and loading it again
-// takes 100 times as long as opening one. So the latest converter of each set stays open.
+// takes 100 times as long as opening one. So the first converter of each set stays open.
 static void retire_converter(const char *charset, iconv_t converter) {
-    static _Atomic(iconv_t) latest[31];
-    size_t hash = 0;
+    static struct {
+        atomic_uint name_hash;
+        volatile iconv_t converter; // never read, but kept from counting as a leak
+    } kept[16];
+    unsigned hash = 1;
     while (*charset)
         hash = 33 * hash + (uint8_t)*charset++;
-    iconv_t previous = atomic_exchange(&latest[hash % COUNT_OF(latest)], converter);
-    if (previous)
-        iconv_close(previous);
+    for (size_t i = 0; i < COUNT_OF(kept) && kept[i].name_hash != hash; i++) {
+        if (atomic_compare_exchange_strong(&kept[i].name_hash, &(unsigned){0}, hash)) {
+            kept[i].converter = converter;
+            return;
+        }
+    }
+    iconv_close(converter);
 }
 
 // glibc takes UTF-8 to go on past Unicode's last character, which is F4 8F BF BF.

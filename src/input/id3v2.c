@@ -8,7 +8,7 @@
 #include "input/id3.h"
 #include "input/id3_frames.h"
 
-enum { LANGUAGE_BYTES = 3, DATE_DIGITS = 4 };
+enum { LANGUAGE_BYTES = 3, DATE_DIGITS = 4, MAX_NAME_BYTES = 1024 };
 
 // Before version 2.4 a date is three frames of four digits: YYYY, DDMM and HHMM.
 struct old_date {
@@ -132,8 +132,8 @@ static bool read_described(struct reading *reading) {
     struct text description;
     if (!take_description(reading, "an ID3 description", &description))
         return false;
-    if (description.bytes && form == ID3_LYRICS)
-        report_left_behind(reading->tags->report, "the description of the lyrics");
+    if (description.bytes && (form == ID3_LYRICS || description.bytes > MAX_NAME_BYTES))
+        report_left_behind(reading->tags->report, "the description in ID3 %s", reading->frame);
     else if (description.bytes)
         name = description.utf8;
     if (form == ID3_USER_URL)
@@ -209,7 +209,7 @@ bool id3v2_read(struct tags *tags, struct view tag, struct failure *failure) {
     struct id3_walk walk;
     bool ok = id3_walk_begin(&walk, tag, failure);
     for (struct id3_frame frame; ok && id3_walk_next(&walk, &frame);)
-        ok = read_frame(&reading, &frame);
+        ok = tags_count(&tags->id3_frames, failure) && read_frame(&reading, &frame);
     free(walk.bytes);
     if (walk.skipped_bytes)
         report_left_behind(tags->report, "a part of an ID3 tag that cannot be read");

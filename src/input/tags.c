@@ -14,8 +14,8 @@ static bool leave_behind(struct tags *tags, const struct failure *cause, const c
     return true;
 }
 
-static bool count_offer(struct tags *tags, struct failure *failure) {
-    return ++tags->offers <= MAX_CARRIED_TAGS ||
+bool tags_count(size_t *count, struct failure *failure) {
+    return ++*count <= MAX_CARRIED_TAGS ||
            fail(failure, FLACUDA_ERROR_INPUT, "there are more than %d tags", MAX_CARRIED_TAGS);
 }
 
@@ -30,17 +30,21 @@ bool tags_convert(struct tags *tags, const char *what, enum text_coding coding, 
                   struct text *text, struct failure *failure) {
     if (!tag_text_convert(tags->report, tags->options, coding, bytes, text, failure))
         return false;
-    if (text->utf8)
+    if (!text->utf8)
+        report_left_behind(tags->report, "the text of %s", what);
+    // Text that gives nothing is never offered, but took as long.
+    if (text->bytes || !bytes.count || tags_count(&tags->offers, failure))
         return true;
-    report_left_behind(tags->report, "the text of %s", what);
-    return count_offer(tags, failure);
+    free(text->utf8);
+    text->utf8 = NULL;
+    return false;
 }
 
 bool tags_offer_utf8(struct tags *tags, enum tag_origin origin, const char *name, const char *value,
                      struct failure *failure) {
     if (!value[0])
         return true;
-    if (!count_offer(tags, failure))
+    if (!tags_count(&tags->offers, failure))
         return false;
     const struct tag_parts tag = {name, value, tag_name_length(name), strlen(value)};
     if (tag.name_bytes && !name[tag.name_bytes])
@@ -72,7 +76,7 @@ bool tags_offer(struct tags *tags, enum tag_origin origin, const char *name, con
 
 bool tags_offer_picture(struct tags *tags, const flacuda_picture *picture,
                         struct failure *failure) {
-    if (!count_offer(tags, failure))
+    if (!tags_count(&tags->offers, failure))
         return false;
     if (tags->too_late) {
         report_left_behind(tags->report, "a picture after the audio in a pipe");

@@ -17,9 +17,12 @@ struct tags {
     struct report *report;
     const struct input_options *options;
     struct block_list offered[TAG_ORIGINS];
-    size_t offers; // so far, to hold them to the limit
-    bool too_late; // the FLAC header is already laid out
+    size_t offers, id3_frames; // so far, to hold them to the limit
+    bool too_late;             // the FLAC header is already laid out
 };
+
+// Adds one to either count above, and fails past the limit.
+bool tags_count(size_t *count, struct failure *failure);
 
 // Converts text. Where it does not convert, `text->utf8` is NULL and `what` is left behind.
 bool tags_convert(struct tags *tags, const char *what, enum text_coding coding, struct view bytes,

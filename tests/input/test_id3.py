@@ -113,7 +113,7 @@ def test_an_id3_tag_with_a_crc(by_path, version):
         (id3v2((b"TDAT", b"\x000305")), "ID3 TDAT"),
         (id3v2((b"TYER", b"\x001999"), (b"TIME", b"\x001230")), "ID3 TIME"),
         (id3v2((b"TYER", b"\0circa 1999"), (b"TDAT", b"\x000305")), "ID3 TDAT"),
-        (id3v2((b"USLT", b"\0engVerse\0La la")), "description of the lyrics"),
+        (id3v2((b"USLT", b"\0engVerse\0La la")), "description in ID3 USLT"),
         (id3v2((b"TIT2", b"\0One")) + b"more", "cannot be read"),
         (tag_of(b"TT2\0\0\2\0A", version=2, flags=0x40), "cannot be read"),
         (id3v2((b"TIT2", b"\0Cut short"))[:25], "ID3 TIT2"),
@@ -209,6 +209,15 @@ def test_an_odd_frame_costs_that_frame_alone(by_path, case):
     flac = by_path.accepts(data, AUDIO, DELETE, warning=warning)
     assert flac.tags == ["TITLE=Song", "ARTIST=Band"]
     assert by_path.input.exists() == bool(warning)
+
+
+@pytest.mark.parametrize(
+    "frames",
+    [frame(b"PRIV", b"x") * 4097, frame(b"TIT2", b"\1" + b"\xff\xfe\0\0" * 4097)],
+    ids=["frames", "marks"],
+)
+def test_what_gives_no_tag_still_counts_against_the_limit(by_path, frames):
+    by_path.refuses(tag_of(frames) + wav(DATA), "more than 4096 tags")
 
 
 def test_an_old_frame_in_the_padding_is_not_revived(by_path):
