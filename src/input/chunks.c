@@ -17,7 +17,10 @@ static const struct dialect dialects[] = {
     {AIFC, "FORM", "AIFC", 4, 4, 2, true, false},
 };
 
-enum { IN_WAV = 1, IN_AIFF = 2, IN_BOTH = IN_WAV | IN_AIFF };
+// It has no outer chunk. Nor has it padding, but libsndfile adds a byte after audio of odd size.
+static const struct dialect caf = {CAF, "caff", "", 4, 8, 2, true, false};
+
+enum { IN_WAV = 1, IN_AIFF = 2, IN_CAF = 4, IN_BOTH = IN_WAV | IN_AIFF, IN_ALL = IN_BOTH | IN_CAF };
 
 static const struct {
     const char *name;
@@ -26,20 +29,29 @@ static const struct {
     const char *tag_name;
 } known_chunks[] = {
     {"fmt ", IN_WAV, CHUNK_FORMAT, NULL},     {"COMM", IN_AIFF, CHUNK_FORMAT, NULL},
-    {"data", IN_WAV, CHUNK_AUDIO, NULL},      {"SSND", IN_AIFF, CHUNK_AUDIO, NULL},
-    {"ds64", IN_WAV, CHUNK_LONG_SIZES, NULL}, {"CHAN", IN_AIFF, CHUNK_SPEAKERS, NULL},
-    {"id3 ", IN_BOTH, CHUNK_ID3, NULL},       {"ID3 ", IN_BOTH, CHUNK_ID3, NULL},
-    {"LIST", IN_WAV, CHUNK_LIST, NULL},       {"NAME", IN_AIFF, CHUNK_TEXT, "TITLE"},
+    {"desc", IN_CAF, CHUNK_FORMAT, NULL},     {"data", IN_WAV | IN_CAF, CHUNK_AUDIO, NULL},
+    {"SSND", IN_AIFF, CHUNK_AUDIO, NULL},     {"ds64", IN_WAV, CHUNK_LONG_SIZES, NULL},
+    {"pakt", IN_CAF, CHUNK_PACKETS, NULL},    {"CHAN", IN_AIFF, CHUNK_SPEAKERS, NULL},
+    {"chan", IN_CAF, CHUNK_SPEAKERS, NULL},   {"id3 ", IN_ALL, CHUNK_ID3, NULL},
+    {"ID3 ", IN_ALL, CHUNK_ID3, NULL},        {"LIST", IN_WAV, CHUNK_LIST, NULL},
+    {"info", IN_CAF, CHUNK_STRINGS, NULL},    {"NAME", IN_AIFF, CHUNK_TEXT, "TITLE"},
     {"AUTH", IN_AIFF, CHUNK_TEXT, "ARTIST"},  {"(c) ", IN_AIFF, CHUNK_TEXT, "COPYRIGHT"},
     {"ANNO", IN_AIFF, CHUNK_TEXT, "COMMENT"}, {"JUNK", IN_BOTH, CHUNK_FILLER, NULL},
     {"junk", IN_BOTH, CHUNK_FILLER, NULL},    {"PAD ", IN_BOTH, CHUNK_FILLER, NULL},
-    {"FLLR", IN_BOTH, CHUNK_FILLER, NULL},    {"fact", IN_WAV, CHUNK_FILLER, NULL},
-    {"FVER", IN_AIFF, CHUNK_FILLER, NULL},    {"PEAK", IN_BOTH, CHUNK_FILLER, NULL},
-    {"levl", IN_WAV, CHUNK_FILLER, NULL},     {"LGWV", IN_BOTH, CHUNK_FILLER, NULL},
-    {"bext", IN_WAV, CHUNK_OTHER, NULL},      {"iXML", IN_BOTH, CHUNK_OTHER, NULL},
+    {"FLLR", IN_BOTH, CHUNK_FILLER, NULL},    {"PEAK", IN_BOTH, CHUNK_FILLER, NULL},
+    {"LGWV", IN_BOTH, CHUNK_FILLER, NULL},    {"fact", IN_WAV, CHUNK_FILLER, NULL},
+    {"levl", IN_WAV, CHUNK_FILLER, NULL},     {"FVER", IN_AIFF, CHUNK_FILLER, NULL},
+    {"free", IN_CAF, CHUNK_FILLER, NULL},     {"peak", IN_CAF, CHUNK_FILLER, NULL},
+    {"ovvw", IN_CAF, CHUNK_FILLER, NULL},     {"kuki", IN_CAF, CHUNK_FILLER, NULL},
+    {"iXML", IN_BOTH, CHUNK_OTHER, NULL},     {"SMED", IN_BOTH, CHUNK_OTHER, NULL},
+    {"ResU", IN_BOTH, CHUNK_OTHER, NULL},     {"bext", IN_WAV, CHUNK_OTHER, NULL},
+    {"axml", IN_WAV, CHUNK_OTHER, NULL},      {"cart", IN_WAV, CHUNK_OTHER, NULL},
     {"cue ", IN_WAV, CHUNK_OTHER, NULL},      {"smpl", IN_WAV, CHUNK_OTHER, NULL},
-    {"_PMX", IN_WAV, CHUNK_OTHER, NULL},      {"MARK", IN_AIFF, CHUNK_OTHER, NULL},
+    {"_PMX", IN_WAV, CHUNK_OTHER, NULL},      {"DISP", IN_WAV, CHUNK_OTHER, NULL},
+    {"C2PA", IN_WAV, CHUNK_OTHER, NULL},      {"MARK", IN_AIFF, CHUNK_OTHER, NULL},
     {"COMT", IN_AIFF, CHUNK_OTHER, NULL},     {"APPL", IN_AIFF, CHUNK_OTHER, NULL},
+    {"mark", IN_CAF, CHUNK_OTHER, NULL},      {"regn", IN_CAF, CHUNK_OTHER, NULL},
+    {"strg", IN_CAF, CHUNK_OTHER, NULL},      {"uuid", IN_CAF, CHUNK_OTHER, NULL},
 };
 
 uint64_t dialect_load(const struct dialect *dialect, const uint8_t *bytes, size_t count) {
@@ -60,7 +72,7 @@ bool chunk_parse(const struct dialect *dialect, struct view view, uint64_t start
     // Wave64's names are GUIDs, of which only the common ones begin with letters.
     chunk->has_legal_name = dialect->kind == WAVE64 || memcmp(chunk->name, view.bytes, 4) == 0;
 
-    const int here = dialect_is_aiff(dialect) ? IN_AIFF : IN_WAV;
+    const int here = dialect->kind == CAF ? IN_CAF : dialect_is_aiff(dialect) ? IN_AIFF : IN_WAV;
     for (size_t i = 0; i < COUNT_OF(known_chunks) && chunk->has_legal_name && !chunk->role; i++) {
         if (known_chunks[i].where & here && memcmp(chunk->name, known_chunks[i].name, 4) == 0) {
             chunk->role = known_chunks[i].role;
@@ -71,6 +83,10 @@ bool chunk_parse(const struct dialect *dialect, struct view view, uint64_t start
 }
 
 bool chunk_file_open(struct chunk_file *file, struct source *source, uint64_t start) {
+    if (source_matches(source, start, "caff\0\1", 6)) {
+        *file = (struct chunk_file){source, &caf, start, start + 8, 0};
+        return true;
+    }
     for (const struct dialect *dialect = dialects; dialect < dialects + COUNT_OF(dialects);
          dialect++) {
         const size_t bytes = chunk_header_bytes(dialect) + dialect->name_bytes;
@@ -115,20 +131,18 @@ size_t chunk_padding(const struct dialect *dialect, uint64_t size) {
     return (size_t)(-size % dialect->alignment);
 }
 
-uint64_t chunk_successor(const struct chunk_file *file, const struct chunk *chunk) {
-    const uint64_t end = chunk->body + chunk->size;
-    const size_t padding = chunk_padding(file->dialect, chunk->size);
-    if (!padding)
-        return end;
+uint64_t chunk_successor(const struct chunk_file *file, uint64_t end, size_t padding) {
     // One view of both places keeps the first within a pipe's reach.
     const struct view view =
         source_view(file->source, end, padding + chunk_header_bytes(file->dialect));
-    const bool has_tag =
-        view.count >= 3 && (memcmp(view.bytes, "TAG", 3) == 0 || memcmp(view.bytes, "ID3", 3) == 0);
     struct chunk next;
     const enum likeness unpadded = judge(file, end, &next),
                         padded = judge(file, end + padding, &next);
-    return unpadded > padded || (has_tag && !padded) ? end : end + LESSER(padding, view.count);
+    return unpadded > padded ? end : end + LESSER(padding, view.count);
+}
+
+const char *chunk_known_name(size_t index) {
+    return index < COUNT_OF(known_chunks) ? known_chunks[index].name : NULL;
 }
 
 bool size_is_placeholder(uint64_t size) {

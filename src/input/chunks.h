@@ -1,5 +1,5 @@
-// WAV, RIFX, RF64, Wave64, AIFF and AIFF-C are one structure in several dialects: a header, then
-// chunks that each have a name and a size.
+// WAV, RIFX, RF64, Wave64, AIFF, AIFF-C and CAF are one structure in several dialects: a header,
+// then chunks that each have a name and a size.
 #pragma once
 
 #include "input/source.h"
@@ -7,7 +7,7 @@
 // No size is taken as more than this, so that sums of offsets and sizes cannot overflow.
 #define HUGE_SIZE (UINT64_C(1) << 62)
 
-enum dialect_kind { WAV, RIFX, RF64, WAVE64, AIFF, AIFC };
+enum dialect_kind { WAV, RIFX, RF64, WAVE64, AIFF, AIFC, CAF };
 
 struct dialect {
     enum dialect_kind kind;
@@ -22,12 +22,14 @@ enum chunk_role {
     CHUNK_FORMAT,
     CHUNK_AUDIO,
     CHUNK_LONG_SIZES, // RF64's 64-bit sizes
+    CHUNK_PACKETS,    // CAF's table of compressed packets
     CHUNK_SPEAKERS,
     CHUNK_ID3,
     CHUNK_LIST,
-    CHUNK_TEXT,   // its whole body is the value of one tag
-    CHUNK_FILLER, // nothing that the audio itself does not tell
-    CHUNK_OTHER,  // metadata that FLAC has no place for
+    CHUNK_STRINGS, // CAF's tags
+    CHUNK_TEXT,    // its whole body is the value of one tag
+    CHUNK_FILLER,  // nothing that the audio itself does not tell
+    CHUNK_OTHER,   // metadata that FLAC has no place for
 };
 
 struct chunk {
@@ -68,8 +70,12 @@ bool chunk_at(const struct chunk_file *file, uint64_t start, struct chunk *chunk
 
 // The padding that belongs after a body of this size.
 size_t chunk_padding(const struct dialect *dialect, uint64_t size);
-// Where the next chunk starts: after the padding, unless the writer left that out.
-uint64_t chunk_successor(const struct chunk_file *file, const struct chunk *chunk);
+// Where the chunk after one that ends at `end` starts: after the padding, unless the writer left
+// that out.
+uint64_t chunk_successor(const struct chunk_file *file, uint64_t end, size_t padding);
+
+// The names that have a role in some dialect, and then NULL.
+const char *chunk_known_name(size_t index);
 
 // Whether this is one of the sizes that programs write when they cannot know the true one.
 bool size_is_placeholder(uint64_t size);

@@ -1,5 +1,5 @@
-// Walks the chunks of a WAV or an AIFF. In a pipe, the walk pauses at the audio and goes on once
-// that has been read.
+// Walks the chunks of a WAV, an AIFF or a CAF. In a pipe, the walk pauses at the audio and goes on
+// once that has been read.
 #include "input/container.h"
 
 #include <inttypes.h>
@@ -7,6 +7,11 @@
 
 #include "base/portable.h"
 #include "format/bytes.h"
+#include "input/caf_strings.h"
+#include "input/foreign.h"
+#include "input/layout_chunk.h"
+#include "input/libsndfile_decoder.h"
+#include "input/sample_count.h"
 
 static struct view view_body(struct input *input, const struct chunk *chunk, size_t limit) {
     return source_view(&input->source, chunk->body, (size_t)LESSER(chunk->size, limit));
@@ -15,16 +20,21 @@ static struct view view_body(struct input *input, const struct chunk *chunk, siz
 static bool read_format(struct container *container, struct input *input, const struct chunk *chunk,
                         struct failure *failure) {
     if (container->format_chunk.role) {
-        container->repeats_format = true;
+        container->repeats_chunk = true;
         report_left_behind(&input->report, "a second format chunk");
         return true;
     }
     container->format_chunk = *chunk;
     const struct dialect *dialect = container->file.dialect;
     const struct view body = view_body(input, chunk, DESCRIPTION_BYTES);
-    return dialect_is_aiff(dialect)
-               ? describe_aiff(&container->description, dialect, body, &input->report, failure)
-               : describe_wave(&container->description, dialect, body, &input->report, failure);
+    struct description *description = &container->description;
+    const bool ok = dialect->kind == CAF ? describe_caf(description, body, &input->report, failure)
+                    : dialect_is_aiff(dialect)
+                        ? describe_aiff(description, dialect, body, &input->report, failure)
+                        : describe_wave(description, dialect, body, &input->report, failure);
+    extent_describe(&container->audio.extent, description);
+    return ok && (!description->is_alac || input->source.seekable ||
+                  fail(failure, FLACUDA_ERROR_UNSUPPORTED, "ALAC cannot be read from a pipe"));
 }
 
 static void read_long_sizes(struct container *container, struct view body) {
@@ -55,6 +65,8 @@ static bool read_tags(struct container *container, struct input *input, const st
         return true; // the walk reports the missing end
     if (chunk->role == CHUNK_ID3)
         return id3_read(&input->tags, body, failure);
+    if (chunk->role == CHUNK_STRINGS)
+        return caf_strings_read(&input->tags, body, failure);
     if (chunk->role == CHUNK_LIST)
         return info_read(&input->tags, container->file.dialect, body, failure);
     return tags_offer(&input->tags, FROM_CONTAINER, chunk->tag_name, (const char *)body.bytes,
@@ -78,40 +90,53 @@ static bool visit(struct container *container, struct input *input, const struct
 
     const bool is_info =
         chunk->role == CHUNK_LIST && source_matches(&input->source, chunk->body, "INFO", 4);
-    if (is_info || chunk->role == CHUNK_ID3 || chunk->role == CHUNK_TEXT)
+    if (is_info || chunk->role == CHUNK_ID3 || chunk->role == CHUNK_TEXT ||
+        chunk->role == CHUNK_STRINGS)
         return read_tags(container, input, chunk, failure);
-    if (chunk->role == CHUNK_LONG_SIZES) {
-        read_long_sizes(container, view_body(input, chunk, 16));
-    } else if (chunk->role == CHUNK_SPEAKERS && !input->tags.too_late) {
-        container->has_odd_speakers = !describe_speakers(
-            &container->description, view_body(input, chunk, MAX_SPEAKERS_BYTES));
-    } else if (chunk->role == CHUNK_AUDIO ||
-               strncmp(chunk->name, container->file.dialect->magic, 4) == 0) {
-        input->report.facts.audio_left_behind = true;
-        report_add_warning(&input->report,
-                           "more audio follows in a second '%s' chunk, and is left out",
-                           chunk->name);
-    } else {
+    if (chunk->role == CHUNK_SPEAKERS)
+        return layout_chunk_keep(container, input, view_body(input, chunk, APPLE_LAYOUT_MAX_BYTES),
+                                 failure);
+    const struct view body = view_body(input, chunk, 16);
+    if (chunk->role == CHUNK_LONG_SIZES)
+        read_long_sizes(container, body);
+    else if (chunk->role == CHUNK_PACKETS && body.count == 16)
+        container->description.stated_samples = load_be(body.bytes + 8, 8);
+    else
         leave_behind(input, chunk);
-    }
     return true;
+}
+
+// The bytes in an audio chunk that come before the audio, or before its offset is applied.
+static size_t audio_prefix_bytes(const struct dialect *dialect) {
+    return dialect->kind == CAF ? 4 : dialect_is_aiff(dialect) ? 8 : 0;
 }
 
 static bool begin_audio(struct container *container, struct input *input, struct chunk chunk,
                         struct failure *failure) {
     const struct dialect *dialect = container->file.dialect;
     container->audio_chunk = chunk;
-    uint64_t start = chunk.body;
+    const size_t prefix_bytes = audio_prefix_bytes(dialect);
+    const struct view prefix = source_view(&input->source, chunk.body, prefix_bytes);
+    if (prefix.count < prefix_bytes)
+        return refuse_early_end(failure);
+    uint64_t start = chunk.body + prefix_bytes;
     if (dialect->kind == RF64 && chunk.size == UINT32_MAX)
         chunk.size = container->long_audio_size;
     if (dialect_is_aiff(dialect)) {
-        const struct view view = source_view(&input->source, chunk.body, 8);
-        if (view.count < 8)
-            return refuse_early_end(failure);
-        start += 8 + load_be(view.bytes, 4);
-        container->audio_block_bytes = (uint32_t)load_be(view.bytes + 4, 4);
+        start += load_be(prefix.bytes, 4);
+        container->audio_block_bytes = (uint32_t)load_be(prefix.bytes + 4, 4);
     }
-    extent_begin(&container->audio.extent, input, &container->file, &chunk, start);
+    const uint64_t end = GREATER(start, chunk.body + chunk.size);
+    const bool may_echo = dialect->kind == WAVE64 || dialect->kind == CAF;
+    const struct claim claim = {.file = &container->file,
+                                .start = start,
+                                .end = end,
+                                .is_placeholder = size_is_placeholder(chunk.size),
+                                .may_wrap = dialect->size_bytes == 4 && dialect->kind != RF64,
+                                .padding = chunk_padding(dialect, end - chunk.body),
+                                .echo_bytes =
+                                    may_echo ? (size_t)(start - container->file.start) : 0};
+    extent_begin(&container->audio.extent, input, claim);
     return foreign_keep(container, input, chunk.start, start, failure);
 }
 
@@ -129,40 +154,13 @@ static bool accept_cut_chunk(const struct container *container, struct input *in
     return true;
 }
 
-// Deals with whatever follows the last chunk.
-static bool read_remainder(const struct container *container, struct input *input, uint64_t offset,
-                           struct failure *failure) {
-    if (!container->audio_chunk.role)
-        return source_reaches(&input->source, GREATER(container->file.end, offset + 8))
-                   ? fail(failure, FLACUDA_ERROR_INPUT, "the file is damaged before its audio")
-                   : refuse_early_end(failure);
-    if (!loose_tags_read(&input->tags, &input->source, &offset, failure))
-        return false;
-    const struct view rest = source_view(&input->source, offset, LOOKAHEAD_BYTES);
-    const bool is_zero = rest.count < LOOKAHEAD_BYTES && view_is_zero(rest);
-    const bool adjoins_audio = offset <= container->audio.extent.end + 1;
-    if (!rest.count ||
-        (is_zero && (!adjoins_audio || offset + rest.count <= container->file.end + 1)))
-        return true;
-    if (adjoins_audio && rest.count >= MIN_UNCOUNTED_BYTES && !view_is_zero(rest))
-        return fail(failure, FLACUDA_ERROR_INPUT,
-                    "the bytes from offset %" PRIu64
-                    " on may be audio that the header does not count, or damaged metadata; "
-                    "--ignore-chunk-sizes takes them as audio",
-                    offset);
-    input->report.facts.audio_left_behind = true;
-    report_add_warning(&input->report,
-                       "the bytes from offset %" PRIu64 " on belong to no chunk and are left out; "
-                       "--ignore-chunk-sizes would take them as audio",
-                       offset);
-    return true;
-}
-
 // Handles any chunk but the audio, and moves `*offset` past it.
 static bool pass_chunk(struct container *container, struct input *input, const struct chunk *chunk,
                        uint64_t *offset, struct failure *failure) {
     struct source *source = &input->source;
     const uint64_t end = chunk->body + chunk->size;
+    if (++container->chunk_count >= MAX_CHUNKS) // the audio's chunk makes one more
+        return refuse_too_many_parts(failure);
     if (end <= source->size) {
         input->report.misses_nothing = container->keeps_foreign;
         const bool ok = visit(container, input, chunk, failure);
@@ -174,85 +172,109 @@ static bool pass_chunk(struct container *container, struct input *input, const s
         *offset = source->size;
         return accept_cut_chunk(container, input, chunk, failure);
     }
-    *offset = chunk_successor(&container->file, chunk);
-    if (!container->audio_chunk.role && *offset == end &&
-        chunk_padding(container->file.dialect, chunk->size))
+    const struct dialect *dialect = container->file.dialect;
+    const size_t padding = chunk_padding(dialect, chunk->size);
+    *offset = trailer_after_chunk(input, &container->file, end, padding);
+    if (!container->audio_chunk.role && padding && *offset == end && dialect->kind != CAF)
         report_add_warning(&input->report, "the '%s' chunk lacks its padding", chunk->name);
     return foreign_keep(container, input, chunk->start, *offset, failure);
 }
 
-static bool walk(struct container *container, struct input *input, uint64_t offset,
-                 struct failure *failure) {
-    struct extent *extent = &container->audio.extent;
+// A list of the type "wavl" holds pieces of audio and of silence.
+static bool is_wave_list(struct input *input, const struct chunk *chunk) {
+    return chunk->role == CHUNK_LIST && source_matches(&input->source, chunk->body, "wavl", 4);
+}
+
+static bool walk_to_audio(struct container *container, struct input *input,
+                          struct failure *failure) {
+    const struct chunk_file *file = &container->file;
+    uint64_t offset = file->first_chunk;
     struct chunk chunk;
-    while (!loose_tag_is_at(&input->source, offset) && chunk_at(&container->file, offset, &chunk)) {
-        if (++container->chunk_count > MAX_CHUNKS)
-            return fail(failure, FLACUDA_ERROR_INPUT, "there are more than %d chunks", MAX_CHUNKS);
-        if (chunk.role != CHUNK_AUDIO || container->audio_chunk.role) {
-            if (!pass_chunk(container, input, &chunk, &offset, failure))
-                return false;
-            continue;
-        }
-        if (!begin_audio(container, input, chunk, failure))
+    while (chunk_at(file, offset, &chunk)) {
+        if (chunk.role == CHUNK_AUDIO)
+            return begin_audio(container, input, chunk, failure);
+        if (is_wave_list(input, &chunk))
+            return fail(failure, FLACUDA_ERROR_UNSUPPORTED,
+                        "audio in the pieces of a 'wavl' list cannot be read");
+        if (!pass_chunk(container, input, &chunk, &offset, failure))
             return false;
-        if (!input->source.seekable)
-            return true;
-        if (!extent_advance(extent, input, extent->start, 0, failure))
-            return false;
-        offset = container->foreign_end = extent_successor(extent);
     }
-    return read_remainder(container, input, offset, failure);
+    if (offset == file->end)
+        return fail(failure, FLACUDA_ERROR_INPUT, "there is no chunk of audio");
+    return source_reaches(&input->source,
+                          GREATER(file->end, offset + chunk_header_bytes(file->dialect)))
+               ? fail(failure, FLACUDA_ERROR_INPUT, "the file is damaged before its audio")
+               : refuse_early_end(failure);
 }
 
-// An AIFF states its length twice. The count of samples leaves out any padding; but if the two
-// differ by more than that, the samples that are there all count.
-static void reconcile_aiff_length(struct container *container, struct input *input) {
-    const struct description *description = &container->description;
-    const struct extent *extent = &container->audio.extent;
-    const uint64_t stated =
-        description->stated_samples * description->channels * description->layout.width;
-    const uint64_t held = extent->end - extent->start;
-    if (!extent->was_claimed && extent->state != EXTENT_CLAIMED)
-        return;
-    const uint64_t block = LESSER(GREATER(container->audio_block_bytes, 2), MAX_SLACK_BYTES);
-    if (stated <= held && held - stated < block)
-        container->audio.max_samples = description->stated_samples;
-    else
-        report_add_warning(&input->report,
-                           "the header counts %" PRIu64 " bytes of audio in one place and %" PRIu64
-                           " in another; all that is there is encoded",
-                           stated, held);
-}
-
-static bool store_speakers(const struct container *container, struct input *input,
-                           struct failure *failure) {
-    const struct description *description = &container->description;
-    struct block_list *blocks = &input->report.facts.blocks;
-    if (input->options.no_channel_map)
-        return true;
-    if (container->has_odd_speakers && !container->keeps_foreign)
-        report_left_behind(&input->report, "the speaker layout");
-    if (!description->has_mask)
-        return true;
-    // A mask of 0 says that the channels are separate tracks. On mono and stereo it is only a
-    // writer's omission.
-    if (!description->channel_mask && description->channels > 2)
-        return block_list_add_channel_mask(blocks, 0, failure);
-    return block_list_add_unusual_mask(blocks, description->channels, description->channel_mask,
-                                       failure);
+// The extent must be final.
+static bool walk_after_audio(struct container *container, struct input *input,
+                             struct failure *failure) {
+    struct trailer trailer = extent_trailer(&container->audio.extent);
+    if (container->foreign_end == container->audio.extent.claim.start)
+        container->foreign_end = trailer.offset;
+    struct chunk chunk;
+    while (trailer_find_chunk(&trailer, input, &chunk, failure)) {
+        if (!chunk.body)
+            return true;
+        const bool is_empty = chunk.size <= audio_prefix_bytes(container->file.dialect);
+        if ((chunk.role == CHUNK_AUDIO && !is_empty) || is_wave_list(input, &chunk))
+            return trailer_refuse_audio(input, chunk.start, "a second chunk", failure);
+        if (!pass_chunk(container, input, &chunk, &trailer.offset, failure))
+            return false;
+        container->repeats_chunk |= chunk.role == CHUNK_AUDIO;
+        trailer.adjoins_audio = chunk.role == CHUNK_AUDIO; // its size may be unfinished
+    }
+    return false;
 }
 
 static bool read_container(struct input *input, uint64_t position, size_t samples, uint8_t *pcm,
                            size_t *got, struct failure *failure) {
     struct container *container = input->state;
-    return stored_read(&container->audio, input, position, samples, pcm, got, failure);
+    return uncompressed_read(&container->audio, input, position, samples, pcm, got, failure);
 }
 
 static bool finish_container(struct input *input, struct failure *failure) {
     struct container *container = input->state;
     bool at_end;
-    return stored_finish(&container->audio, input, &at_end, failure) &&
-           (!at_end || walk(container, input, extent_successor(&container->audio.extent), failure));
+    // Even a part of the audio needs its speakers, so the reads may not stop short of them.
+    if ((layout_chunk_may_follow(container, input) &&
+         !uncompressed_skip_rest(&container->audio, input, failure)) ||
+        !uncompressed_finish(&container->audio, input, &at_end, failure))
+        return false;
+    return !at_end || (walk_after_audio(container, input, failure) &&
+                       sample_count_check_aiff(container, input, failure) &&
+                       layout_chunk_check_late(container, input, failure));
+}
+
+// This replaces the container as the input's reader.
+static bool open_alac(struct container *container, struct input *input, struct failure *failure) {
+    const struct description description = container->description;
+    if (!libsndfile_decoder_open(input, container->file.start, input->source.size,
+                                 description.layout.bits, failure))
+        return false;
+    input->report.facts.metadata_left_behind = true; // damage inside ALAC goes unseen
+    return sample_count_check(input, input->report.facts.samples, description.stated_samples,
+                              failure);
+}
+
+static bool settle_format(struct container *container, struct input *input,
+                          struct failure *failure) {
+    const struct description *description = &container->description;
+    if (!container->format_chunk.role)
+        return fail(failure, FLACUDA_ERROR_INPUT,
+                    input->source.seekable
+                        ? "the header is damaged: it has no format chunk"
+                        : "no format chunk comes before the audio, as it must in a pipe");
+    if (description->is_alac)
+        return report_format(&input->report,
+                             (struct audio_format){description->sample_rate, description->channels,
+                                                   description->layout.bits},
+                             failure);
+    if (dialect_is_aiff(container->file.dialect))
+        sample_count_leave_padding(container, input);
+    return uncompressed_begin(&container->audio, input, description, failure) &&
+           (!input->source.seekable || sample_count_check_aiff(container, input, failure));
 }
 
 bool container_open(struct input *input, const struct chunk_file *file, struct failure *failure) {
@@ -265,21 +287,18 @@ bool container_open(struct input *input, const struct chunk_file *file, struct f
         return false;
     container->file = *file;
     container->audio.max_samples = UINT64_MAX;
-    container->keeps_foreign =
-        input->options.foreign_metadata != FOREIGN_DROP && input->source.seekable;
+    container->keeps_foreign = input->options.foreign_metadata != FOREIGN_DROP &&
+                               input->source.seekable && file->dialect->kind != CAF;
+    struct extent *extent = &container->audio.extent;
     if (!foreign_keep(container, input, file->start, file->first_chunk, failure) ||
-        !walk(container, input, file->first_chunk, failure))
+        !walk_to_audio(container, input, failure))
         return false;
-    if (!container->format_chunk.role)
-        return fail(failure, FLACUDA_ERROR_INPUT,
-                    input->source.seekable
-                        ? "the header is damaged: it has no format chunk"
-                        : "no format chunk comes before the audio, as it must in a pipe");
-    if (dialect_is_aiff(file->dialect))
-        reconcile_aiff_length(container, input);
-    if (!stored_open(&container->audio, input, &container->description, failure))
+    if (input->source.seekable && (!extent_advance(extent, input, extent->start, 0, failure) ||
+                                   !walk_after_audio(container, input, failure)))
+        return false;
+    if (!settle_format(container, input, failure) || !layout_chunk_apply(container, input, failure))
         return false;
     if (container->keeps_foreign)
         foreign_check(container, input);
-    return store_speakers(container, input, failure);
+    return !container->description.is_alac || open_alac(container, input, failure);
 }

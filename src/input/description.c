@@ -16,8 +16,30 @@ static bool refuse_short_chunk(struct failure *failure) {
     return fail(failure, FLACUDA_ERROR_INPUT, "the header is damaged: its format is incomplete");
 }
 
-static struct stored_layout companded(enum pcm_coding coding) {
-    return (struct stored_layout){.coding = coding, .width = 1, .bits = 16};
+static bool refuse_wave_codec(uint32_t tag, struct failure *failure) {
+    static const struct {
+        uint16_t tag;
+        const char *name;
+    } lossy[] = {{0x02, "ADPCM"}, {0x10, "ADPCM"}, {0x11, "ADPCM"}, {0x31, "GSM"},
+                 {0x40, "ADPCM"}, {0x45, "ADPCM"}, {0x50, "MPEG"},  {0x55, "MP3"},
+                 {0xFF, "AAC"},   {0x161, "WMA"},  {0x2000, "AC-3"}};
+    for (size_t i = 0; i < COUNT_OF(lossy); i++)
+        if (tag == lossy[i].tag)
+            return refuse_lossy(failure, lossy[i].name);
+    char codec[32];
+    snprintf(codec, sizeof codec, "WAV format 0x%04X", tag);
+    return refuse_coding(failure, codec);
+}
+
+static bool refuse_apple_codec(const char *codec, struct failure *failure) {
+    static const char *const lossy[] = {"ima4", "MAC3", "MAC6", "GSM ", "QDM2",
+                                        "QDMC", "Qclp", "aac ", ".mp3", "opus"};
+    if (strcasecmp(codec, "fl32") == 0 || strcasecmp(codec, "fl64") == 0)
+        return refuse_float(failure);
+    for (size_t i = 0; i < COUNT_OF(lossy); i++)
+        if (strcasecmp(codec, lossy[i]) == 0)
+            return refuse_lossy(failure, codec);
+    return refuse_coding(failure, codec);
 }
 
 // The block size shows values that are stored wider than their depth, but writers get it wrong.
@@ -80,11 +102,9 @@ bool describe_wave(struct description *description, const struct dialect *dialec
                                    .bits = bits,
                                    .big_endian = dialect->big_endian};
     } else if (tag == WAVE_FORMAT_A_LAW || tag == WAVE_FORMAT_MU_LAW) {
-        description->layout = companded(tag == WAVE_FORMAT_A_LAW ? PCM_A_LAW : PCM_MU_LAW);
+        description->layout = layout_companded(tag == WAVE_FORMAT_A_LAW ? PCM_A_LAW : PCM_MU_LAW);
     } else {
-        char codec[32];
-        snprintf(codec, sizeof codec, "WAV format 0x%04X", tag);
-        return refuse_lossy(failure, codec);
+        return refuse_wave_codec(tag, failure);
     }
     return true;
 }
@@ -117,19 +137,21 @@ static bool apply_aifc_codec(struct stored_layout *layout, const uint8_t *name,
         layout->big_endian = codecs[i].layout.big_endian;
         return true;
     }
-    return strncasecmp(codec, "fl", 2) == 0 ? refuse_float(failure) : refuse_lossy(failure, codec);
+    return refuse_apple_codec(codec, failure);
 }
 
-// The rate is an 80-bit float. A negative one reads as huge.
-static uint32_t read_aiff_rate(const uint8_t *bytes, struct report *report) {
-    const int exponent = (int)load_be(bytes, 2) - 16383 - 63;
-    const double exact = fmin(ldexp((double)load_be(bytes + 2, 8), exponent), UINT32_MAX);
-    const uint32_t rate = (uint32_t)round(exact);
+static uint32_t round_rate(double exact, struct report *report) {
+    const uint32_t rate = (uint32_t)round(fmin(fmax(exact, 0), UINT32_MAX));
     if (rate != exact) {
         report->facts.metadata_left_behind = true;
         report_add_warning(report, "the sample rate of %.9g Hz is stored as %u Hz", exact, rate);
     }
     return rate;
+}
+
+// An 80-bit float. A negative one reads as huge.
+static double load_extended(const uint8_t *bytes) {
+    return ldexp((double)load_be(bytes + 2, 8), (int)load_be(bytes, 2) - 16383 - 63);
 }
 
 bool describe_aiff(struct description *description, const struct dialect *dialect, struct view body,
@@ -139,48 +161,53 @@ bool describe_aiff(struct description *description, const struct dialect *dialec
     const uint32_t bits = (uint32_t)load_be(body.bytes + 6, 2);
     description->channels = (uint32_t)load_be(body.bytes, 2);
     description->stated_samples = load_be(body.bytes + 2, 4);
-    description->sample_rate = read_aiff_rate(body.bytes + 8, report);
+    description->sample_rate = round_rate(load_extended(body.bytes + 8), report);
     description->layout =
         (struct stored_layout){.width = DIVIDE_UP(bits, 8), .bits = bits, .big_endian = true};
     return dialect->kind != AIFC || body.count < 22 ||
            apply_aifc_codec(&description->layout, body.bytes + 18, failure);
 }
 
-// Core Audio numbers its speakers from 1, in the order of a channel mask's bits.
-static bool describe_listed_speakers(struct description *description, struct view body) {
-    enum { LAST_IN_A_MASK = 18, MONO = 42 };
-    const uint64_t count = load_be(body.bytes + 8, 4);
-    if (count > (body.count - SPEAKERS_HEADER_BYTES) / SPEAKER_BYTES)
-        return false;
-    uint32_t mask = 0;
-    for (size_t i = 0; i < count; i++) {
-        const uint64_t label = load_be(body.bytes + SPEAKERS_HEADER_BYTES + i * SPEAKER_BYTES, 4);
-        if (label == 0 || label > LAST_IN_A_MASK || 1U << (label - 1) <= mask)
-            return count == 1 && label == MONO;
-        mask |= 1U << (label - 1);
-    }
-    description->has_mask = true;
-    description->channel_mask = mask;
+static bool describe_caf_pcm(struct description *description, uint32_t flags, uint32_t packet_bytes,
+                             uint32_t bits, struct failure *failure) {
+    enum { IS_FLOAT = 1, IS_LITTLE_ENDIAN = 2 };
+    if (flags & IS_FLOAT)
+        return refuse_float(failure);
+    const uint32_t channels = GREATER(description->channels, 1), width = packet_bytes / channels;
+    if (packet_bytes % channels || width > 8 || bits > 8 * width)
+        return fail(failure, FLACUDA_ERROR_INPUT,
+                    "the header is damaged: it gives %u channels of %u bits in %u bytes", channels,
+                    bits, packet_bytes);
+    description->layout = (struct stored_layout){
+        .width = width, .bits = bits, .big_endian = !(flags & IS_LITTLE_ENDIAN)};
     return true;
 }
 
-bool describe_speakers(struct description *description, struct view body) {
-    enum { USE_LIST = 0, USE_BITMAP = 1, DISCRETE = 147, UNKNOWN = 0xFFFF };
-    // Core Audio's numbers for mono, stereo, headphones, 3.0, quadraphonic, 5.0 and 5.1 in FLAC's
-    // own order.
-    static const uint64_t implied[] = {100, 101, 102, 113, 108, 117, 121};
-    if (body.count < SPEAKERS_HEADER_BYTES)
-        return false;
-    const uint64_t layout = load_be(body.bytes, 2), channels = load_be(body.bytes + 2, 2);
-    if (layout == USE_LIST)
-        return describe_listed_speakers(description, body);
-    if (layout == USE_BITMAP) {
-        description->has_mask = true;
-        description->channel_mask = (uint32_t)load_be(body.bytes + 4, 4);
+bool describe_caf(struct description *description, struct view body, struct report *report,
+                  struct failure *failure) {
+    enum { ALAC_OF_16_BITS = 1 };
+    if (body.count < 32)
+        return refuse_short_chunk(failure);
+    const uint64_t rate_bits = load_be(body.bytes, 8);
+    double rate;
+    memcpy(&rate, &rate_bits, sizeof rate);
+    description->sample_rate = round_rate(rate, report);
+    description->channels = (uint32_t)load_be(body.bytes + 24, 4);
+    const uint32_t flags = (uint32_t)load_be(body.bytes + 12, 4);
+    char codec[5];
+    printable_name(codec, body.bytes + 8);
+    if (strcmp(codec, "lpcm") == 0)
+        return describe_caf_pcm(description, flags, (uint32_t)load_be(body.bytes + 16, 4),
+                                (uint32_t)load_be(body.bytes + 28, 4), failure);
+    if (strcmp(codec, "ulaw") == 0 || strcmp(codec, "alaw") == 0) {
+        description->layout = layout_companded(codec[0] == 'a' ? PCM_A_LAW : PCM_MU_LAW);
         return true;
     }
-    for (size_t i = 0; i < COUNT_OF(implied); i++)
-        if (layout == implied[i])
-            return true;
-    return (layout == DISCRETE || layout == UNKNOWN) && channels <= 2;
+    if (strcmp(codec, "alac") != 0)
+        return refuse_apple_codec(codec, failure);
+    // libsndfile garbles other ALAC's uncompressed packets, and leaves channels in ALAC's order.
+    description->is_alac = true;
+    description->layout.bits = 16;
+    return (flags == ALAC_OF_16_BITS && description->channels <= 2) ||
+           refuse_container(failure, "ALAC that is not marked as 16-bit mono or stereo");
 }

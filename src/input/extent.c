@@ -4,141 +4,194 @@
 
 #include "base/portable.h"
 
-static bool metadata_or_end_follows(const struct extent *extent, struct source *source) {
-    const uint64_t next = chunk_successor(extent->file, &extent->chunk);
-    struct chunk chunk;
-    return next == source->size || chunk_at(extent->file, next, &chunk) ||
-           loose_tag_is_at(source, next);
+#define WRAP_BYTES (UINT64_C(1) << 32)
+
+struct claim claim_bytes(uint64_t start, uint64_t bytes) {
+    return (struct claim){.start = start,
+                          .end = start + LESSER(bytes, HUGE_SIZE),
+                          .is_placeholder = size_is_placeholder(bytes)};
 }
 
-// SoX, unable to rewrite a Wave64 header in a pipe, writes it again before the audio and after it.
-static void skip_echo(struct extent *extent, struct source *source) {
-    const struct chunk_file *file = extent->file;
-    if (file->dialect->kind != WAVE64 ||
-        !source_matches(source, extent->start, file->dialect->magic, file->dialect->name_bytes))
-        return;
-    extent->echo_bytes = (size_t)(extent->start - file->start);
-    extent->start += extent->echo_bytes;
+// Where the trailer starts if the audio ends at `end`: after the padding, unless the writer left
+// that out.
+static uint64_t successor_of(const struct extent *extent, struct input *input, uint64_t end) {
+    const struct claim *claim = &extent->claim;
+    return claim->file ? trailer_after_chunk(input, claim->file, end, claim->padding) : end;
 }
 
-void extent_begin(struct extent *extent, struct input *input, const struct chunk_file *file,
-                  const struct chunk *chunk, uint64_t start) {
+static bool is_borne_out(const struct extent *extent, struct input *input) {
     struct source *source = &input->source;
-    *extent = (struct extent){
-        EXTENT_CLAIMED, start, GREATER(start, chunk->body + chunk->size), file, *chunk, false, 0};
-    extent->chunk.size = extent->end - chunk->body;
-    if (input->options.ignore_chunk_sizes) {
-        extent->state = EXTENT_TO_END;
-    } else if (size_is_placeholder(chunk->size) &&
-               !(source->seekable && extent->end <= source->size &&
-                 metadata_or_end_follows(extent, source))) {
-        skip_echo(extent, source);
-        extent->state = EXTENT_OPEN;
-        extent->end = extent->start;
-    }
+    const uint64_t next = successor_of(extent, input, extent->end);
+    const uint64_t max_zeros = extent->end == extent->start ? 0 : MAX_PADDING_BYTES;
+    return trailer_begins_at(input, extent->claim.file, next) ||
+           trailer_begins_at(input, extent->claim.file, source_skip_zeros(source, next, max_zeros));
 }
 
-static bool audio_follows(const struct extent *extent, struct source *source) {
-    if (extent->end == source->size || metadata_or_end_follows(extent, source))
-        return false;
-    if (extent->end == extent->start)
-        return true;
-    const struct view rest = source_view(source, extent->end, LOOKAHEAD_BYTES);
-    if (rest.count < LOOKAHEAD_BYTES && view_is_zero(rest))
-        return false;
-    // Writers update both sizes together. If the outer one counts these bytes, they may as
-    // well be damaged metadata.
-    const uint64_t seen = source->seekable ? source->size : extent->end + rest.count;
-    return seen >= GREATER(extent->end, extent->file->end) + MIN_UNCOUNTED_BYTES;
+static void open_up(struct extent *extent, struct input *input, enum extent_state state) {
+    extent->state = state;
+    trailer_search_begin(&extent->search, input, extent->claim.file, extent->end);
+}
+
+void extent_describe(struct extent *extent, const struct description *description) {
+    extent->channels = description->channels;
+    extent->sample_bytes = (size_t)description->layout.width * description->channels;
+}
+
+void extent_begin(struct extent *extent, struct input *input, struct claim claim) {
+    struct source *source = &input->source;
+    claim.end = GREATER(claim.start, claim.end);
+    const bool is_echoed = claim.echo_bytes && (claim.is_placeholder || claim.end == claim.start) &&
+                           input->signature &&
+                           signature_at(source, claim.start) == input->signature;
+    if (!is_echoed)
+        claim.echo_bytes = 0;
+    extent->claim = claim;
+    extent->state = EXTENT_CLAIMED;
+    extent->start = claim.start + claim.echo_bytes;
+    extent->end = claim.end;
+    if (claim.is_placeholder && input->options.ignore_chunk_sizes && !is_echoed) {
+        extent->state = EXTENT_TO_END;
+    } else if (is_echoed ||
+               (claim.is_placeholder &&
+                !(source->seekable && claim.end <= source->size && is_borne_out(extent, input)))) {
+        extent->end = extent->start;
+        open_up(extent, input, EXTENT_OPEN);
+    }
 }
 
 static bool check_claim(struct extent *extent, struct input *input, struct failure *failure) {
-    const uint64_t size = input->source.size, claimed = extent->end - extent->start;
-    if (size < extent->end)
+    const struct source *source = &input->source;
+    const struct input_options *options = &input->options;
+    const uint64_t claimed = extent->end - extent->start;
+    if (source->size < extent->end && !options->ignore_chunk_sizes)
         return fail(failure, FLACUDA_ERROR_INPUT,
                     "the file is cut short: it has %" PRIu64 " of its %" PRIu64
                     " bytes of audio; --ignore-chunk-sizes encodes what there is",
-                    size - LESSER(size, extent->start), claimed);
-    if (!audio_follows(extent, &input->source)) {
+                    source->size - LESSER(source->size, extent->start), claimed);
+    const bool goes_on = source->size > extent->end && !is_borne_out(extent, input);
+    const bool may_have_wrapped = extent->claim.may_wrap && !options->trust_chunk_sizes &&
+                                  input->report.facts.samples == FLACUDA_UNKNOWN_LENGTH &&
+                                  source->size >= extent->end + WRAP_BYTES;
+    if (options->ignore_chunk_sizes) {
+        open_up(extent, input, goes_on ? EXTENT_OPEN : EXTENT_TO_END);
+    } else if (goes_on && !claimed) {
+        report_add_warning(&input->report, "the header is unfinished: it counts no audio, and "
+                                           "all that follows it is encoded");
+        open_up(extent, input, EXTENT_OPEN);
+    } else if (may_have_wrapped && (goes_on || source->seekable)) {
+        // In so large a file, any size that the samples spell would fit, and pass for a chunk's.
+        open_up(extent, input, EXTENT_WRAPPED);
+    } else {
         extent->state = EXTENT_FINAL;
         extent->was_claimed = true;
-        return true;
+        extent->successor = successor_of(extent, input, extent->end);
     }
-    if (input->report.facts.samples != FLACUDA_UNKNOWN_LENGTH)
-        return fail(failure, FLACUDA_ERROR_INPUT,
-                    "the audio goes on past the %" PRIu64
-                    " bytes that the header counts; --ignore-chunk-sizes reads it all",
-                    claimed);
-    report_add_warning(&input->report,
-                       "the header is unfinished: it counts %" PRIu64
-                       " bytes of audio, and more follow; all are encoded",
-                       claimed);
-    extent->state = EXTENT_OPEN;
     return true;
 }
 
-// Looks backwards for well-known chunks that fill the input exactly up to `end`.
-static uint64_t chunks_before(const struct chunk_file *file, uint64_t floor, uint64_t end) {
-    const struct dialect *dialect = file->dialect;
-    const size_t header_bytes = chunk_header_bytes(dialect);
-    floor = GREATER(floor, end - LESSER(end, LOOKAHEAD_BYTES));
-    const struct view tail = source_view(file->source, floor, (size_t)(end - floor));
-    size_t kept = tail.count;
-    for (size_t at = kept; at-- > 0;) {
-        if (kept - at < header_bytes)
-            continue;
-        // Nearly every place fails this cheap test of its size, and is not parsed.
-        const uint8_t *header = tail.bytes + at;
-        struct chunk chunk;
-        if (dialect_load(dialect, header + dialect->name_bytes, dialect->size_bytes) > kept - at ||
-            !header[0] || !chunk_parse(dialect, (struct view){header, header_bytes}, at, &chunk))
-            continue;
-        const uint64_t chunk_end = chunk.body + chunk.size;
-        if (chunk.role != CHUNK_UNKNOWN && chunk_end <= kept &&
-            chunk_end + chunk_padding(dialect, chunk.size) >= kept)
-            kept = at;
-    }
-    return floor + kept;
+static bool close_wrapped(struct extent *extent, struct input *input, uint64_t end,
+                          struct failure *failure) {
+    const uint64_t excess = (end - extent->end) % WRAP_BYTES;
+    if (excess > extent->claim.padding)
+        return trailer_refuse_unknown(input, extent->end, true, failure);
+    if (end - excess > extent->end)
+        report_add_warning(&input->report, "the header's size has wrapped round at 4 GiB; all "
+                                           "the audio is encoded");
+    extent->end = end - excess;
+    return true;
 }
 
-static void find_open_end(struct extent *extent, struct source *source, uint64_t offset) {
-    const struct dialect *dialect = extent->file->dialect;
-    const uint64_t floor = LESSER(GREATER(extent->end, offset), source->size);
-    const uint64_t echo = source->size - extent->echo_bytes;
-    if (extent->echo_bytes && source->size >= floor + extent->echo_bytes &&
-        source_matches(source, echo, dialect->magic, dialect->name_bytes)) {
-        extent->end = echo;
-    } else {
-        extent->echo_bytes = 0;
-        const uint64_t end = chunks_before(extent->file, floor, loose_tags_at_end(source, floor));
-        const uint64_t tag = loose_id3v2_before(source, floor, end);
-        extent->end = tag < end ? chunks_before(extent->file, floor, tag) : end;
+// The search knows a chunk by its name, so those of other names are sought from the far side.
+static bool leave_unknown_chunks(struct extent *extent, struct input *input, uint64_t floor,
+                                 uint64_t *end, struct failure *failure) {
+    if (!extent->claim.file)
+        return true;
+    const uint64_t first = trailer_search_back(extent->claim.file, extent->start,
+                                               GREATER(extent->sample_bytes, 1), floor, *end);
+    // Loud channels beside a silent one spell a name and a small size too easily.
+    if (first < *end && extent->channels > 2 &&
+        !trailer_refuse_unknown(input, first, true, failure))
+        return false;
+    *end = first;
+    return true;
+}
+
+// `offset` is the first byte that has not been handed out as audio.
+static bool close_open(struct extent *extent, struct input *input, uint64_t offset,
+                       struct failure *failure) {
+    struct source *source = &input->source;
+    uint64_t end = LESSER(extent->search.found, source->size);
+    const uint64_t floor = GREATER(extent->end, offset);
+    if (source->size < extent->start)
+        return refuse_early_end(failure);
+    if (end < LESSER(floor, source->size))
+        return fail(failure, FLACUDA_ERROR_INPUT,
+                    source->seekable ? "a closing APE tag states an impossible size"
+                                     : "a closing APE tag has no header, and is too long to tell "
+                                       "from audio in a pipe; read it from a file");
+    if (extent->claim.echo_bytes) {
+        // Without its closing copy, the second header was that of a joined file.
+        if (end > extent->start && signature_at(source, end) != input->signature)
+            return fail(failure, FLACUDA_ERROR_INPUT,
+                        "a second header follows the first, at offset %" PRIu64
+                        "; cut the first one off",
+                        extent->claim.start);
+        extent->end = end;
+        extent->successor = end + extent->claim.echo_bytes;
+        return true;
     }
+    if (!leave_unknown_chunks(extent, input, floor, &end, failure))
+        return false;
+    extent->successor = end;
+    if (extent->state == EXTENT_WRAPPED)
+        return close_wrapped(extent, input, end, failure);
+    extent->end = end;
+    return true;
+}
+
+static bool advance(struct extent *extent, struct input *input, uint64_t offset, size_t count,
+                    struct failure *failure) {
+    struct source *source = &input->source;
+    if (!source->seekable)
+        source_view(source, offset, count + LOOKAHEAD_BYTES);
+    const uint64_t size = source->size; // a later view may meet the end of a pipe, too far on
+    const bool end_is_in_sight = size != SOURCE_UNKNOWN_SIZE;
+    if (extent->state == EXTENT_CLAIMED && (end_is_in_sight || extent->end <= offset + count) &&
+        !check_claim(extent, input, failure))
+        return false;
+    if (extent->state == EXTENT_TO_END && end_is_in_sight) {
+        extent->state = EXTENT_FINAL;
+        extent->end = extent->successor = size;
+        return size >= extent->start || refuse_early_end(failure);
+    }
+    if (extent->state != EXTENT_OPEN && extent->state != EXTENT_WRAPPED)
+        return true;
+    if (!trailer_search_run(&extent->search,
+                            end_is_in_sight ? size : offset + count + LOOKAHEAD_BYTES) &&
+        !end_is_in_sight)
+        return true;
+    const bool ok = close_open(extent, input, offset, failure);
+    extent->state = EXTENT_FINAL;
+    return ok;
 }
 
 bool extent_advance(struct extent *extent, struct input *input, uint64_t offset, size_t count,
                     struct failure *failure) {
-    struct source *source = &input->source;
     if (extent->state == EXTENT_FINAL)
         return true;
-    if (!source->seekable)
-        source_view(source, offset, count + LOOKAHEAD_BYTES);
-    const bool end_is_in_sight = source->size != SOURCE_UNKNOWN_SIZE;
-    if (extent->state == EXTENT_CLAIMED && (end_is_in_sight || extent->end <= offset + count) &&
-        !check_claim(extent, input, failure))
-        return false;
-    if (extent->state == EXTENT_FINAL || !end_is_in_sight)
-        return true;
-
-    if (extent->state == EXTENT_OPEN)
-        find_open_end(extent, source, offset);
-    else
-        extent->end = source->size;
-    extent->state = EXTENT_FINAL;
-    return extent->end >= extent->start || refuse_early_end(failure);
+    const uint64_t held = source_hold(&input->source, offset);
+    const bool ok = advance(extent, input, offset, count, failure);
+    source_end_hold(&input->source, held);
+    return ok;
 }
 
-uint64_t extent_successor(const struct extent *extent) {
-    return extent->was_claimed ? chunk_successor(extent->file, &extent->chunk)
-                               : extent->end + extent->echo_bytes;
+struct trailer extent_trailer(const struct extent *extent) {
+    const struct claim *claim = &extent->claim;
+    return (struct trailer){
+        .file = claim->file,
+        .offset = extent->successor,
+        .padded_end = claim->file ? claim->file->end + 1 : extent->end + claim->padding,
+        .sample_bytes = extent->sample_bytes,
+        .adjoins_audio = true,
+    };
 }

@@ -1,7 +1,7 @@
 // Foreign metadata, in the layout that `flac -d --keep-foreign-metadata` reads. That decoder copies
 // back the other chunks, but writes the file's header, its format and the header of its audio anew.
 // So a file comes back byte for byte only if those are just as the decoder would write them.
-#include "input/container.h"
+#include "input/foreign.h"
 
 #include <string.h>
 
@@ -28,7 +28,8 @@ bool foreign_keep(struct container *container, struct input *input, uint64_t sta
         return false;
     const struct dialect *dialect = container->file.dialect;
     const char *id = dialect_is_aiff(dialect) ? "aiff" : dialect->kind == WAVE64 ? "w64 " : "riff";
-    container->foreign_end = end;
+    if (start == container->foreign_end)
+        container->foreign_end = end;
     return source_read(&input->source, start, mempcpy(block->body, id, APPLICATION_ID_BYTES),
                        (size_t)(end - start), failure);
 }
@@ -50,9 +51,7 @@ static bool writes_extensible(const struct container *container, struct audio_fo
 
 static bool rewrites_wave_format(const struct container *container, struct input *input) {
     const struct audio_format format = input->report.facts.format;
-    uint32_t mask = container->description.channel_mask;
-    if (mask && input->options.no_channel_map)
-        mask = implied_channel_mask(format.channels);
+    const uint32_t mask = container->description.channel_mask ? input->speakers.mask : 0;
     const bool is_extensible = writes_extensible(container, format, mask);
     uint8_t body[DESCRIPTION_BYTES], *out = body;
     out = store_le(out, is_extensible ? WAVE_FORMAT_EXTENSIBLE : WAVE_FORMAT_PCM, 2);
@@ -108,10 +107,10 @@ static bool rewrites_long_sizes(const struct container *container, struct input 
 static bool rewrites_sizes(const struct container *container, struct input *input) {
     const struct dialect *dialect = container->file.dialect;
     const struct extent *extent = &container->audio.extent;
-    const uint64_t audio_bytes = input->report.facts.samples * container->audio.sample_bytes;
-    const uint64_t padded_end = extent->end + chunk_padding(dialect, extent->chunk.size);
+    const uint64_t audio_bytes = input->report.facts.samples * container->audio.extent.sample_bytes;
+    const uint64_t padded_end = extent->end + extent->claim.padding;
     return extent->was_claimed && container->file.end == input->source.size &&
-           extent->end - extent->start == audio_bytes && extent_successor(extent) == padded_end &&
+           extent->end - extent->start == audio_bytes && extent->successor == padded_end &&
            is_zero(input, extent->end, padded_end) &&
            (dialect->kind != RF64 || rewrites_long_sizes(container, input, audio_bytes));
 }
@@ -122,9 +121,11 @@ static const char *find_obstacle(const struct container *container, struct input
     const struct chunk *audio = &container->audio_chunk;
     if (dialect->kind == RIFX)
         return "it does not write RIFX";
+    if (speakers_are_reordered(&input->speakers))
+        return "it would leave the channels in FLAC's order, which --channel-map=none avoids";
     if (container->file.start || container->foreign_end != input->source.size)
         return "there are bytes outside the chunks";
-    if (container->format_chunk.start > audio->start || container->repeats_format ||
+    if (container->format_chunk.start > audio->start || container->repeats_chunk ||
         input->report.facts.audio_left_behind)
         return "it needs one format chunk, and after it one chunk of audio";
     if (!(dialect_is_aiff(dialect) ? rewrites_aiff_format : rewrites_wave_format)(container, input))

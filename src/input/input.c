@@ -1,71 +1,57 @@
 // Tells the formats apart, and hands each to its reader.
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/portable.h"
-#include "input/reader.h"
+#include "input/au.h"
+#include "input/container.h"
+#include "input/flac.h"
+#include "input/libsndfile_formats.h"
+#include "input/loose_tags.h"
+#include "input/raw.h"
+#include "input/voc.h"
 
-void *input_attach(struct input *input, const struct reader *reader, size_t state_bytes,
-                   struct failure *failure) {
-    input->reader = reader;
-    input->state = calloc(1, state_bytes);
-    if (!input->state)
-        fail_out_of_memory(failure);
-    return input->state;
-}
-
-// Fails, with advice, on the common kinds of file that no reader here takes.
-static bool check_readable(struct source *source, uint64_t start, struct failure *failure) {
-    static const struct {
-        size_t offset;
-        const char *magic, *name;
-    } others[] = {
-        {0, "OggS", "Ogg"},     {4, "ftyp", "MP4"}, {0, "\x1A\x45\xDF\xA3", "Matroska"},
-        {0, "wvpk", "WavPack"}, {0, "TTA1", "TTA"}, {0, "MAC ", "Monkey's Audio"},
-        {0, "DSD ", "DSD"},     {0, "FRM8", "DSD"}, {0, "\x30\x26\xB2\x75", "Windows Media"},
-    };
-    const struct view head = source_view(source, start, 8);
-    if (!head.count)
+static bool open_without_chunks(struct input *input, uint64_t start, struct failure *failure) {
+    struct source *source = &input->source;
+    if (!source_view(source, start, 1).count)
         return fail(failure, FLACUDA_ERROR_INPUT,
                     start ? "there is no audio after the tags" : "the file is empty");
-    if (head.count >= 2 && head.bytes[0] == 0xFF && head.bytes[1] >= 0xE0)
-        return refuse_lossy(failure, "MPEG");
-    for (size_t i = 0; i < COUNT_OF(others); i++)
-        if (source_matches(source, start + others[i].offset, others[i].magic, 4))
-            return refuse_container(failure, others[i].name);
-    return true;
+    if (au_begins_at(source, start))
+        return au_open(input, start, failure);
+    if (!signature_check_readable(source, start, failure))
+        return false;
+    if (!source->seekable)
+        return fail(failure, FLACUDA_ERROR_INPUT,
+                    "this is not WAV, RF64, Wave64, AIFF, CAF, AU or FLAC, which are all that a "
+                    "pipe may carry");
+    return voc_begins_at(source, start) ? voc_open(input, start, failure)
+                                        : libsndfile_formats_open(input, start, failure);
 }
 
-// Some taggers leave padding that their tag's size does not count.
-static uint64_t skip_zeros(struct source *source, uint64_t offset) {
-    const struct view view = source_view(source, offset, LOOKAHEAD_BYTES);
-    size_t zeros = 0;
-    while (zeros < view.count && !view.bytes[zeros])
-        zeros++;
-    return offset + zeros;
+static bool check_no_foreign_metadata(const struct input *input, struct failure *failure) {
+    return input->options.foreign_metadata != FOREIGN_KEEP ||
+           fail(failure, FLACUDA_ERROR_UNSUPPORTED,
+                "foreign metadata can be kept only from WAV, RF64, Wave64 and AIFF files");
 }
 
 static bool open_reader(struct input *input, struct failure *failure) {
+    if (input->options.raw)
+        return raw_open(input, failure) && check_no_foreign_metadata(input, failure);
     struct source *source = &input->source;
     uint64_t start = 0;
-    if (!input->options.raw && !loose_tags_read(&input->tags, source, &start, failure))
+    if (!loose_tags_read(&input->tags, source, &start, failure))
         return false;
-    if (start)
-        start = skip_zeros(source, start);
+    if (start) // some taggers leave padding that their tag's size does not count
+        start = source_skip_zeros(source, start, LOOKAHEAD_BYTES);
+    input->signature = signature_at(source, start);
 
     struct chunk_file file;
-    if (!input->options.raw && chunk_file_open(&file, source, start))
-        return container_open(input, &file, failure);
+    if (chunk_file_open(&file, source, start))
+        return container_open(input, &file, failure) &&
+               (file.dialect->kind != CAF || check_no_foreign_metadata(input, failure));
     // A FLAC file's foreign metadata is among the blocks that it keeps in any case.
-    if (!input->options.raw && source_matches(source, start, "fLaC", 4))
+    if (source_matches(source, start, "fLaC", 4))
         return flac_open(input, start, failure);
-    const bool ok = input->options.raw ? raw_open(input, failure)
-                                       : check_readable(source, start, failure) &&
-                                             other_open(input, start, failure);
-    if (ok && input->options.foreign_metadata == FOREIGN_KEEP)
-        return fail(failure, FLACUDA_ERROR_UNSUPPORTED,
-                    "foreign metadata can be kept only from WAV, RF64, Wave64 and AIFF files");
-    return ok;
+    return open_without_chunks(input, start, failure) && check_no_foreign_metadata(input, failure);
 }
 
 // A failure to read is the true cause of whatever a parser made of it.
@@ -100,9 +86,7 @@ struct input *input_open(int fd, const struct input_options *options, struct fai
 void input_close(struct input *input) {
     if (!input)
         return;
-    if (input->state && input->reader->release)
-        input->reader->release(input->state);
-    free(input->state);
+    input_detach(input);
     tags_free(&input->tags);
     block_list_free(&input->report.facts.blocks);
     seek_table_free(&input->report.facts.flac.seek_table);
@@ -124,8 +108,10 @@ bool input_read(struct input *input, uint64_t position, size_t samples, uint8_t 
     const uint64_t length = input->report.facts.samples;
     samples = (size_t)LESSER(samples, length - LESSER(position, length));
     *got = 0;
-    return conclude(input, input->reader->read(input, position, samples, pcm, got, failure),
-                    failure);
+    const bool ok = input->reader->read(input, position, samples, pcm, got, failure);
+    if (ok)
+        speakers_reorder(&input->speakers, input->report.facts.format, pcm, *got);
+    return conclude(input, ok, failure);
 }
 
 bool input_finish(struct input *input, struct failure *failure) {

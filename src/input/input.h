@@ -14,7 +14,7 @@ struct input_options {
     bool no_channel_map;
     bool is_test; // nothing will be written, so no metadata counts as left behind
     // Takes the length that a pipe's header states as final, and fails if more audio follows.
-    // Otherwise a pipe's length is unknown, and a header that understates it is repaired.
+    // Otherwise a pipe's length is unknown, so that a wrong one can be repaired.
     bool needs_length;
     enum { FOREIGN_DROP, FOREIGN_KEEP_IF_PRESENT, FOREIGN_KEEP } foreign_metadata;
     const atomic_bool *cancelled; // a read that waits on a pipe gives up soon after this is set
@@ -24,7 +24,7 @@ struct input_options {
 struct stored_flac {
     struct streaminfo info;
     struct seek_table seek_table;
-    uint64_t frames_start, frames_end; // in a file; not known of a pipe
+    uint64_t frames_start, frames_end; // in a file; the end of a pipe's is not known
 };
 
 // Warnings and `metadata_left_behind` are final only after input_finish.

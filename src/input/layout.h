@@ -15,6 +15,16 @@ struct stored_layout {
     bool big_endian;
 };
 
+static inline struct stored_layout layout_companded(enum pcm_coding coding) {
+    return (struct stored_layout){.coding = coding, .width = 1, .bits = 16};
+}
+
+static inline struct stored_layout layout_of_width(enum pcm_coding coding, uint32_t width,
+                                                   bool big_endian) {
+    return (struct stored_layout){
+        .coding = coding, .width = width, .bits = 8 * width, .big_endian = big_endian};
+}
+
 bool layout_is_canonical(const struct stored_layout *layout);
 
 // Converts `count` values. Returns false if one of them used a bit outside the depth.

@@ -1,9 +1,9 @@
 #include "input/libsndfile.h"
 
 #include <pthread.h>
-#include <string.h>
 
 #include "base/portable.h"
+#include "input/report.h"
 
 static sf_count_t get_size(void *user) {
     return ((struct sound_bytes *)user)->size;
@@ -42,13 +42,14 @@ bool sound_check_reads(const struct sound_bytes *bytes, struct failure *failure)
     return !bytes->failure.status;
 }
 
+// libsndfile's codes do not tell damage from what it has not implemented.
 static void explain_refusal(struct failure *failure) {
     if (sf_error(NULL) == SF_ERR_UNRECOGNISED_FORMAT)
-        fail(failure, FLACUDA_ERROR_INPUT, "this is not a known kind of audio file");
+        refuse_unknown_kind(failure);
     else if (sf_error(NULL) == SF_ERR_UNSUPPORTED_ENCODING)
         refuse_container(failure, "this coding");
     else
-        fail(failure, FLACUDA_ERROR_INPUT, "the file is cut short or damaged; libsndfile says: %s",
+        fail(failure, FLACUDA_ERROR_INPUT, "libsndfile cannot read the header: %s",
              sf_strerror(NULL));
 }
 
@@ -68,28 +69,4 @@ SNDFILE *sound_open(struct sound_bytes *bytes, SF_INFO *info, struct failure *fa
     if (file)
         sf_close(file);
     return NULL;
-}
-
-bool sound_offer_strings(SNDFILE *file, struct tags *tags, struct failure *failure) {
-    static const struct {
-        int type;
-        const char *name;
-    } strings[] = {
-        {SF_STR_TITLE, "TITLE"},     {SF_STR_ARTIST, "ARTIST"},
-        {SF_STR_ALBUM, "ALBUM"},     {SF_STR_TRACKNUMBER, "TRACKNUMBER"},
-        {SF_STR_DATE, "DATE"},       {SF_STR_GENRE, "GENRE"},
-        {SF_STR_COMMENT, "COMMENT"}, {SF_STR_COPYRIGHT, "COPYRIGHT"},
-    };
-    SF_INFO info = {0};
-    sf_command(file, SFC_GET_CURRENT_SF_INFO, &info, sizeof info);
-    const enum text_coding coding =
-        (info.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_CAF ? TEXT_UTF8 : TEXT_UNSTATED;
-    for (size_t i = 0; i < COUNT_OF(strings); i++) {
-        const char *value = sf_get_string(file, strings[i].type);
-        if (value &&
-            !tags_offer_text(tags, FROM_CONTAINER, strings[i].name, coding,
-                             (struct view){(const uint8_t *)value, strlen(value)}, failure))
-            return false;
-    }
-    return true;
 }

@@ -1,11 +1,11 @@
-// Lets libsndfile read from a source, and takes the tags that it finds.
+// Lets libsndfile read from a source.
 #pragma once
 
 #include <sndfile.h>
 
-#include "input/tags.h"
+#include "input/source.h"
 
-// The bytes that libsndfile sees as a file: a source from `start` to its end.
+// The bytes that libsndfile sees as a file: `size` of a source, from `start`.
 struct sound_bytes {
     struct source *source;
     uint64_t start;
@@ -18,5 +18,3 @@ SNDFILE *sound_open(struct sound_bytes *bytes, SF_INFO *info, struct failure *fa
 
 // False once a read has failed. Some of libsndfile's decoders go on as if it had not.
 bool sound_check_reads(const struct sound_bytes *bytes, struct failure *failure);
-
-bool sound_offer_strings(SNDFILE *file, struct tags *tags, struct failure *failure);

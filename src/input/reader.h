@@ -1,7 +1,9 @@
 // What lies behind input.h: one reader for each family of formats.
 #pragma once
 
-#include "input/loose_tags.h"
+#include "input/signature.h"
+#include "input/speakers.h"
+#include "input/tags.h"
 
 // `finish` and `release` may be NULL.
 struct reader {
@@ -16,16 +18,14 @@ struct input {
     struct source source;
     struct report report;
     struct tags tags;
+    const struct signature *signature; // NULL if the input has none that is known
+    struct speakers speakers;          // all zero leaves the channels as they come
     const struct reader *reader;
     void *state;
 };
 
-// Makes `reader` the input's, and returns its zeroed state, which input_close frees.
+// Makes `reader` the input's in place of any other, and returns its zeroed state.
 void *input_attach(struct input *input, const struct reader *reader, size_t state_bytes,
                    struct failure *failure);
-
-bool raw_open(struct input *input, struct failure *failure);
-bool container_open(struct input *input, const struct chunk_file *file, struct failure *failure);
-// These two read from `start`, which is past any tags in front.
-bool flac_open(struct input *input, uint64_t start, struct failure *failure);
-bool other_open(struct input *input, uint64_t start, struct failure *failure);
+// Frees the reader's state.
+void input_detach(struct input *input);

@@ -93,8 +93,16 @@ bool report_length(struct report *report, uint64_t samples, struct failure *fail
     return true;
 }
 
+bool refuse_unknown_kind(struct failure *failure) {
+    return fail(failure, FLACUDA_ERROR_INPUT, "this is not a known kind of audio file");
+}
+
 bool refuse_early_end(struct failure *failure) {
     return fail(failure, FLACUDA_ERROR_INPUT, "the file is cut short: it ends before its audio");
+}
+
+bool refuse_too_many_parts(struct failure *failure) {
+    return fail(failure, FLACUDA_ERROR_INPUT, "there are more than %d chunks and tags", MAX_CHUNKS);
 }
 
 bool refuse_float(struct failure *failure) {
@@ -115,6 +123,12 @@ bool refuse_container(struct failure *failure, const char *container) {
                 "%s cannot be read; to convert the file, keeping up to 24 bits: ffmpeg -i INPUT "
                 "OUTPUT.flac",
                 container);
+}
+
+bool refuse_coding(struct failure *failure, const char *coding) {
+    char subject[96];
+    snprintf(subject, sizeof subject, "the coding '%s'", coding);
+    return refuse_container(failure, subject);
 }
 
 void printable_name(char name[5], const void *bytes) {

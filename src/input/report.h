@@ -36,11 +36,15 @@ bool report_metadata_bytes(struct report *report, uint64_t bytes, struct failure
 bool report_format(struct report *report, struct audio_format format, struct failure *failure);
 bool report_length(struct report *report, uint64_t samples, struct failure *failure);
 
+bool refuse_unknown_kind(struct failure *failure);
 bool refuse_early_end(struct failure *failure);
+bool refuse_too_many_parts(struct failure *failure);
 // Each of these names a command that would make the audio acceptable.
 bool refuse_float(struct failure *failure);
 bool refuse_lossy(struct failure *failure, const char *codec);
 bool refuse_container(struct failure *failure, const char *container);
+// For a coding that may be lossless, or is unknown.
+bool refuse_coding(struct failure *failure, const char *coding);
 
 // Makes four bytes of a file safe to show.
 void printable_name(char name[5], const void *bytes);

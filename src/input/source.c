@@ -21,7 +21,8 @@ bool source_open(struct source *source, int fd, const atomic_bool *cancelled,
     struct stat status;
     if (fstat(fd, &status) != 0)
         return fail_errno(failure, "cannot read");
-    *source = (struct source){.fd = fd, .size = SOURCE_UNKNOWN_SIZE, .cancelled = cancelled};
+    *source = (struct source){
+        .fd = fd, .size = SOURCE_UNKNOWN_SIZE, .held = UINT64_MAX, .cancelled = cancelled};
     if (S_ISREG(status.st_mode)) {
         // Another program may have read part of a redirected file already.
         const off_t base = fd == STDIN_FILENO ? lseek(fd, 0, SEEK_CUR) : 0;
@@ -71,7 +72,8 @@ static bool fill_from_file(struct source *source, uint64_t offset, size_t count)
     count = (size_t)LESSER(GREATER(count, FILE_WINDOW_BYTES), source->size - offset);
     source->window_start = offset;
     source->window_count = count;
-    return reserve_window(source, count) &&
+    return check_not_cancelled(source->cancelled, &source->failure) &&
+           reserve_window(source, count) &&
            source_read(source, offset, source->window, count, &source->failure);
 }
 
@@ -102,12 +104,18 @@ static void discard_before(struct source *source, uint64_t offset) {
 static bool fill_from_pipe(struct source *source, uint64_t offset, size_t count) {
     if (offset < source->window_start)
         return fail(&source->failure, FLACUDA_ERROR_IO, "cannot go back in a pipe");
-    if (!reserve_window(source, GREATER(count, PIPE_WINDOW_BYTES)))
+    const uint64_t first = GREATER(LESSER(offset, source->held), source->window_start);
+    if (source->held < offset && offset + count - first > MAX_HELD_BYTES)
+        return false;
+    // With room to spare, the bytes that are kept seldom have to move.
+    const size_t needed = (size_t)(offset - first) + count;
+    if (needed + needed / 4 > source->window_capacity &&
+        !reserve_window(source, GREATER(needed + needed / 2, PIPE_WINDOW_BYTES)))
         return false;
     while (source->size == SOURCE_UNKNOWN_SIZE &&
            source->window_start + source->window_count < offset + count) {
         if (source->window_count == source->window_capacity)
-            discard_before(source, offset);
+            discard_before(source, first);
         if (!read_pipe(source))
             return false;
     }
@@ -138,6 +146,34 @@ bool source_reaches(struct source *source, uint64_t end) {
     if (source->size == SOURCE_UNKNOWN_SIZE && end > source->window_start)
         return source_view(source, end - 1, 1).count == 1;
     return end <= source->size;
+}
+
+uint64_t source_skip_zeros(struct source *source, uint64_t offset, uint64_t limit) {
+    uint64_t zeros = 0;
+    for (bool goes_on = true; goes_on;) {
+        const struct view view =
+            source_view(source, offset + zeros, (size_t)LESSER(limit - zeros, FILE_WINDOW_BYTES));
+        size_t count = 0;
+        while (count < view.count && !view.bytes[count])
+            count++;
+        zeros += count;
+        goes_on = count == FILE_WINDOW_BYTES;
+    }
+    return offset + zeros;
+}
+
+uint64_t source_hold(struct source *source, uint64_t offset) {
+    const uint64_t previous = source->held;
+    source->held = LESSER(previous, offset);
+    return previous;
+}
+
+void source_end_hold(struct source *source, uint64_t previous) {
+    source->held = previous;
+}
+
+uint64_t source_earliest(const struct source *source) {
+    return source->seekable ? 0 : source->window_start;
 }
 
 bool view_is_zero(struct view view) {

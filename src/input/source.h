@@ -9,6 +9,8 @@
 
 // How far a reader looks past the audio that it hands out, to see tags at a pipe's end in time.
 enum { LOOKAHEAD_BYTES = 64 * 1024 };
+// How much further, where it has to learn whether some bytes are a tag or a chunk.
+enum { MAX_HELD_BYTES = 65 << 20 };
 
 struct view {
     const uint8_t *bytes;
@@ -25,6 +27,7 @@ struct source {
     uint8_t *window; // holds `window_count` bytes from `window_start`
     uint64_t window_start;
     size_t window_count, window_capacity;
+    uint64_t held; // see source_hold
 
     // Set by the first view that fails. From then on the input seems to have ended, so that parsers
     // need no error path of their own; whoever called them checks this.
@@ -42,6 +45,16 @@ struct view source_view(struct source *source, uint64_t offset, size_t count);
 bool source_matches(struct source *source, uint64_t offset, const void *bytes, size_t count);
 // Whether the input has every byte before `end`. On a pipe, this moves on to there.
 bool source_reaches(struct source *source, uint64_t end);
+
+// The end of the run of zeros at `offset`, or of its first `limit` bytes.
+uint64_t source_skip_zeros(struct source *source, uint64_t offset, uint64_t limit);
+
+// Lets views look ahead in a pipe and still come back to `offset`. More than MAX_HELD_BYTES ahead,
+// they see nothing. Returns what source_end_hold needs.
+uint64_t source_hold(struct source *source, uint64_t offset);
+void source_end_hold(struct source *source, uint64_t previous);
+// The first byte that can still be viewed.
+uint64_t source_earliest(const struct source *source);
 
 // Reads exactly `count` bytes of a file, from any thread.
 bool source_read(const struct source *source, uint64_t offset, void *bytes, size_t count,

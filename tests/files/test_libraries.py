@@ -17,6 +17,11 @@ ENCODE = ["-s", "-j1", "in", "-o", "out.flac"]
 
 # libsndfile's numbers for containers and codings.
 WAV, AU, PAF, SVX, VOC, MAT4, SDS, FLAC, CAF = (n << 16 for n in (1, 3, 5, 6, 8, 12, 17, 23, 24))
+NIST, IRCAM, MAT5, PVF, XI, HTK, AVR, WVE, MPC2K = (
+    n << 16 for n in (7, 10, 13, 14, 15, 16, 18, 25, 33)
+)
+LITTLE, BIG = 1 << 28, 2 << 28
+PCM_32, PCM_U8, MU_LAW, A_LAW, DPCM_8, DPCM_16 = 4, 5, 0x10, 0x11, 0x50, 0x51
 PCM_8, PCM_16, PCM_24, ALAC_16, ALAC_20, ALAC_24, ALAC_32 = 1, 2, 3, 0x70, 0x71, 0x72, 0x73
 
 
@@ -29,6 +34,17 @@ def write_with_libsndfile(kind, channels=2, bits=16, samples=8195):
     audio = music(samples, channels, bits)
     words = (audio << (32 - bits)).astype(np.int32).tobytes()
     assert library.sf_writef_int(file, words, ctypes.c_int64(samples)) == samples
+    library.sf_close(file)
+    return audio
+
+
+def read_with_libsndfile(shape):
+    library = ctypes.CDLL("libsndfile.so.1")
+    library.sf_open.restype = ctypes.c_void_p
+    file = ctypes.c_void_p(library.sf_open(b"in", 0x10, ctypes.create_string_buffer(32)))
+    audio = np.zeros(shape, np.int16)
+    pointer = ctypes.c_void_p(audio.ctypes.data)
+    assert library.sf_readf_short(file, pointer, ctypes.c_int64(len(audio))) == len(audio)
     library.sf_close(file)
     return audio
 
@@ -106,34 +122,121 @@ def test_tags_do_not_decide_whether_a_caf_is_whole(title):
     assert_refused("cut short")
 
 
-@pytest.mark.parametrize("container", [AU, CAF, MAT4], ids=["au", "caf", "mat4"])
-@pytest.mark.parametrize("counted", [0, 1000, 8190])
-def test_header_that_counts_too_little(container, counted):
-    """As a recorder leaves it, that stopped some time after it last wrote the header."""
-    write_with_libsndfile(container | PCM_16, samples=counted)
-    stale = Path("in").read_bytes()
-    audio = write_with_libsndfile(container | PCM_16)
-    assert_encoded(audio)
-    with open("in", "r+b") as file:
-        file.write(stale[: len(stale) - 4 * counted])
-    if counted < 8190:
-        assert_refused("unfinished")
-    else:
-        assert "after the audio" in run(*ENCODE).stderr
-        assert_holds("out.flac", audio[:counted])
+# Each container with each way to store a sample: its kind, channels and depth.
+STATE_A_LENGTH = {
+    "au": (AU | PCM_24 | LITTLE, 2, 24),
+    "au mu-law": (AU | MU_LAW, 2, 16),
+    "avr": (AVR | PCM_16, 2, 16),
+    "avr unsigned": (AVR | PCM_U8, 1, 8),
+    "caf": (CAF | PCM_32 | LITTLE, 2, 32),
+    "caf a-law": (CAF | A_LAW, 1, 16),
+    "htk": (HTK | PCM_16, 1, 16),
+    "mat4": (MAT4 | PCM_16 | LITTLE, 2, 16),
+    "mat4 big": (MAT4 | PCM_32 | BIG, 3, 32),
+    "mat5": (MAT5 | PCM_U8 | LITTLE, 1, 8),
+    "mat5 big": (MAT5 | PCM_16 | BIG, 2, 16),
+    "mpc2k": (MPC2K | PCM_16, 2, 16),
+    "nist": (NIST | PCM_16 | BIG, 2, 16),
+    "nist 24": (NIST | PCM_24 | LITTLE, 1, 24),
+    "nist mu-law": (NIST | MU_LAW, 2, 16),
+    "voc": (VOC | PCM_16, 2, 16),
+    "voc 8": (VOC | PCM_U8, 1, 8),
+    "voc 8 stereo": (VOC | PCM_U8, 2, 8),
+    "voc a-law": (VOC | A_LAW, 1, 16),
+    "wve": (WVE | A_LAW, 1, 16),
+    "xi": (XI | DPCM_16, 1, 16),
+    "xi 8": (XI | DPCM_8, 1, 8),
+}
+STATE_NONE = {
+    "ircam": (IRCAM | PCM_16 | LITTLE, 2, 16),
+    "ircam big": (IRCAM | PCM_32 | BIG, 1, 32),
+    "paf": (PAF | PCM_16 | BIG, 2, 16),
+    "paf 24": (PAF | PCM_24 | LITTLE, 2, 24),
+    "pvf": (PVF | PCM_8, 2, 8),
+}
+FORMATS = STATE_A_LENGTH | STATE_NONE
 
 
-@pytest.mark.parametrize("container", [AU, CAF, MAT4], ids=["au", "caf", "mat4"])
-def test_a_closing_tag_or_zeros_are_not_uncounted_audio(container):
-    audio = write_with_libsndfile(container | PCM_16)
-    whole = Path("in").read_bytes()
-    frame = b"TIT2\0\0\0\4\0\0\0End".ljust(2048, b"\0")
-    Path("in").write_bytes(whole + b"ID3\3\0\0\0\0\x10\0" + frame)
-    run("-w", *ENCODE)
-    assert read_flac("out.flac").tags == ["TITLE=End"]
-    Path("in").write_bytes(whole + bytes(4000))
-    assert "after the audio" in run("-f", *ENCODE).stderr
+def write_format(name):
+    """Returns the file's bytes, and its audio as libsndfile decodes it."""
+    kind, channels, bits = FORMATS[name]
+    audio = write_with_libsndfile(kind, channels, bits, samples=8190)
+    if kind & 0xFFFF in (MU_LAW, A_LAW):
+        audio = read_with_libsndfile(audio.shape)
+    data = Path("in").read_bytes()
+    if kind & 0xFF0000 == XI:  # libsndfile leaves its size 0
+        data = data[:298] + struct.pack("<I", len(audio) * bits // 8) + data[302:]
+    return data, audio
+
+
+def encode(data, audio, *options):
+    Path("in").write_bytes(data)
+    said = run(*options, *ENCODE).stderr
     assert_holds("out.flac", audio)
+    tags = read_flac("out.flac").tags
+    os.unlink("out.flac")
+    return said, tags
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_each_format_with_and_without_closing_tags(name):
+    data, audio = write_format(name)
+    said, _ = encode(data, audio)
+    assert not said or "is expanded" in said
+    frame = b"TPE1\0\0\0\4\0\0\0Ann".ljust(2**17, b"\0")
+    id3v2, id3v1 = b"ID3\3\0\0\0\x08\0\0" + frame, b"TAG".ljust(127, b"\0") + b"\xff"
+    assert "ARTIST=Ann" in encode(data + id3v2 + id3v1, audio)[1]
+    encode(data + id3v1, audio)
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_each_format_joined_to_itself(name):
+    Path("in").write_bytes(write_format(name)[0] * 2)
+    assert_refused("audio")
+
+
+@pytest.mark.parametrize("name", STATE_A_LENGTH)
+def test_each_format_cut_short(name):
+    data, audio = write_format(name)
+    for missing in (12, 4000):
+        Path("in").write_bytes(data[:-missing])
+        assert_refused("cut short")
+
+
+# libsndfile counts that file's closing byte as a sample, which shows only at the file's end.
+@pytest.mark.parametrize("name", [name for name in STATE_A_LENGTH if name != "voc a-law"])
+def test_each_format_with_bytes_that_it_does_not_count(name):
+    data, audio = write_format(name)
+    Path("in").write_bytes(data + b"\x55" * 240)
+    assert_refused("--trust-chunk-sizes")
+    assert "left out" in encode(data + b"\x55" * 240, audio, "--trust-chunk-sizes")[0]
+
+
+@pytest.mark.parametrize("container", [AU, AVR, CAF, MAT4, MAT5, MPC2K, NIST])
+def test_header_that_counts_nothing(container):
+    """As a recorder leaves it that stopped before it wrote the header again."""
+    write_with_libsndfile(container | PCM_16, samples=0)
+    header = Path("in").read_bytes()
+    audio = write_with_libsndfile(container | PCM_16)
+    assert "unfinished" in encode(header + Path("in").read_bytes()[len(header) :], audio)[0]
+
+
+def test_xi_as_libsndfile_writes_it():
+    audio = write_with_libsndfile(XI | DPCM_16, channels=1)
+    encode(Path("in").read_bytes(), audio)
+
+
+def test_paf_that_ends_inside_a_block():
+    Path("in").write_bytes(write_format("paf 24")[0][:-32])
+    assert_refused("cut short")
+
+
+def test_alac_with_closing_tags_or_a_second_file():
+    audio = write_with_libsndfile(CAF | ALAC_16)
+    data = Path("in").read_bytes()
+    assert encode(data + b"TAGEnd".ljust(127, b"\0") + b"\xff", audio)[1] == ["TITLE=End"]
+    Path("in").write_bytes(data * 2)
+    assert_refused("more audio follows")
 
 
 def test_caf_with_chunks_after_its_padded_audio():

@@ -1,5 +1,5 @@
 flacuda_add_test(metadata metadata.c)
 flacuda_add_test(text text.c)
-foreach(topic layouts repairs refusals tags id3 charsets flac_tags flac programs foreign)
+foreach(topic layouts speakers repairs trailers refusals tags id3 charsets flac_tags flac programs foreign)
   flacuda_add_pytest(input_${topic} test_${topic}.py)
 endforeach()

@@ -109,6 +109,32 @@ def aifc(audio, codec, data, bits=16):
     return form(version, fmt, aiff_sound(data), kind=b"AIFC")
 
 
+def caf_chunk(name, body, size=None):
+    return name + struct.pack(">q", len(body) if size is None else size) + body
+
+
+def caf(audio, bits=16, *, before=b"", after=b"", size=None, width=None, order=">", rate=44100):
+    """A given `size` is that of the audio, or -1 for an unknown one."""
+    channels, data = audio.shape[1], stored(audio, bits, width, order)
+    packet_bytes = channels * (width or (bits + 7) // 8)
+    flags = 2 if order == "<" else 0
+    fmt = struct.pack(">d4s5I", rate, b"lpcm", flags, packet_bytes, 1, channels, bits)
+    sound = caf_chunk(b"data", bytes(4) + data, size if size in (None, -1) else size + 4)
+    return b"caff\0\1\0\0" + caf_chunk(b"desc", fmt) + before + sound + after
+
+
+def au(audio, bits=16, *, size=None, order=">"):
+    data = stored(audio, bits, order=order)
+    fields = 28, len(data) if size is None else size, bits // 8 + 1, 44100, audio.shape[1]
+    return struct.pack(order + "6I4x", 0x2E736E64, *fields) + data
+
+
+def apple_layout(tag=0, bitmap=0, labels=()):
+    """The body of a CHAN or chan chunk."""
+    speakers = b"".join(struct.pack(">I16x", label) for label in labels)
+    return struct.pack(">HHII", tag, 0, bitmap, len(labels)) + speakers
+
+
 def info(**entries):
     chunks = (chunk(name.encode(), value + b"\0") for name, value in entries.items())
     return chunk(b"LIST", b"INFO" + b"".join(chunks))
@@ -131,13 +157,24 @@ def id3v1(title):
     return b"TAG" + title[:30].ljust(124, b"\0") + b"\xff"
 
 
-def ape_tag():
-    item = struct.pack("<II", 1, 0) + b"Title\0A"
+def id3v1_extended(title):
+    return b"TAG+" + title[30:90].ljust(223, b"\0") + id3v1(title)
+
+
+def ape_tag(value=b"A", has_header=True):
+    item = struct.pack("<II", len(value), 0) + b"Title\0" + value
     header, footer = (
         b"APETAGEX" + struct.pack("<IIII8x", 2000, len(item) + 32, 1, flags)
-        for flags in (0xA0000000, 0x80000000)
+        for flags in (0xA0000000, 0x80000000 if has_header else 0)
     )
-    return header + item + footer
+    return (header if has_header else b"") + item + footer
+
+
+def lyrics3(text=b"La la", version=2):
+    if version == 1:
+        return b"LYRICSBEGIN" + text + b"LYRICSEND"
+    fields = b"LYRICSBEGIN" + b"LYR%05d" % len(text) + text
+    return fields + b"%06dLYRICS200" % len(fields)
 
 
 def png(width=3, height=2):
@@ -188,6 +225,11 @@ class Encoder:
         assert (flac.samples, flac.channels, flac.bits) == (*audio.shape, bits)
         assert flac.md5 == pcm_md5(audio, bits)
         return flac
+
+    def keeps_input(self, data, *options):
+        """Asserts that the run succeeds, but does not delete the input when asked to."""
+        assert "not deleted" in self.attempt(data, "--delete-input-file", *options, status=0).stderr
+        assert self.input.exists()
 
     def refuses(self, data, cause, *options):
         """Asserts a refusal that names the cause and leaves nothing, and returns its text."""

@@ -1,5 +1,7 @@
 """FLAC as input: its blocks are kept, and its damage is found."""
 
+import re
+
 import pytest
 
 from builders import LONG, ape_tag, id3v1, id3v2, png, tool
@@ -50,11 +52,11 @@ def test_blocks_are_kept_and_added_to(encoder):
     audio = music(588 * 10)
     data = flac_bytes(encoder.folder, audio, f"--cuesheet={cue}", f"--picture={cover}", "-T", "a=1")
     data = with_block(with_block(data, Block.APPLICATION, b"testbody"), 99, b"from the future")
-    after = encoder.accepts(data, audio, "-T", "A=2")
+    after = encoder.accepts(data, audio, "-T", "B=2")
     before = read_flac(encoder.input)
     for kind in (Block.CUESHEET, Block.PICTURE, Block.APPLICATION, 99):
         assert after.bodies(kind) == before.bodies(kind) != []
-    assert after.tags == ["a=1", "A=2"]
+    assert after.tags == ["a=1", "B=2"]
 
 
 def test_id3_around_the_file(encoder, original):
@@ -93,11 +95,74 @@ def test_damage(encoder, original):
     encoder.refuses(patched(original, MD5, b"\1" * 16), "MD5")
     encoder.refuses(original[:middle], "cut short")
     encoder.refuses(original[:50], "past the end")
-    encoder.refuses(original * 2, "goes on past")
-    for samples in (1152, 5000):
-        encoder.refuses(
-            patched(original, TOTAL_SAMPLES, samples.to_bytes(4, "big")), "goes on past"
-        )
+    encoder.refuses(original + b"leftovers" * 500, "--trust-chunk-sizes")
+
+
+def with_count(data, samples):
+    return patched(data, TOTAL_SAMPLES, samples.to_bytes(4, "big"))
+
+
+WRONG_COUNTS = [1, 1152, 5000, LONG - LONG % 1152, LONG - 1, LONG + 1, 2 * LONG]
+
+
+@pytest.mark.parametrize("count", WRONG_COUNTS)
+def test_a_wrong_count_is_repaired_where_the_md5_proves_the_audio(encoder, original, count):
+    data = with_count(original, count)
+    encoder.accepts(data, AUDIO, warning=f"counts {count} samples")
+    encoder.accepts(data + id3v1(b"Own"), AUDIO, warning="MD5")
+    assert "repairs" in run("-t", "-", input=data, status=1).stderr
+    assert "repairs" in run("-t", encoder.input, status=1).stderr
+
+
+@pytest.mark.parametrize("count", [5000, 2 * LONG])
+def test_a_file_is_repaired_in_time_for_what_needs_its_length(by_path, by_pipe, original, count):
+    data = with_count(original, count)
+    by_path.accepts(data, AUDIO[:-7], "--until=-7", warning="MD5")
+    by_path.output.write_bytes(run("-c", by_path.input).stdout)
+    assert read_flac(by_path.output).samples == LONG
+    by_path.accepts(data, AUDIO, "--delete-input-file", warning="MD5")
+    assert not by_path.input.exists()
+    by_pipe.refuses(data, "--trust-frames", "--until=-7")
+
+
+@pytest.mark.parametrize("md5", [bytes(16), b"\1" * 16], ids=["no md5", "wrong md5"])
+@pytest.mark.parametrize("count", [5000, 2 * LONG])
+def test_without_that_proof_the_error_names_the_rescue(encoder, original, count, md5):
+    data = patched(with_count(original, count), MD5, md5)
+    assert re.findall("--[a-z-]+", encoder.refuses(data, str(count))) == ["--trust-frames"]
+    encoder.accepts(data, AUDIO, "--trust-frames", warning=str(count))
+    if not encoder.piped:
+        encoder.keeps_input(data, "--trust-frames")
+
+
+def test_trusting_frames_rescues_the_whole_ones_of_a_file_that_is_cut(encoder, original):
+    encoder.refuses(original[:-100], "--trust-frames")
+    encoder.accepts(original[:-100], AUDIO[: LONG - LONG % 1152], "--trust-frames", warning="cut")
+
+
+def test_trusting_frames_passes_no_damage(encoder, original):
+    first_frame = original.index(b"\xff\xf8", 8000)
+    for place in (len(original) // 2, first_frame, original.index(b"\xff\xf8\x39", 100_000)):
+        data = patched(original, place, original[place] ^ 0x10)
+        assert "--" not in encoder.refuses(data, "damaged at sample", "--trust-frames")
+
+
+def test_a_piece_whose_frames_do_not_start_at_zero(encoder):
+    head = flac_bytes(encoder.folder, AUDIO[: 3 * 1152], "--no-seektable")
+    whole = flac_bytes(encoder.folder, AUDIO, "--no-seektable")
+    header = flac_bytes(encoder.folder, AUDIO[3 * 1152 :], "--no-seektable")
+    header = header[: -len(read_flac(encoder.folder / "made.flac").frames)]
+    encoder.accepts(header + whole[len(head) :], AUDIO[3 * 1152 :])
+
+
+@pytest.mark.parametrize("level", ["-5", "-11"])
+def test_a_file_and_a_pipe_give_the_same_bytes(by_path, by_pipe, level):
+    by_path.accepts(wav_bytes(AUDIO), AUDIO, level)
+    data = by_path.output.read_bytes()
+    from_file = by_path.accepts(data, AUDIO, "-S", "1s")
+    assert by_pipe.accepts(data, AUDIO, "-S", "1s") == from_file
+    assert len(from_file.seek_points) == 4
+    by_pipe.accepts(data, AUDIO[:-7], "--until=-7")
 
 
 def test_a_missing_frame_does_not_become_silence(encoder):

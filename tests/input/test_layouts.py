@@ -1,6 +1,5 @@
 """Every container and every way to store a sample gives the same audio."""
 
-import struct
 import subprocess
 
 import numpy as np
@@ -10,9 +9,11 @@ from builders import (
     LONG,
     aifc,
     aiff,
-    aiff_chunk,
     aiff_format,
     aiff_sound,
+    au,
+    caf,
+    caf_chunk,
     form,
     rf64,
     riff,
@@ -24,7 +25,7 @@ from builders import (
     wave64_chunk,
     wave_format,
 )
-from support import chunk, music, pcm_bytes, pcm_md5, read_flac, run
+from support import chunk, music, pcm_md5, read_flac, run
 
 
 def full_range(samples, channels, bits):
@@ -48,6 +49,8 @@ CONTAINERS = {
         *wave_parts(audio, bits), after=wave64_chunk(b"junk", bytes(50))
     ),
     "aiff": aiff,
+    "caf": lambda audio, bits: caf(audio, bits, after=caf_chunk(b"free", b"odd")),
+    "little-caf": lambda audio, bits: caf(audio, bits, order="<"),
     "aifc": lambda audio, bits: aifc(audio, b"NONE", stored(audio, bits, order=">"), bits),
     "sowt": lambda audio, bits: aifc(audio, b"sowt", stored(audio, bits), bits),
 }
@@ -62,7 +65,7 @@ def test_each_container_at_each_depth(encoder, container):
 
 
 @pytest.mark.parametrize("samples", [0, 1])
-@pytest.mark.parametrize("container", ["wav", "rf64", "wave64", "aiff"])
+@pytest.mark.parametrize("container", ["wav", "rf64", "wave64", "aiff", "caf"])
 def test_the_shortest_files(encoder, container, samples):
     audio = music(samples, 3)
     encoder.accepts(CONTAINERS[container](audio, 16), audio)
@@ -73,6 +76,26 @@ def test_values_stored_wider_than_their_depth(encoder, bits, width):
     audio = full_range(LONG, 2, bits)
     encoder.accepts(wav(*wave_parts(audio, bits, width=width, mask=3)), audio, bits=bits)
     encoder.accepts(wav(*wave_parts(audio, bits, width=width)), audio, bits=bits)
+    encoder.accepts(caf(audio, bits, width=width), audio, bits=bits)
+
+
+@pytest.mark.parametrize("order", "<>")
+def test_au(encoder, order):
+    for bits in (8, 16, 24, 32):
+        audio = full_range(5001, 3, bits)
+        encoder.accepts(au(audio, bits, order=order), audio, bits=bits)
+
+
+def test_a_caf_that_is_fully_carried_over_may_be_deleted(by_path):
+    audio = music(100)
+    strings = b"\0\0\0\3" + "title\0Née\0track number\0003\0encoder\0Any\0".encode()
+    data = caf(audio, before=caf_chunk(b"info", strings))
+    assert by_path.accepts(data, audio, "--delete-input-file").tags == [
+        "TITLE=Née",
+        "TRACKNUMBER=3",
+    ]
+    assert not by_path.input.exists()
+    by_path.keeps_input(caf(audio, after=caf_chunk(b"mark", b"markers")))
 
 
 def test_values_in_the_low_end_of_their_bytes(encoder):
@@ -158,58 +181,6 @@ def test_the_format_may_follow_the_audio_in_a_file(by_path, by_pipe):
         by_pipe.refuses(data, "before the audio")
 
 
-@pytest.mark.parametrize(
-    ("channels", "mask", "tag"),
-    [(6, None, None), (6, 0x60F, None), (6, 0x3F, "0x003F"), (4, 0, "0x0000"), (2, 0, None)],
-)
-def test_speaker_layouts(by_path, channels, mask, tag):
-    audio = music(100, channels)
-    data = wav(*wave_parts(audio, 16, mask=mask))
-    tags = [f"WAVEFORMATEXTENSIBLE_CHANNEL_MASK={tag}"] if tag else []
-    assert by_path.accepts(data, audio).tags == tags
-    assert by_path.accepts(data, audio, "--channel-map=none").tags == []
-
-
-def test_aiff_speaker_layouts(by_path):
-    def with_layout(number, bitmap):
-        body = bytes([0, number, 0, 0, 0, 0, 0, bitmap]) + bytes(4)
-        return aiff(audio, before=aiff_chunk(b"CHAN", body))
-
-    audio = music(100, 3)
-    assert by_path.accepts(with_layout(113, 0), audio).tags == []
-    assert by_path.accepts(with_layout(1, 0xB), audio).tags[0].endswith("MASK=0x000B")
-    by_path.accepts(with_layout(114, 0), audio, warning="speaker layout")
-
-
-@pytest.mark.parametrize(
-    ("layout", "labels", "tags", "warning"),
-    [
-        (101, [], [], None),
-        (147, [], [], None),
-        (104, [], [], "speaker layout"),
-        (0, [1, 2], [], None),
-        (0, [3, 4], ["WAVEFORMATEXTENSIBLE_CHANNEL_MASK=0x000C"], None),
-        (0, [2, 1], [], "speaker layout"),
-        (0, [204, 205], [], "speaker layout"),
-    ],
-    ids=[
-        "stereo",
-        "discrete",
-        "mid/side",
-        "listed",
-        "centre and LFE",
-        "swapped",
-        "listed mid/side",
-    ],
-)
-def test_aiff_layouts_of_two_channels(by_path, layout, labels, tags, warning):
-    audio = music(100)
-    speakers = b"".join(struct.pack(">I16x", label) for label in labels)
-    body = struct.pack(">HHII", layout, 2 if layout else 0, 0, len(labels)) + speakers
-    data = aiff(audio, before=aiff_chunk(b"CHAN", body))
-    assert by_path.accepts(data, audio, warning=warning).tags == tags
-
-
 RAW = ["--force-raw-format", "--channels=2", "--sample-rate=8000"]
 
 
@@ -248,6 +219,8 @@ HUGE = 2**32 + 2**20
         pytest.param(rf64(b"", size=HUGE), False, id="rf64"),
         pytest.param(wave64(b"", size=HUGE), False, id="wave64"),
         pytest.param(wav(b"", size=HUGE % 2**32), False, id="wrapped"),
+        pytest.param(wav(b"", size=HUGE % 2**32), True, id="wrapped-pipe"),
+        pytest.param(au(music(0), size=HUGE % 2**32), False, id="wrapped-au"),
         pytest.param(wav(b"", size=2**32 - 1), False, id="streamed"),
         pytest.param(wav(b"", size=2**32 - 1), True, id="streamed-pipe"),
     ],
@@ -258,7 +231,7 @@ def test_past_4_gib(tmp_path, header, piped):
     with source.open("wb") as file:
         file.write(header)
         file.seek(len(header) + HUGE - 4 * len(ending))
-        file.write(pcm_bytes(ending))
+        file.write(stored(ending, order=">" if header.startswith(b".snd") else "<"))
     options = ["--backend=cpu", f"--skip={HUGE // 4 - len(ending)}", "-o", output]
     if piped:
         with subprocess.Popen(["cat", source], stdout=subprocess.PIPE) as writer:

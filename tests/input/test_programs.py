@@ -38,6 +38,8 @@ def check_file_and_pipe(encoder, write, bits, options, streams_zero_sizes=False)
         (24, "-c:a pcm_s24be -f aiff"),
         (16, "-c:a pcm_s16le -f aiff"),
         (16, "-f flac"),
+        (24, "-c:a pcm_s24le -f caf"),
+        (16, "-f au"),
     ],
 )
 def test_ffmpeg(encoder, bits, options):
@@ -47,7 +49,9 @@ def test_ffmpeg(encoder, bits, options):
 
 
 @pytest.mark.parametrize("bits", [8, 24])
-@pytest.mark.parametrize("options", ["-t wav", "-B -t wav", "-t w64", "-t aiff", "-t aifc"])
+@pytest.mark.parametrize(
+    "options", ["-t wav", "-B -t wav", "-t w64", "-t aiff", "-t aifc", "-t caf", "-t au"]
+)
 def test_sox(encoder, bits, options):
     check_file_and_pipe(encoder, sox, bits, options.split())
 
@@ -71,6 +75,29 @@ def test_other_containers(by_path, write, bits, options):
     by_path.accepts(data, audio, bits=bits)
     by_path.accepts(data, audio[9000:], "--skip=9000", bits=bits)
     by_path.refuses(data[:-5000], "cut short")
+
+
+@pytest.mark.parametrize("kind", ["mat4", "mat5", "pvf", "sph", "paf", "sf", "htk"])
+def test_what_sox_streams_in_formats_that_need_a_file(by_path, kind):
+    audio = music(20_000, 1)
+    data = sox(audio, 16, "-t", kind, "-")
+    by_path.accepts(data, audio, warning=kind == "htk" and "unfinished")
+    if kind != "htk":  # which has no signature to find
+        by_path.refuses(data * 2, "more audio follows")
+
+
+@pytest.mark.parametrize("kind", ["w64", "caf"])
+def test_two_streams_from_sox(encoder, kind):
+    encoder.refuses(sox(music(20_000), 16, "-t", kind, "-") * 2, "more audio follows")
+
+
+@pytest.mark.parametrize("container", ["aiff", "caf"])
+@pytest.mark.parametrize("layout", ["2.1", "quad", "5.0", "5.1", "6.1", "octagonal"])
+def test_ffmpegs_surround_keeps_its_order(by_path, container, layout):
+    channels = {"2.1": 3, "quad": 4, "5.0": 5, "5.1": 6, "6.1": 7, "octagonal": 8}[layout]
+    audio = music(1000, channels)
+    ffmpeg(audio, 16, "-af", f"channelmap=channel_layout={layout}", "-f", container, by_path.input)
+    by_path.accepts(by_path.input.read_bytes(), audio)
 
 
 def test_other_containers_bring_their_tags(by_path):

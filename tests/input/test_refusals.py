@@ -14,6 +14,7 @@ from builders import (
     id3v2,
     info,
     rf64,
+    riff,
     seven_bit,
     sized,
     stored,
@@ -65,7 +66,15 @@ def test_float_that_calls_itself_pcm(encoder):
 
 
 @pytest.mark.parametrize(
-    ("codec", "container"), [("adpcm_ms", "wav"), ("adpcm_ima_qt", "aiff"), ("mp2", "mp2")]
+    ("codec", "container"),
+    [
+        ("adpcm_ms", "wav"),
+        ("adpcm_ima_qt", "aiff"),
+        ("adpcm_ima_qt", "caf"),
+        ("mp2", "mp2"),
+        ("libmp3lame", "mp3"),
+        ("aac", "adts"),
+    ],
 )
 def test_lossy(by_path, codec, container):
     follow_advice(by_path, by_path.refuses(converted(by_path, codec, container), "not PCM"))
@@ -78,6 +87,46 @@ def test_lossy(by_path, codec, container):
 def test_containers_that_are_not_read(by_path, codec, container):
     follow_advice(by_path, by_path.refuses(converted(by_path, codec, container), "ffmpeg"))
     assert md5_of(by_path.folder / "OUTPUT.flac") == pcm_md5(AUDIO)
+
+
+def test_bare_flac_frames(by_path):
+    by_path.accepts(wav_bytes(AUDIO), AUDIO)
+    said = by_path.refuses(read_flac(by_path.output).frames, "bare FLAC frames")
+    follow_advice(by_path, said)
+    assert md5_of(by_path.folder / "OUTPUT.flac") == pcm_md5(AUDIO)
+
+
+def sphere(field):
+    lines = ["NIST_1A", "   1024", "channel_count -i 1", "sample_rate -i 8000", field, "end_head"]
+    return "\n".join(lines).encode().ljust(1024) + stored(AUDIO)
+
+
+TRUE_CAUSES = {
+    "UTF-16 text": "\ufeffA list of songs".encode("utf-16-le") * 200,
+    "as UTF-16 text does": "\ufeffA list of songs".encode("utf-16-be"),
+    "Shorten cannot be read": b"ajkg\2" + stored(AUDIO),
+    "embedded-shorten-v2.00' cannot": sphere("sample_coding -s26 pcm,embedded-shorten-v2.00"),
+    "embedded-wavpack' cannot": sphere("sample_coding -s21 ulaw,embedded-wavpack"),
+    "shortpack-v0' cannot": sphere("sample_byte_format -s12 shortpack-v0"),
+    "0xF1AC' cannot": wav(stored(AUDIO), wave_format(tag=0xF1AC)),
+    "'DWVW' cannot": aifc(AUDIO, b"DWVW", stored(AUDIO)),
+    "'flac' cannot": aifc(AUDIO, b"flac", stored(AUDIO)),
+    "'AU format 19' cannot": b".snd" + struct.pack(">5I", 24, 4, 19, 8000, 1) + bytes(4),
+    "'wavl' list": riff(chunk(b"fmt ", wave_format()), chunk(b"LIST", b"wavl")),
+    "no chunk of audio": riff(chunk(b"fmt ", wave_format())),
+}
+
+
+@pytest.mark.parametrize("cause", TRUE_CAUSES)
+def test_the_true_cause_is_named(by_path, cause):
+    said = by_path.refuses(TRUE_CAUSES[cause], cause).partition("input: ")[2]
+    assert not re.search("MPEG|damaged|cut short|only grow", said)
+
+
+@pytest.mark.parametrize("first", [b"\xff\xff", b"\xff\xfb\x90", b"\xff\xf1", b"\xff\xf8", b"\1\4"])
+def test_raw_pcm_is_not_known_by_its_first_sample(by_path, first):
+    said = by_path.refuses(first + stored(AUDIO >> 10), "not a known kind of audio")
+    assert said.count("\n") == 1
 
 
 @pytest.mark.parametrize("bits", [8, 32])

@@ -1,5 +1,6 @@
 """Headers that are wrong about the audio's size lose no samples, and add none."""
 
+import numpy as np
 import pytest
 
 from builders import (
@@ -8,10 +9,10 @@ from builders import (
     aiff,
     aiff_format,
     aiff_sound,
-    ape_tag,
+    au,
+    caf,
     form,
     id3v1,
-    id3v2,
     info,
     rf64,
     riff,
@@ -26,7 +27,6 @@ from support import chunk, music
 AUDIO = music(LONG)
 DATA = stored(AUDIO)
 SOFTWARE = info(ISFT=b"A recorder")
-TITLE = id3v2((b"TIT2", b"\0End"))
 
 
 @pytest.mark.parametrize("size", [PLACEHOLDER, 0x7FFFF000, 0x7FFFEFFC, 0x7FFF0000, 0x80000000])
@@ -34,11 +34,45 @@ def test_streamed_sizes(encoder, size):
     encoder.accepts(wav(DATA, size=size), AUDIO)
 
 
-@pytest.mark.parametrize("size", [0, 4000, len(DATA) - 2000])
-def test_stale_sizes(encoder, size):
-    encoder.accepts(wav(DATA, size=size), AUDIO, warning="unfinished")
-    encoder.accepts(rf64(DATA, size=size), AUDIO, warning="unfinished")
-    encoder.accepts(wave64(DATA[:-4], size=size), AUDIO[:-1], warning="unfinished")
+def test_zero_sizes(encoder):
+    for data in (wav(DATA, size=0), rf64(DATA, size=0), caf(AUDIO, size=0), au(AUDIO, size=0)):
+        encoder.accepts(data, AUDIO, warning="unfinished")
+        encoder.accepts(data, AUDIO, "--trust-chunk-sizes", warning="unfinished")
+    encoder.accepts(wave64(DATA[:-4], size=0), AUDIO[:-1], warning="unfinished")
+
+
+STALE = {
+    "wav": lambda size: wav(DATA, size=size),
+    "rf64": lambda size: rf64(DATA, size=size),
+    "wave64": lambda size: wave64(DATA, size=size)[:-4],
+    "aiff": lambda size: aiff(AUDIO[: size // 4]) + stored(AUDIO[size // 4 :], order=">"),
+    "caf": lambda size: caf(AUDIO, size=size),
+    "au": lambda size: au(AUDIO, size=size),
+}
+
+
+@pytest.mark.parametrize("size", [4000, len(DATA) - 2004, len(DATA) - 4])
+@pytest.mark.parametrize("container", STALE)
+def test_a_size_that_leaves_bytes_over_is_ambiguous(encoder, container, size):
+    data = STALE[container](size)
+    assert "--trust-chunk-sizes" in encoder.refuses(data, "--ignore-chunk-sizes")
+    encoder.accepts(data, AUDIO, "--ignore-chunk-sizes")
+    encoder.accepts(data, AUDIO[: size // 4], "--trust-chunk-sizes", warning="left out")
+
+
+def test_bytes_that_are_left_out_keep_the_input(by_path):
+    by_path.keeps_input(wav(DATA, size=4000), "--trust-chunk-sizes")
+    by_path.keeps_input(wav(DATA) + b"\n")
+    by_path.keeps_input(wav(DATA) + bytes(512))
+
+
+@pytest.mark.parametrize("zeros", [100, 4096, 5000, 200_000])
+def test_silence_does_not_hide_uncounted_audio(encoder, zeros):
+    encoder.refuses(wav(DATA) + bytes(zeros) + DATA[4:404], "--ignore-chunk-sizes")
+
+
+def test_more_zeros_than_padding_may_be_silence(encoder):
+    encoder.refuses(wav(DATA) + bytes(5000), "--ignore-chunk-sizes")
 
 
 def test_an_unfinished_header_before_silence(encoder):
@@ -49,26 +83,9 @@ def test_a_pipe_whose_length_was_relied_on_may_not_go_on(by_pipe):
     by_pipe.refuses(wav(DATA, size=400_000), "--ignore-chunk-sizes", "--until=-1")
 
 
-@pytest.mark.parametrize("size", [PLACEHOLDER, 4000])
-def test_tags_after_audio_of_unknown_size_are_not_audio(encoder, size):
-    after = SOFTWARE + chunk(b"JUNK", b"odd") + id3v1(b"")
-    encoder.accepts(wav(DATA, size=size, after=after), AUDIO, warning=size == 4000 and "unfinished")
-
-
-@pytest.mark.parametrize(
-    "after",
-    [TITLE, SOFTWARE + TITLE + id3v1(b""), chunk(b"id3 ", TITLE)],
-    ids=["alone", "among others", "in a chunk"],
-)
-def test_a_closing_id3v2_tag_is_not_audio(encoder, after):
-    data = wav(DATA, size=PLACEHOLDER, after=after)
-    flac = encoder.accepts(data, AUDIO, warning=encoder.piped and "left behind")
-    assert encoder.piped or flac.tags == ["TITLE=End"]
-
-
-def test_an_ape_tag_is_not_audio(encoder):
-    for size in (None, PLACEHOLDER):
-        encoder.accepts(wav(DATA, size=size) + ape_tag(), AUDIO, warning="APE tag")
+def test_rescued_audio_ends_before_its_tags(encoder):
+    data = wav(DATA, size=4000, after=SOFTWARE + chunk(b"JUNK", b"odd") + id3v1(b""))
+    encoder.accepts(data, AUDIO, "--ignore-chunk-sizes")
 
 
 def test_the_pad_byte_of_a_streamed_file_is_not_audio(encoder):
@@ -83,8 +100,12 @@ def test_part_of_a_sample_is_left_out_with_a_warning(encoder):
 
 def test_aiff_with_two_lengths(encoder):
     sound = aiff_sound(stored(AUDIO, order=">"))
-    for samples in (0, 1000, 2 * LONG):
+    for samples in (0, 1000):
         encoder.accepts(form(aiff_format(samples), sound), AUDIO, warning="in one place")
+    for chunk_size in (None, 0):
+        data = form(aiff_format(LONG + 1), sized(b"SSND", sound[8:], chunk_size, ">"))
+        encoder.refuses(data, f"has {LONG} of its {LONG + 1} samples; --trust-chunk-sizes")
+        encoder.accepts(data, AUDIO, "--trust-chunk-sizes", warning="of its")
 
 
 def test_missing_pad_bytes(encoder):
@@ -101,9 +122,15 @@ def test_a_wrong_outer_size_does_not_matter(encoder, size):
     encoder.accepts(riff(*parts, size=size), AUDIO)
 
 
-@pytest.mark.parametrize("debris", [b"\r\n", b"\xff" * 500, bytes(4000)], ids=len)
-def test_debris_after_the_file_is_not_audio(encoder, debris):
-    encoder.accepts(wav(DATA) + debris, AUDIO, warning="belong to no chunk")
+@pytest.mark.parametrize("debris", [b"\r\n", bytes(4096)], ids=len)
+def test_less_than_a_sample_or_a_little_padding_is_not_audio(encoder, debris):
+    encoder.accepts(wav(DATA) + debris, AUDIO, warning="left out")
+
+
+def test_after_a_chunk_only_a_few_bytes_are_taken_for_debris(encoder):
+    encoder.accepts(wav(DATA, after=SOFTWARE) + b"\xff" * 500, AUDIO, warning="left out")
+    encoder.accepts(wav(DATA, after=SOFTWARE) + bytes(200_000), AUDIO)
+    encoder.refuses(wav(DATA, after=SOFTWARE) + DATA[4:2004], "--trust-chunk-sizes")
 
 
 def test_bytes_that_only_the_outer_size_counts_are_not_guessed_at(encoder):
@@ -121,16 +148,16 @@ def test_a_file_cut_in_its_closing_tags_keeps_its_audio(encoder):
     encoder.accepts(data, AUDIO, warning="incomplete 'LIST' chunk")
 
 
-def test_a_second_recording_is_reported(encoder):
-    encoder.accepts(wav(DATA) * 2, AUDIO, warning="more audio follows")
-    encoder.accepts(wav(DATA, after=chunk(b"data", DATA)), AUDIO, warning="more audio follows")
-
-
-@pytest.mark.parametrize("build", [wav, rf64, wave64, lambda _: aiff(AUDIO)])
+@pytest.mark.parametrize(
+    "build", [wav, rf64, wave64, lambda _: aiff(AUDIO), lambda _: caf(AUDIO), lambda _: au(AUDIO)]
+)
 def test_a_file_cut_in_its_audio_is_refused(encoder, build):
     encoder.refuses(build(DATA)[:-400], "cut short")
 
 
 def test_ignoring_sizes_takes_everything(encoder):
     encoder.accepts(wav(DATA)[:-400], AUDIO[:-100], "--ignore-chunk-sizes")
-    encoder.accepts(wav(DATA, size=len(DATA) - 8), AUDIO, "--ignore-chunk-sizes")
+    for size in (None, PLACEHOLDER):
+        data = wav(DATA[:-40], size=size, after=chunk(b"JUNK", bytes(32)))
+        everything = np.frombuffer(data[44:], "<i2").reshape(-1, 2)
+        encoder.accepts(data, everything, "--ignore-chunk-sizes")

@@ -1,4 +1,4 @@
-#include "input/stored.h"
+#include "input/uncompressed.h"
 
 #include <string.h>
 
@@ -9,22 +9,22 @@ enum {
     PIPE_PIECE_BYTES = 256 * 1024,
 };
 
-static uint64_t whole_samples(const struct stored_audio *audio) {
+static uint64_t whole_samples(const struct uncompressed *audio) {
     const struct extent *extent = &audio->extent;
-    const uint64_t samples = (extent->end - extent->start) / audio->sample_bytes;
+    const uint64_t samples = (extent->end - extent->start) / audio->extent.sample_bytes;
     return extent->was_claimed || extent->state == EXTENT_CLAIMED
                ? LESSER(samples, audio->max_samples)
                : samples;
 }
 
-static uint64_t offset_of(const struct stored_audio *audio, uint64_t position) {
-    return audio->extent.start + position * audio->sample_bytes;
+static uint64_t offset_of(const struct uncompressed *audio, uint64_t position) {
+    return audio->extent.start + position * audio->extent.sample_bytes;
 }
 
 // Views the samples from `offset`, up to `count` bytes of them; none at the end of the audio.
-static bool view_samples(struct stored_audio *audio, struct input *input, uint64_t offset,
+static bool view_samples(struct uncompressed *audio, struct input *input, uint64_t offset,
                          size_t count, struct view *view, struct failure *failure) {
-    count -= count % audio->sample_bytes;
+    count -= count % audio->extent.sample_bytes;
     if (!extent_advance(&audio->extent, input, offset, count + MAX_SLACK_BYTES, failure))
         return false;
     if (audio->extent.state == EXTENT_FINAL) {
@@ -32,12 +32,12 @@ static bool view_samples(struct stored_audio *audio, struct input *input, uint64
         count = (size_t)LESSER(count, end - LESSER(offset, end));
     }
     *view = source_view(&input->source, offset, count);
-    view->count -= view->count % audio->sample_bytes;
+    view->count -= view->count % audio->extent.sample_bytes;
     return true;
 }
 
 // Whether every value fits the layout. Of a pipe, only the beginning can be tried.
-static bool try_layout(struct stored_audio *audio, struct input *input, bool *fits,
+static bool try_layout(struct uncompressed *audio, struct input *input, bool *fits,
                        struct failure *failure) {
     enum { BATCH = 4096 };
     uint8_t unused[BATCH * sizeof(int32_t)];
@@ -58,7 +58,7 @@ static bool try_layout(struct stored_audio *audio, struct input *input, bool *fi
 }
 
 // A header may state fewer bits than its values have room for. It is believed only if they agree.
-static bool settle_depth(struct stored_audio *audio, struct input *input, bool may_be_low_justified,
+static bool settle_depth(struct uncompressed *audio, struct input *input, bool may_be_low_justified,
                          struct failure *failure) {
     struct stored_layout *layout = &audio->layout;
     const uint32_t stated = layout->bits, room = 8 * layout->width;
@@ -89,24 +89,25 @@ static bool settle_depth(struct stored_audio *audio, struct input *input, bool m
     return true;
 }
 
-static void report_partial_sample(const struct stored_audio *audio, struct input *input) {
+static void report_partial_sample(const struct uncompressed *audio, struct input *input) {
     const struct extent *extent = &audio->extent;
     const uint64_t samples = whole_samples(audio), end = offset_of(audio, samples);
     if (end == extent->end || (extent->was_claimed && samples == audio->max_samples))
         return;
     const size_t bytes = (size_t)(extent->end - end);
     const bool is_zero = view_is_zero(source_view(&input->source, end, bytes));
-    const bool is_padding = is_zero && extent->file && !extent->was_claimed &&
-                            bytes == chunk_padding(extent->file->dialect, end - extent->start);
+    const bool is_padding =
+        is_zero && extent->claim.file && !extent->was_claimed &&
+        bytes == chunk_padding(extent->claim.file->dialect, end - extent->start);
     if (is_padding)
         return;
     input->report.facts.audio_left_behind |= !is_zero;
     report_add_warning(&input->report,
                        "the audio ends with %zu of the %zu bytes of a sample, which are left out",
-                       bytes, audio->sample_bytes);
+                       bytes, audio->extent.sample_bytes);
 }
 
-static bool settle_length(struct stored_audio *audio, struct input *input,
+static bool settle_length(struct uncompressed *audio, struct input *input,
                           struct failure *failure) {
     struct extent *extent = &audio->extent;
     // A header that counts no audio is far more often unfinished than true, so look at once.
@@ -116,16 +117,16 @@ static bool settle_length(struct stored_audio *audio, struct input *input,
         return false;
     if (input->source.seekable)
         report_partial_sample(audio, input);
-    if (extent->state == EXTENT_FINAL ||
-        (extent->state == EXTENT_CLAIMED && input->options.needs_length))
+    const bool is_counted = extent->state == EXTENT_CLAIMED && !input->options.ignore_chunk_sizes;
+    if (extent->state == EXTENT_FINAL || (is_counted && input->options.needs_length))
         return report_length(&input->report, whole_samples(audio), failure);
-    if (extent->state == EXTENT_CLAIMED)
+    if (is_counted)
         input->report.facts.expected_samples = LESSER(whole_samples(audio), FLAC_MAX_SAMPLES);
     return true;
 }
 
-bool stored_open(struct stored_audio *audio, struct input *input,
-                 const struct description *description, struct failure *failure) {
+bool uncompressed_begin(struct uncompressed *audio, struct input *input,
+                        const struct description *description, struct failure *failure) {
     struct stored_layout *layout = &audio->layout;
     *layout = description->layout;
     if (layout->bits)
@@ -139,14 +140,14 @@ bool stored_open(struct stored_audio *audio, struct input *input,
     if (layout->coding == PCM_MU_LAW || layout->coding == PCM_A_LAW)
         report_add_warning(&input->report, "the %s audio is expanded to 16 bits, without loss",
                            layout->coding == PCM_MU_LAW ? "mu-law" : "A-law");
-    audio->sample_bytes = (size_t)layout->width * format.channels;
+    extent_describe(&audio->extent, description);
     audio->next = audio->extent.start;
     input->report.facts.random_access = input->source.seekable;
     return settle_depth(audio, input, description->may_be_low_justified, failure) &&
            settle_length(audio, input, failure);
 }
 
-static bool convert(const struct stored_audio *audio, const struct input *input, struct view view,
+static bool convert(const struct uncompressed *audio, const struct input *input, struct view view,
                     uint8_t *pcm, struct failure *failure) {
     const struct stored_layout *layout = &audio->layout;
     if (layout_is_canonical(layout))
@@ -160,16 +161,16 @@ static bool convert(const struct stored_audio *audio, const struct input *input,
     return true;
 }
 
-static bool read_file(const struct stored_audio *audio, const struct input *input,
+static bool read_file(const struct uncompressed *audio, const struct input *input,
                       uint64_t position, size_t samples, uint8_t *pcm, struct failure *failure) {
     const struct source *source = &input->source;
     if (layout_is_canonical(&audio->layout))
-        return source_read(source, offset_of(audio, position), pcm, samples * audio->sample_bytes,
-                           failure);
+        return source_read(source, offset_of(audio, position), pcm,
+                           samples * audio->extent.sample_bytes, failure);
     uint8_t stored[FILE_PIECE_BYTES];
     for (size_t done = 0; done < samples;) {
-        const size_t piece = LESSER(samples - done, sizeof stored / audio->sample_bytes);
-        const struct view view = {stored, piece * audio->sample_bytes};
+        const size_t piece = LESSER(samples - done, sizeof stored / audio->extent.sample_bytes);
+        const struct view view = {stored, piece * audio->extent.sample_bytes};
         if (!source_read(source, offset_of(audio, position + done), stored, view.count, failure) ||
             !convert(audio, input, view, pcm + done * SAMPLE_BYTES(input->report.facts.format),
                      failure))
@@ -179,7 +180,7 @@ static bool read_file(const struct stored_audio *audio, const struct input *inpu
     return true;
 }
 
-static bool read_pipe(struct stored_audio *audio, struct input *input, uint64_t position,
+static bool read_pipe(struct uncompressed *audio, struct input *input, uint64_t position,
                       size_t samples, uint8_t *pcm, size_t *got, struct failure *failure) {
     const uint64_t first = offset_of(audio, position), last = offset_of(audio, position + samples);
     while (audio->next < last) {
@@ -197,13 +198,13 @@ static bool read_pipe(struct stored_audio *audio, struct input *input, uint64_t 
         if (!convert(audio, input, view, pcm + *got * SAMPLE_BYTES(input->report.facts.format),
                      failure))
             return false;
-        *got += view.count / audio->sample_bytes;
+        *got += view.count / audio->extent.sample_bytes;
     }
     return true;
 }
 
-bool stored_read(struct stored_audio *audio, struct input *input, uint64_t position, size_t samples,
-                 uint8_t *pcm, size_t *got, struct failure *failure) {
+bool uncompressed_read(struct uncompressed *audio, struct input *input, uint64_t position,
+                       size_t samples, uint8_t *pcm, size_t *got, struct failure *failure) {
     if (!input->source.seekable)
         return read_pipe(audio, input, LESSER(position, FLAC_MAX_SAMPLES), samples, pcm, got,
                          failure);
@@ -211,8 +212,8 @@ bool stored_read(struct stored_audio *audio, struct input *input, uint64_t posit
     return read_file(audio, input, position, samples, pcm, failure);
 }
 
-bool stored_finish(struct stored_audio *audio, struct input *input, bool *at_end,
-                   struct failure *failure) {
+bool uncompressed_finish(struct uncompressed *audio, struct input *input, bool *at_end,
+                         struct failure *failure) {
     *at_end = false;
     if (input->source.seekable)
         return true;
@@ -223,4 +224,38 @@ bool stored_finish(struct stored_audio *audio, struct input *input, bool *at_end
     if (*at_end)
         report_partial_sample(audio, input);
     return true;
+}
+
+bool uncompressed_skip_rest(struct uncompressed *audio, struct input *input,
+                            struct failure *failure) {
+    size_t none = 0;
+    return read_pipe(audio, input, FLAC_MAX_SAMPLES, 0, NULL, &none, failure);
+}
+
+static bool read_after_header(struct input *input, uint64_t position, size_t samples, uint8_t *pcm,
+                              size_t *got, struct failure *failure) {
+    return uncompressed_read(input->state, input, position, samples, pcm, got, failure);
+}
+
+static bool finish_after_header(struct input *input, struct failure *failure) {
+    struct uncompressed *audio = input->state;
+    bool at_end;
+    return uncompressed_finish(audio, input, &at_end, failure) &&
+           (!at_end || trailer_read(extent_trailer(&audio->extent), input, failure));
+}
+
+bool uncompressed_open(struct input *input, const struct description *description,
+                       const struct claim *claim, struct failure *failure) {
+    static const struct reader reader = {read_after_header, finish_after_header, NULL};
+    struct uncompressed *audio = input_attach(input, &reader, sizeof *audio, failure);
+    if (!audio)
+        return false;
+    audio->max_samples = UINT64_MAX;
+    if (claim)
+        extent_begin(&audio->extent, input, *claim);
+    else
+        audio->extent.state = EXTENT_TO_END;
+    return uncompressed_begin(audio, input, description, failure) &&
+           (!input->source.seekable ||
+            trailer_read(extent_trailer(&audio->extent), input, failure));
 }
