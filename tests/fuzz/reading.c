@@ -9,7 +9,7 @@
 #include "input/source.h"
 
 enum { IGNORE_SIZES = 1, NEEDS_LENGTH = 2, KEEP_FOREIGN = 4, SKIP = 8, STRETCH = 16, RAW = 32 };
-enum { CHARSET = 64 };
+enum { CHARSET = 64, TRUST = 128 };
 enum { PIECE_SAMPLES = 1000, MAX_SAMPLES = 200 * PIECE_SAMPLES, PIPE_BYTES = 1 << 20 };
 
 static void put(int fd, const void *bytes, size_t count) {
@@ -70,6 +70,8 @@ struct reading read_as_input(const uint8_t *data, size_t size, bool through_pipe
         .raw = flags & RAW ? &raw : NULL,
         .charset = flags & CHARSET ? "SHIFT_JIS" : NULL,
         .ignore_chunk_sizes = flags & IGNORE_SIZES,
+        .trust_chunk_sizes = flags & TRUST && !(flags & IGNORE_SIZES),
+        .trust_frames = flags & TRUST,
         .needs_length = flags & NEEDS_LENGTH,
         .foreign_metadata = flags & KEEP_FOREIGN ? FOREIGN_KEEP_IF_PRESENT : FOREIGN_DROP,
     };

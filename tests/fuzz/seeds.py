@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import builders as b
+import container_seeds
 from support import chunk, music, wav_bytes
 
 AUDIO = music(24)
@@ -40,16 +41,6 @@ def odd_id3_tags() -> list[bytes]:
     ]
 
 
-def caf() -> bytes:
-    chunks = {
-        b"desc": struct.pack(">d4s5I", 8000, b"lpcm", 0, 4, 1, 2, 16),
-        b"data": bytes(4) + DATA,
-        b"free": bytes(6),
-    }
-    parts = (name + struct.pack(">Q", len(body)) + body for name, body in chunks.items())
-    return b"caff\0\1\0\0" + b"".join(parts)
-
-
 def files() -> list[bytes]:
     flac = b.tool(
         "flac", "-c", "--totally-silent", "--no-padding", "-T", "A=b", "-", input=wav_bytes(AUDIO)
@@ -72,7 +63,7 @@ def files() -> list[bytes]:
         ID3_TAGS[0] + flac + ID3_TAGS[3],
         flac,
         b".snd" + struct.pack(">5I", 24, len(DATA), 3, 8000, 2) + DATA,
-        caf() + ID3_TAGS[3],
+        *container_seeds.files(flac),
     ]
 
 
