@@ -5,6 +5,7 @@
 #include "input/au.h"
 #include "input/container.h"
 #include "input/flac.h"
+#include "input/htk.h"
 #include "input/libsndfile_formats.h"
 #include "input/loose_tags.h"
 #include "input/raw.h"
@@ -23,6 +24,8 @@ static bool open_without_chunks(struct input *input, uint64_t start, struct fail
         return fail(failure, FLACUDA_ERROR_INPUT,
                     "this is not WAV, RF64, Wave64, AIFF, CAF, AU or FLAC, which are all that a "
                     "pipe may carry");
+    if (!input->signature && htk_begins_at(source, start))
+        return htk_open(input, start, failure);
     return voc_begins_at(source, start) ? voc_open(input, start, failure)
                                         : libsndfile_formats_open(input, start, failure);
 }

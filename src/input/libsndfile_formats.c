@@ -9,7 +9,7 @@
 #include "input/sphere.h"
 #include "input/uncompressed.h"
 
-enum { HTK_HEADER_BYTES = 12, PAF_HEADER_BYTES = 2048, PAF_BLOCK_BYTES = 32 };
+enum { PAF_HEADER_BYTES = 2048, PAF_BLOCK_BYTES = 32 };
 
 struct header {
     struct source *source;
@@ -22,12 +22,6 @@ struct header {
 static uint64_t field(const struct header *header, uint64_t offset, size_t bytes, bool big_endian) {
     const struct view view = source_view(header->source, header->start + offset, bytes);
     return view.count < bytes ? 0 : (big_endian ? load_be : load_le)(view.bytes, bytes);
-}
-
-// HTK has no signature: only a count, a period in units of 100 ns, and a mark for 16-bit samples.
-static bool is_htk(const struct header *header) {
-    const uint64_t period = field(header, 4, 4, true);
-    return field(header, 8, 4, true) == 0x20000 && period >= 10 && period <= 100000;
 }
 
 // libsndfile knows these by their first byte or two, and so would take raw PCM for them: MPEG, and
@@ -72,11 +66,9 @@ static bool is_paf_24(const struct header *header) {
 }
 
 static bool read_header(struct header *header, struct input *input, struct failure *failure) {
-    // libsndfile knows an HTK file only if it has just the size that it states.
-    const uint64_t size = is_htk(header) ? HTK_HEADER_BYTES + 2 * field(header, 0, 4, true)
-                                         : header->source->size - header->start;
-    struct sound_bytes bytes = {
-        .source = header->source, .start = header->start, .size = (sf_count_t)size};
+    struct sound_bytes bytes = {.source = header->source,
+                                .start = header->start,
+                                .size = (sf_count_t)(header->source->size - header->start)};
     SF_INFO info;
     SNDFILE *file = sound_open(&bytes, &info, failure);
     if (!file)
@@ -125,9 +117,6 @@ static bool find_claim(const struct header *header, struct claim *claim, struct 
     switch (header->container) {
     case SF_FORMAT_AVR:
         bytes = sample_bytes * field(header, AVR_SAMPLES, 4, true);
-        break;
-    case SF_FORMAT_HTK:
-        bytes = sample_bytes * field(header, 0, 4, true);
         break;
     case SF_FORMAT_MAT4:
         bytes = sample_bytes * mat4_samples(header);

@@ -1,4 +1,4 @@
-// The rarer containers, whose format libsndfile reads: NIST SPHERE, AVR, HTK, IRCAM, MAT4, MAT5,
+// The rarer containers, whose format libsndfile reads: NIST SPHERE, AVR, IRCAM, MAT4, MAT5,
 // MPC 2000, PAF, PVF, WVE and XI. It would take all that follows most of their headers for audio,
 // so the length that each states is read here.
 #pragma once

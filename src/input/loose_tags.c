@@ -59,13 +59,12 @@ static struct loose_tag lyrics3_at(struct source *source, uint64_t offset) {
     if (!source_matches(source, offset, "LYRICSBEGIN", 11))
         return NO_TAG;
     const struct view view = source_view(source, offset, MAX_BYTES);
-    size_t at = 0;
-    while (at + END_BYTES < view.count && memcmp(view.bytes + at, "LYRICSEND", END_BYTES) != 0 &&
-           memcmp(view.bytes + at, "LYRICS200", END_BYTES) != 0)
-        at++;
-    const bool has_end = memcmp(view.bytes + at, "LYRICS", 6) == 0;
-    // Without an end, only the first word is known to be no audio.
-    return (struct loose_tag){has_end ? at + END_BYTES : 11, "a Lyrics3 tag", true};
+    struct loose_tag tag = {HUGE_SIZE, "a Lyrics3 tag", true};
+    for (size_t at = 0; tag.bytes == HUGE_SIZE && at + END_BYTES <= view.count; at++)
+        if (memcmp(view.bytes + at, "LYRICSEND", END_BYTES) == 0 ||
+            memcmp(view.bytes + at, "LYRICS200", END_BYTES) == 0)
+            tag.bytes = at + END_BYTES;
+    return tag;
 }
 
 // An APE tag ends in a footer, and may begin with a header of the same form. Both state the size

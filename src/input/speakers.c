@@ -75,10 +75,11 @@ void speakers_reorder(const struct speakers *speakers, struct audio_format forma
                       size_t samples) {
     if (!speakers_are_reordered(speakers))
         return;
-    uint8_t batch[8192];
+    enum { BATCH_SAMPLES = 256 };
+    uint8_t batch[BATCH_SAMPLES * FLAC_MAX_CHANNELS * sizeof(int32_t)];
     const size_t width = VALUE_BYTES(format), stride = SAMPLE_BYTES(format);
     for (const uint8_t *end = pcm + samples * stride; pcm < end;) {
-        const size_t bytes = LESSER((size_t)(end - pcm), sizeof batch / stride * stride);
+        const size_t bytes = LESSER((size_t)(end - pcm), BATCH_SAMPLES * stride);
         memcpy(batch, pcm, bytes);
         for (size_t channel = 0; channel < format.channels; channel++)
             if (speakers->order[channel] != channel)

@@ -83,6 +83,22 @@ static bool pass_padding(struct trailer *trailer, struct input *input) {
     return true;
 }
 
+static bool tag_is_whole(struct source *source, uint64_t offset, struct loose_tag tag) {
+    const uint64_t held = source_hold(source, offset);
+    const bool is_whole = source_reaches(source, offset + tag.bytes);
+    source_end_hold(source, held);
+    return is_whole;
+}
+
+static bool refuse_cut_tag(struct input *input, uint64_t offset, struct failure *failure) {
+    if (input->options.trust_chunk_sizes)
+        return leave_out(input, offset, "an incomplete tag");
+    return fail(failure, FLACUDA_ERROR_INPUT,
+                "the file is cut short or damaged inside a tag after its audio, at offset %" PRIu64
+                "; --trust-chunk-sizes leaves it out",
+                offset);
+}
+
 // "TAG" may begin a chunk's name as well, so a chunk that the outer size counts goes first.
 static bool is_counted(const struct chunk_file *file, const struct chunk *chunk) {
     return chunk->has_legal_name &&
@@ -113,6 +129,8 @@ bool trailer_find_chunk(struct trailer *trailer, struct input *input, struct chu
         }
         if (tag.bytes) {
             trailer->adjoins_audio = false;
+            if (!tag_is_whole(source, trailer->offset, tag))
+                return refuse_cut_tag(input, trailer->offset, failure);
             if (!loose_tag_read(&input->tags, source, tag, &trailer->offset, failure))
                 return false;
         } else if (!pass_padding(trailer, input)) {

@@ -4,7 +4,7 @@
 #include "format/bytes.h"
 #include "input/loose_tags.h"
 
-enum { PIECE_BYTES = 256 * 1024, WORD_BYTES = 3 };
+enum { PIECE_BYTES = 16 * 1024, WORD_BYTES = 3 };
 enum { FIRST_PAIR = 1, SECOND_PAIR = 2 };
 
 static size_t pair_index(const uint8_t *bytes) {

@@ -120,10 +120,10 @@ def test_audio_left_behind(audio, option):
 
 def test_audio_that_no_chunk_accounts_for(audio):
     Path("in.wav").write_bytes(Path("in.wav").read_bytes() * 2)
-    assert_kept(why="some of its audio")
+    assert_kept("--trust-chunk-sizes", why="some of its audio")
 
 
-def test_input_that_libsndfile_read():
+def test_input_whose_header_may_hold_more_than_is_read():
     au_header = b".snd" + struct.pack(">5I", 24, 200, 3, 8000, 1)
     Path("in.wav").write_bytes(au_header + bytes(200))
     assert_kept(why="some of its metadata")

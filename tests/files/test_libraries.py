@@ -221,6 +221,11 @@ def test_header_that_counts_nothing(container):
     assert "unfinished" in encode(header + Path("in").read_bytes()[len(header) :], audio)[0]
 
 
+def test_htk_whose_count_spells_the_signature_of_ircam():
+    audio = write_with_libsndfile(HTK | PCM_16, channels=1, samples=0xA364)
+    encode(Path("in").read_bytes(), audio)
+
+
 def test_xi_as_libsndfile_writes_it():
     audio = write_with_libsndfile(XI | DPCM_16, channels=1)
     encode(Path("in").read_bytes(), audio)

@@ -100,6 +100,12 @@ def test_ffmpegs_surround_keeps_its_order(by_path, container, layout):
     by_path.accepts(by_path.input.read_bytes(), audio)
 
 
+def test_ffmpegs_7_1_is_in_flacs_order_whatever_its_tag_says(by_path):
+    audio = music(1000, 8)
+    ffmpeg(audio, 16, "-af", "channelmap=channel_layout=7.1", "-f", "aiff", by_path.input)
+    by_path.accepts(by_path.input.read_bytes(), audio, "--channel-map=none")
+
+
 def test_other_containers_bring_their_tags(by_path):
     audio = music(1000)
     ffmpeg(audio, 16, "-metadata", "title=Née", "-f", "caf", by_path.input)

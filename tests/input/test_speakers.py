@@ -6,7 +6,7 @@ import builders as b
 from support import DEFAULT_MASKS, music, read_flac
 
 NONE = "--channel-map=none"
-MASK_BITS = "FL FR FC LFE BL BR FLC FRC BC SL SR TC TFL TFC TFR TBL TBC TBR".split()
+MASK_BITS = "FL FR FC LFE BL BR FLC FRC BC SL SR TC TFL TFC TFR TBL TBC TBR"
 FILM = b.apple_layout(123)
 
 
@@ -29,11 +29,12 @@ def mask_tags(channels, mask):
 
 def assert_placed(encoder, build, layout, speakers, samples=100, bits=16, **options):
     """`speakers` names each channel's, or has "-" for a channel with none."""
-    places = [[*MASK_BITS, "-"].index(name) for name in speakers.split()]
+    names = MASK_BITS.split()
+    places = [[*names, "-"].index(name) for name in speakers.split()]
     audio = music(samples, len(places), bits)
     order = sorted(range(len(places)), key=places.__getitem__)
     flac = encoder.accepts(build(audio, layout, bits, **options), audio[:, order], bits=bits)
-    assert flac.tags == mask_tags(len(places), sum(1 << n for n in places if n < len(MASK_BITS)))
+    assert flac.tags == mask_tags(len(places), sum(1 << n for n in places if n < len(names)))
 
 
 TAGS = {

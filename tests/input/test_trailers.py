@@ -91,6 +91,13 @@ def test_stray_bytes_do_not_hide_a_tag(encoder, tag, tail):
     assert b.read_flac(encoder.output).md5 == b.pcm_md5(AUDIO)
 
 
+@pytest.mark.parametrize("kind", ["wav", "streamed wav", "flac"])
+@pytest.mark.parametrize("tag", [TITLE, b.ape_tag(), b.lyrics3()], ids=len)
+def test_a_closing_tag_that_is_cut_short(encoder, kind, tag):
+    encoder.refuses(FILES[kind] + tag[:-5], "inside a tag")
+    encoder.accepts(FILES[kind] + tag[:-5], AUDIO, "--trust-chunk-sizes", warning="left out")
+
+
 LARGE_CHUNKS = {
     "id3": STREAMED + chunk(b"id3 ", COVER),
     "list": STREAMED + b.info(ICMT=b"x" * len(NOISE)),
