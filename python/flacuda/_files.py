@@ -128,14 +128,6 @@ def _flags(options: FileOptions) -> int:
     return flags
 
 
-def _known_charset(charset: str) -> bytes:
-    """A wrong name would otherwise show only as a warning on each file that has text."""
-    name, nothing = _native.c_string(str.encode(charset)), ctypes.c_void_p()
-    _native.check(lib.flacuda_convert_text(None, 0, name, nothing, ctypes.c_size_t()))
-    lib.flacuda_free(nothing)
-    return name
-
-
 class Run:
     """One call of flacuda_encode_files, with the results that it has given so far."""
 
@@ -165,7 +157,7 @@ class Run:
             on_progress=_native.OnProgress(lambda _user, _progress: self._interrupted.is_set()),
         )
         if "charset" in options:
-            file_options.charset = _known_charset(options["charset"])
+            file_options.charset = _native.c_string(str.encode(options["charset"]))
 
         def call() -> None:
             context = _context.context(options)

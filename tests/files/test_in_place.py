@@ -90,6 +90,14 @@ def test_damaged_write_never_replaces_the_original(level, offset):
     assert snapshot() == before
 
 
+@pytest.mark.parametrize("level", ["-0", "-5"], ids=["not smaller", "same settings"])
+def test_old_text_is_converted(level):
+    run("-T", "TITLE=Caf?", *IN_PLACE)
+    Path("a.flac").write_bytes(Path("a.flac").read_bytes().replace(b"Caf?", b"Caf\xe9"))
+    run(level, "--charset=windows-1252", *IN_PLACE)
+    assert "TITLE=Café" in read_flac("a.flac").tags
+
+
 def test_a_tag_that_is_not_added_draws_a_warning():
     os.link("a.flac", "b.flac")
     assert "not added" in run("-T", "C=d", *IN_PLACE).stderr

@@ -2,10 +2,11 @@
 
 import re
 
+import numpy as np
 import pytest
 
 from builders import LONG, ape_tag, id3v1, id3v2, png, tool
-from support import Block, music, read_flac, run, skip_unless_flac_takes, wav_bytes
+from support import Block, music, read_flac, run, skip_unless_flac_takes, wav_bytes, write_wav
 
 AUDIO = music(LONG)
 TOTAL_SAMPLES, MD5, FIRST_BLOCK_END = slice(22, 26), slice(26, 42), 42
@@ -181,3 +182,13 @@ def test_metadata_of_an_impossible_size(encoder, original):
     encoder.refuses(patched(original, slice(comment, comment + 4), b"\xff" * 4), "claim more")
     empty_blocks = bytes([Block.PADDING, 0, 0, 0]) * 65_536
     encoder.refuses(patched(original, slice(42, 42), empty_blocks), "more than 65536")
+
+
+def test_frames_that_end_like_an_id3v1_tag(tmp_path):
+    noise = bytearray(np.random.default_rng(1).bytes(2000))
+    noise[-126:-123], noise[-33:-29] = b"TAG", b"1999"
+    write_wav(tmp_path / "a.wav", np.frombuffer(noise, np.int8).reshape(-1, 1), bits=8)
+    run(tmp_path / "a.wav")
+    assert (tmp_path / "a.flac").read_bytes()[-128:-125] == b"TAG"
+    run("-w", "-t", tmp_path / "a.flac")
+    run("-w", "-t", "-", input=(tmp_path / "a.flac").read_bytes())

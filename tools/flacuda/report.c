@@ -84,6 +84,8 @@ void report_unreadable_folder(struct report *report, const char *path, int error
 static const char *advice_on_existing_output(uint64_t flags) {
     if (flags & FLACUDA_ONLY_SAME_AUDIO)
         return " (it could be an input; to replace it, name it with -o)";
+    if (flags & FLACUDA_SKIP_EXISTING)
+        return " (-f replaces it, without --skip-existing)";
     return flags & FLACUDA_OVERWRITE ? "" : " (-f replaces it)";
 }
 

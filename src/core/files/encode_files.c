@@ -5,6 +5,7 @@
 
 #include "base/portable.h"
 #include "core/files/file_task.h"
+#include "format/text.h"
 
 enum { KNOWN_FLAGS = FLACUDA_TRUST_FRAMES * 2 - 1 };
 
@@ -38,7 +39,8 @@ static bool import_options(struct file_run *run, const flacuda_file_options *opt
            api_check_unset(run->raw.reserved, "flacuda_raw_format", failure) &&
            api_check_unset(run->options.skip.reserved | run->options.until.reserved,
                            "flacuda_position", failure) &&
-           check_flags(run, failure) && range_check_options(&run->options, failure) &&
+           text_check_charset(run->options.charset, failure) && check_flags(run, failure) &&
+           range_check_options(&run->options, failure) &&
            api_import_metadata(&run->metadata, &run->given_blocks, run->options.metadata, failure);
 }
 

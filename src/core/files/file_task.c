@@ -102,6 +102,14 @@ bool file_task_open_input(struct file_task *task, struct failure *failure) {
     return task->input;
 }
 
+static bool apply_given_blocks(struct file_task *task, struct failure *failure) {
+    struct input_facts *facts = input_facts(task->input);
+    if (!block_list_apply(&facts->blocks, &task->run->given_blocks, &task->changes_blocks, failure))
+        return false;
+    task->changes_blocks |= facts->text_was_converted;
+    return true;
+}
+
 static bool check_replaceable(struct file_task *task, struct failure *failure) {
     const struct file_run *run = task->run;
     const struct input_facts *facts = input_facts(task->input);
@@ -236,9 +244,7 @@ static bool prepare(struct file_task *task, flacuda_file file, struct failure *f
     const bool is_dry = run_has(run, FLACUDA_DRY_RUN);
     if (is_dry && !original_is_named_file(&task->original))
         return true; // to look into a pipe is to use it up
-    if (!file_task_open_input(task, failure) ||
-        !block_list_apply(&input_facts(task->input)->blocks, &run->given_blocks,
-                          &task->changes_blocks, failure) ||
+    if (!file_task_open_input(task, failure) || !apply_given_blocks(task, failure) ||
         (task->fate == INPUT_IS_REPLACED && !check_replaceable(task, failure)) ||
         !plan_track(task, failure))
         return false;

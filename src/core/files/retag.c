@@ -24,6 +24,8 @@ static bool write_header(struct file_task *task, struct input_facts *old, struct
                                          .seek_table = old->flac.seek_table,
                                          .blocks = &old->blocks,
                                          .padding_bytes = task->track.padding_bytes};
+    if (!stream_header_check(&header, failure))
+        return false;
     const size_t count = task->summary.output_bytes = stream_header_bytes(&header);
     uint8_t *bytes = malloc(count);
     if (!bytes)
