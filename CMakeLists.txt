@@ -29,10 +29,11 @@ pkg_check_modules(FLACUDA_DEPS REQUIRED IMPORTED_TARGET ${FLACUDA_MODULES})
 set(FLACUDA_LIBRARIES PkgConfig::FLACUDA_DEPS Threads::Threads m ${CMAKE_DL_LIBS})
 
 # Each folder adds its sources to this; tests link it to reach the library's insides.
-add_library(flacuda_objects OBJECT src/base/failure.c src/base/wait.c)
+add_library(flacuda_objects OBJECT)
 target_include_directories(flacuda_objects PUBLIC include src)
 target_link_libraries(flacuda_objects PUBLIC ${FLACUDA_LIBRARIES})
-foreach(folder src/format src/model src/cpu cuda src/gpu src/input src/core src/core/files)
+foreach(folder src/base src/os src/format src/pcm src/encode/model src/encode/cpu cuda src/gpu
+               src/tags src/container src/engine src/files src/api)
   add_subdirectory(${folder})
 endforeach()
 include(cmake/Libraries.cmake)

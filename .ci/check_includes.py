@@ -6,29 +6,35 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-COMMON = {"include", "src/base"}
-BACK_END = COMMON | {"src/format", "src/model"}
+BASE = {"include", "src/base"}
+OS = BASE | {"src/os"}
+FORMAT = OS | {"src/format"}
+PCM = FORMAT | {"src/pcm"}
 # What each folder may include besides itself. Tests and their data may include anything.
 ALLOWED = {
     "include": set(),
-    "src/base": COMMON,
-    "src/format": COMMON,
-    "src/model": COMMON | {"src/format"},
-    "src/input": COMMON | {"src/format"},
-    "src/cpu": BACK_END,
-    "src/gpu": BACK_END,
-    "cuda": BACK_END,
-    "src/core": BACK_END | {"src/cpu", "src/gpu", "src/input"},
+    "src/base": BASE,
+    "src/os": BASE,
+    "src/format": OS,
+    "src/pcm": FORMAT,
+    "src/encode": PCM,
+    "cuda": BASE | {"src/format", "src/pcm", "src/encode"},
+    "src/gpu": PCM | {"src/encode"},
+    "src/tags": FORMAT,
+    "src/container": PCM | {"src/tags"},
+    "src/engine": PCM | {"src/encode", "src/gpu", "src/container"},
+    "src/files": PCM | {"src/encode", "src/container", "src/engine"},
+    "src/api": PCM | {"src/encode", "src/gpu", "src/container", "src/engine", "src/files"},
     "tools": {"include"},
     "examples": {"include"},
 }
 # The folders that may use each library. All may use libc.
 LIBRARIES = {
-    "FLAC/": {"src/core", "src/input", "tools"},
-    "sndfile": {"src/input", "tools"},
-    "iconv": {"src/format"},
-    "openssl/": {"src/core"},
-    "zlib": {"src/core"},
+    "FLAC/": {"src/engine", "src/container", "tools"},
+    "sndfile": {"src/container", "tools"},
+    "iconv": {"src/os"},
+    "openssl/": {"src/pcm"},
+    "zlib": {"src/engine", "src/files"},
     "cuda": set(),  # the driver is loaded at run time, so the build needs no header of CUDA's
 }
 INCLUDE = re.compile(r'^\s*#\s*include\s*["<](.+?)[">]', re.MULTILINE)

@@ -64,7 +64,8 @@ add_custom_command(
   OUTPUT ${fat_binary}
   # A fused multiply-add that the source did not ask for would change the output's bytes.
   COMMAND ${compile} --fmad=false --threads 0 ${flags}
-          -I${PROJECT_SOURCE_DIR}/src -I${PROJECT_SOURCE_DIR}/include -MD -MF ${fat_binary}.d
+          -I${CMAKE_CURRENT_SOURCE_DIR} -I${PROJECT_SOURCE_DIR}/src
+          -I${PROJECT_SOURCE_DIR}/include -MD -MF ${fat_binary}.d
           -o ${fat_binary} ${CMAKE_CURRENT_SOURCE_DIR}/kernels.cu
   DEPENDS kernels.cu
   DEPFILE ${fat_binary}.d

@@ -1,7 +1,7 @@
 // Where a thread stands, and what a warp's threads compute together.
 #pragma once
 
-#include "model/pass.h"
+#include "encode/model/pass.h"
 
 #define KERNEL extern "C" __global__ void
 #define MEMBER __device__ __forceinline__

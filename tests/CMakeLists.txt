@@ -1,4 +1,4 @@
-# A test's label is its folder's name, so `ctest -L core` runs one folder. Words after a pytest's
+# A test's label is its folder's name, so `ctest -L engine` runs one folder. Words after a pytest's
 # file add labels; `ctest -LE slow` leaves out those that build the project again or start a cluster.
 
 add_library(test_support STATIC decode.c ${PROJECT_SOURCE_DIR}/testdata/signals.c)
@@ -33,6 +33,6 @@ function(flacuda_add_pytest name file)
     ENVIRONMENT "FLACUDA=${PROJECT_BINARY_DIR}/flacuda;PYTHONPATH=${modules}")
 endfunction()
 
-foreach(folder gpu backend input fuzz core files command package python)
+foreach(folder gpu backend input fuzz engine files command package python)
   add_subdirectory(${folder})
 endforeach()

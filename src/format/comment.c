@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/bytes.h"
 #include "format/blocks.h"
-#include "format/bytes.h"
 #include "format/limits.h"
 #include "format/text.h"
 

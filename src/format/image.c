@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "format/bytes.h"
+#include "base/bytes.h"
 
 enum { PALETTE_ENTRY_BITS = 24 };
 

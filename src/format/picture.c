@@ -1,8 +1,8 @@
 // The PICTURE block: a type, a MIME type, a description, four facts, then the image.
 #include <string.h>
 
+#include "base/bytes.h"
 #include "format/blocks.h"
-#include "format/bytes.h"
 #include "format/image.h"
 #include "format/text.h"
 

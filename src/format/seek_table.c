@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/bytes.h"
 #include "base/portable.h"
-#include "format/bytes.h"
 #include "format/limits.h"
 #include "format/metadata.h"
 

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "base/bytes.h"
 #include "base/portable.h"
-#include "format/bytes.h"
 
 void stream_header_add_frame(struct stream_header *header, uint32_t samples, uint32_t bytes) {
     seek_table_add_frame(&header->seek_table, header->samples, samples, header->frame_bytes);

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "format/bytes.h"
+#include "base/bytes.h"
 
 // The rate, the channels, the depth and the length share 64 bits.
 enum { RATE_SHIFT = 44, CHANNELS_SHIFT = 41, BITS_SHIFT = 36 };

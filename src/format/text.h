@@ -1,7 +1,7 @@
 // FLAC's text is UTF-8. Wherever `charset` is NULL below, it means UTF-8.
 #pragma once
 
-#include "format/charset.h"
+#include "os/charset.h"
 
 // The character set that a byte order mark at the start states, or else NULL.
 const char *text_marked_charset(const void *bytes, size_t count);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "gpu/lane.h"
-#include "model/device_clip.h"
+#include "pcm/device_clip.h"
 
 struct gpu_clips;
 

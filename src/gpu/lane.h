@@ -2,8 +2,8 @@
 // jobs on different lanes overlap. A lane belongs to one thread at a time.
 #pragma once
 
+#include "encode/model/job.h"
 #include "gpu/gpu.h"
-#include "model/job.h"
 
 struct gpu_lane;
 

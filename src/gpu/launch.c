@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "model/split.h"
+#include "encode/model/split.h"
 
 // Once a launch has failed, the rest do nothing.
 struct sequence {

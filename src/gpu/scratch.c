@@ -1,7 +1,7 @@
 #include "gpu/scratch.h"
 
 #include "base/arena.h"
-#include "model/split.h"
+#include "encode/model/split.h"
 
 static struct pass lay_out(const struct plan *plan, uint32_t spans, size_t pcm_bytes,
                            struct arena *arena) {

@@ -1,8 +1,8 @@
 // Fits a pass into a lane's device memory.
 #pragma once
 
+#include "encode/model/pass.h"
 #include "gpu/driver.h"
-#include "model/pass.h"
 
 // The size of a pass of so many spans. `with_pcm` sets room aside for a copy of their PCM.
 size_t scratch_bytes(const struct plan *plan, bool with_pcm, uint32_t spans);

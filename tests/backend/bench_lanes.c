@@ -11,9 +11,9 @@
 
 #include "base/portable.h"
 #include "check.h"
+#include "container/input.h"
 #include "gpu/device.h"
 #include "gpu/lane.h"
-#include "input/input.h"
 
 static struct failure failure;
 #define REQUIRE(call) CHECK_THAT(call, "%s", failure.message)

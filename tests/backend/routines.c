@@ -2,8 +2,8 @@
 // and the tables that each routine fills must be equal to the bit.
 #include "backend/cases.h"
 #include "check.h"
-#include "cpu/workspace.h"
-#include "model/split.h"
+#include "encode/cpu/workspace.h"
+#include "encode/model/split.h"
 
 struct twins {
     struct workspace plain, simd;

@@ -2,10 +2,10 @@
 // verify, fit the stated bound, and decode to the input.
 #include <string.h>
 
+#include "container/libflac.h"
 #include "decode.h"
 #include "flacuda.h"
 #include "fuzz.h"
-#include "input/libflac.h"
 
 enum { MAX_VALUES = 12000 };
 

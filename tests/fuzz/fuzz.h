@@ -1,9 +1,9 @@
 // What the fuzz targets share: their entry point, and drawing choices from their input.
 #pragma once
 
+#include "base/bytes.h"
 #include "base/portable.h"
 #include "check.h"
-#include "format/bytes.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "fuzz.h"
-#include "input/tags.h"
+#include "tags/tags.h"
 
 enum step {
     ADD_BLOCK,

@@ -5,8 +5,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "input/input.h"
-#include "input/source.h"
+#include "container/input.h"
+#include "container/source.h"
 
 enum { IGNORE_SIZES = 1, NEEDS_LENGTH = 2, KEEP_FOREIGN = 4, SKIP = 8, STRETCH = 16, RAW = 32 };
 enum { CHARSET = 64, TRUST = 128 };

@@ -29,7 +29,7 @@ function(flacuda_add_gpu_test name)
   set_tests_properties(${name}_on_gpu PROPERTIES LABELS gpu SKIP_RETURN_CODE 77)
 endfunction()
 
-set(support caller.c ../core/support.c)
+set(support caller.c ../engine/support.c)
 flacuda_add_gpu_test(device_batch device_batch.c ${support})
 flacuda_add_stand_in_test(gpu_faults faults.c ${support})
 

@@ -3,7 +3,7 @@
 #include <sys/mman.h>
 
 #include "caller.h"
-#include "core/thread.h"
+#include "os/thread.h"
 
 enum { CLIP_SAMPLES = 160000, DISTINCT_CLIPS = 16, RUNS = 3 };
 static const struct audio_format SPEECH = {16000, 1, 16};

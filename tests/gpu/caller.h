@@ -1,7 +1,7 @@
 // Plays a program that has audio on the GPU.
 #pragma once
 
-#include "core/support.h"
+#include "engine/support.h"
 #include "gpu/device.h"
 
 struct caller {

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "caller.h"
-#include "core/tuning.h"
+#include "engine/tuning.h"
 
 enum { ARENA_BYTES = GPU_JOB_BYTES + 2 * MIB, CLIPS_AT_A_TIME = 4096 };
 

@@ -1,7 +1,7 @@
 // Each fault of a GPU, acted out by the stand-in, as a user of the library meets it.
 #include "caller.h"
-#include "core/track.h"
-#include "core/tuning.h"
+#include "engine/track.h"
+#include "engine/tuning.h"
 
 static struct audio audio;
 static struct output expected, output;

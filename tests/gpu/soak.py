@@ -68,7 +68,7 @@ def recordings(work, audio):
 
 def random_cases(work, audio):
     processes, each = 8, 2500
-    together(lambda n: run("test_core_property", each, "cuda", n * each), range(processes))
+    together(lambda n: run("test_engine_property", each, "cuda", n * each), range(processes))
     return f"{processes * each} cases have the CPU's bytes, and decode to their input"
 
 

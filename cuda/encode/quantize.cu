@@ -1,0 +1,17 @@
+// Turns each fit, refitted after the first round, into candidates. A thread takes one subframe.
+#include "encode/model/candidates.h"
+#include "encode/model/refit.h"
+#include "tables.cuh"
+
+PORTABLE void quantize(const pass &pass, const int order) {
+    const uint32_t index = thread_index();
+    if (index >= subframe_count(pass) || !pass.subframes[index].open)
+        return;
+    subframe *subframe = &pass.subframes[index];
+    if (pass.round)
+        refit(subframe, fit_column(pass, index), slope_column(pass, index), pass.round - 1, order);
+    if (subframe->open)
+        propose(&pass.plan, subframe, fit_column(pass, index), pass.round > 0, order);
+}
+
+KERNELS_BY_ORDER(quantize)

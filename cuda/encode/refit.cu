@@ -1,0 +1,50 @@
+// The slope of each subframe's Rice bits against its coefficients. A warp takes one subframe.
+#include "encode/model/refit.h"
+#include "rice.cuh"
+#include "tables.cuh"
+
+template <int BITS> PORTABLE void slopes(const pass &pass) {
+    __shared__ tile_memory<BITS> group_memory[WARPS_PER_GROUP];
+    const uint32_t index = warp_index();
+    if (index >= subframe_count(pass) || !is_refitted(&pass.subframes[index]))
+        return;
+    const subframe *subframe = &pass.subframes[index];
+    const int order = (int)pass.plan.analysis_order;
+    residual_tiles<BITS> tiles(group_memory[warp_in_group()], pass, index);
+    tiles.use(subframe->predictor);
+    const partitioning partitions(tiles.samples, subframe->rice.partition_order);
+    const uint32_t least = least_rice_parameter(&subframe->rice);
+
+    int64_t sums[FLAC_MAX_LPC_ORDER] = {};
+    for (int start = 0; start < tiles.samples; start += TILE) {
+        uint32_t folded[RUN];
+        int32_t pulls[RUN];
+        tiles.fold(start, folded);
+        const run_parameters parameters(partitions, subframe->rice.parameters, start);
+        UNROLLED
+        for (int i = 0; i < RUN; i++)
+            pulls[i] = start + (int)lane_index() * RUN + i < order
+                           ? 0
+                           : residual_pull(folded[i], parameters.at(i), least);
+        tiles.slide(order, [&](int first_lag, const auto *history) {
+            int64_t *lags = sums + first_lag - 1;
+            UNROLLED
+            for (int i = 0; i < RUN; i++) {
+                UNROLLED
+                for (int k = 0; k < 4; k++)
+                    lags[k] = multiply_add(pulls[i], history[i + 3 - k], lags[k]);
+            }
+        });
+    }
+    int64_t own = 0;
+    UNROLLED
+    for (int lag = 0; lag < FLAC_MAX_LPC_ORDER; lag++)
+        if (lag < order) {
+            const int64_t sum = warp_sum(sums[lag]);
+            own = lag == (int)lane_index() ? sum : own;
+        }
+    if ((int)lane_index() < order)
+        column_set(slope_column(pass, index), (int)lane_index(), slope_from_pulls(own, least));
+}
+
+KERNELS_BY_DEPTH(slopes, 3, 2)

@@ -1,0 +1,37 @@
+// What the kernels that run the model share: their columns of a pass's tables.
+#pragma once
+
+#include "encode/model/fit.h"
+#include "warp.cuh"
+
+PORTABLE uint32_t subframe_count(const pass &pass) {
+    return pass.block_count * pass.plan.signals;
+}
+
+PORTABLE column fit_column(const pass &pass, uint32_t subframe) {
+    return {pass.fits + subframe, subframe_count(pass)};
+}
+
+PORTABLE column slope_column(const pass &pass, uint32_t subframe) {
+    return {pass.slopes + subframe, subframe_count(pass)};
+}
+
+PORTABLE column chunk_column(const pass &pass, uint32_t index) {
+    return {pass.chunks + index, (size_t)pass.chunk_count * pass.plan.signals};
+}
+
+// The samples from the start of a chunk to the end of its span.
+PORTABLE int32_t samples_from_chunk(const pass &pass, uint32_t chunk) {
+    return (int32_t)(pass.spans[chunk / pass.chunks_per_span].samples -
+                     chunk % pass.chunks_per_span * CHUNK);
+}
+
+// Defines `name`_12, whose loops have constant bounds, and `name`_any for the other orders, from a
+// function `name`(pass, order).
+#define KERNELS_BY_ORDER(name)                                                                     \
+    KERNEL __launch_bounds__(GROUP) name##_12(const pass pass) {                                   \
+        name(pass, QUICK_ORDER);                                                                   \
+    }                                                                                              \
+    KERNEL __launch_bounds__(GROUP) name##_any(const pass pass) {                                  \
+        name(pass, (int)pass.plan.analysis_order);                                                 \
+    }

@@ -1,0 +1,84 @@
+// A context's totals. Between calls no worker changes them, so the turn is lock enough.
+#include "api/api.h"
+#include "engine/context.h"
+
+static const char *const stage_names[STAGE_COUNT] = {
+    [STAGE_OPEN] = "open",
+    [STAGE_READ] = "read",
+    [STAGE_HASH] = "md5",
+    [STAGE_ENCODE] = "encode on the CPU",
+    [STAGE_SUBMIT] = "submit to the GPU",
+    [STAGE_COLLECT] = "GPU",
+    [STAGE_VERIFY] = "verify",
+    [STAGE_WRITE] = "write",
+    [STAGE_CLOSE] = "close",
+};
+
+flacuda_status flacuda_get_stats(flacuda_context *context, flacuda_stats *stats) {
+    struct failure failure;
+    if (!api_require(context, "the context", &failure))
+        return api_report(&failure);
+    pthread_mutex_lock(&context->turn);
+    const struct accelerator *accelerator = &context->accelerator;
+    const enum accelerator_state state = accelerator->state;
+    const bool started = state != ACCELERATOR_STARTING && accelerator->gpu;
+    const flacuda_stats ours = {
+        .cpu_pcm_bytes = context->cpu_pcm_bytes,
+        .gpu_pcm_bytes = context->gpu_pcm_bytes,
+        .gpu_name = started ? gpu_name(accelerator->gpu) : NULL,
+        .gpu_problem = state == ACCELERATOR_FAILED ? accelerator->problem.message : NULL,
+    };
+    pthread_mutex_unlock(&context->turn);
+    return api_export(stats, &ours, sizeof ours, "flacuda_stats", &failure) ? FLACUDA_OK
+                                                                            : api_report(&failure);
+}
+
+// The threads' work, then their waits, then the kernels.
+enum { ENTRY_COUNT = 2 * STAGE_COUNT + GPU_STAGE_COUNT };
+
+static flacuda_stage stage_entry(const flacuda_context *context, int entry) {
+    if (entry < 2 * STAGE_COUNT) {
+        const int stage = entry % STAGE_COUNT;
+        double work = context->seconds_in[stage], wait = context->seconds_waiting_for[stage];
+        if (stage == STAGE_COLLECT) { // a thread that collects is asleep
+            wait += work;
+            work = 0;
+        }
+        const bool is_wait = entry >= STAGE_COUNT;
+        return (flacuda_stage){
+            .name = stage_names[stage], .seconds = is_wait ? wait : work, .is_wait = is_wait};
+    }
+    const int kernel = entry - 2 * STAGE_COUNT;
+    flacuda_stage stage = {.on_gpu = 1};
+    for (unsigned i = 0; context->options.time_stages && i < MAX_GPU_LANES; i++)
+        if (context->accelerator.lanes[i]) {
+            stage.name = gpu_stage_name(kernel);
+            stage.seconds += gpu_lane_stage_seconds(context->accelerator.lanes[i], kernel);
+        }
+    return stage;
+}
+
+// Stages that never ran are left out.
+static bool find_stage(const flacuda_context *context, size_t index, flacuda_stage *stage,
+                       struct failure *failure) {
+    size_t count = 0;
+    for (int entry = 0; entry < ENTRY_COUNT; entry++) {
+        *stage = stage_entry(context, entry);
+        if (stage->seconds > 0 && count++ == index)
+            return true;
+    }
+    return fail(failure, FLACUDA_ERROR_ARGUMENT, "there are only %zu stages", count);
+}
+
+flacuda_status flacuda_get_stage(flacuda_context *context, size_t index, flacuda_stage *stage) {
+    struct failure failure;
+    if (!api_require(context, "the context", &failure))
+        return api_report(&failure);
+    flacuda_stage ours;
+    pthread_mutex_lock(&context->turn);
+    const bool found = find_stage(context, index, &ours, &failure);
+    pthread_mutex_unlock(&context->turn);
+    return found && api_export(stage, &ours, sizeof ours, "flacuda_stage", &failure)
+               ? FLACUDA_OK
+               : api_report(&failure);
+}

@@ -1,0 +1,16 @@
+// Core Audio's channel layouts, which AIFF and CAF files hold in a chunk: a tag that stands for a
+// list of speakers, a bitmap, or the list itself.
+#pragma once
+
+#include "container/source.h"
+#include "pcm/speakers.h"
+
+enum {
+    APPLE_LAYOUT_HEADER_BYTES = 12,
+    APPLE_SPEAKER_BYTES = 20,
+    APPLE_LAYOUT_MAX_BYTES = APPLE_LAYOUT_HEADER_BYTES + FLAC_MAX_CHANNELS * APPLE_SPEAKER_BYTES,
+};
+
+// Refuses speakers that a channel mask cannot express. `channels` is within FLAC's limit.
+bool apple_layout_read(struct view body, uint32_t channels, struct speakers *speakers,
+                       struct report *report, struct failure *failure);

@@ -1,0 +1,62 @@
+#include "container/au.h"
+
+#include <stdio.h>
+
+#include "base/bytes.h"
+#include "container/uncompressed.h"
+
+enum field { MAGIC, AUDIO_OFFSET, AUDIO_BYTES, CODING, RATE, CHANNELS, FIELDS };
+enum { FIELD_BYTES = 4, HEADER_BYTES = FIELDS * FIELD_BYTES };
+enum coding {
+    MU_LAW = 1,
+    PCM_8,
+    PCM_32 = 5,
+    FLOAT,
+    DOUBLE,
+    FIRST_ADPCM = 23,
+    LAST_ADPCM = 26,
+    A_LAW
+};
+
+bool au_begins_at(struct source *source, uint64_t start) {
+    return source_matches(source, start, ".snd", 4) || source_matches(source, start, "dns.", 4);
+}
+
+static bool find_layout(uint32_t coding, bool big_endian, struct stored_layout *layout,
+                        struct failure *failure) {
+    if (coding == MU_LAW || coding == A_LAW) {
+        *layout = layout_companded(coding == A_LAW ? PCM_A_LAW : PCM_MU_LAW);
+        return true;
+    }
+    if (coding >= PCM_8 && coding <= PCM_32) {
+        *layout = layout_of_width(PCM_SIGNED, coding - PCM_8 + 1, big_endian);
+        return true;
+    }
+    if (coding == FLOAT || coding == DOUBLE)
+        return refuse_float(failure);
+    if (coding >= FIRST_ADPCM && coding <= LAST_ADPCM)
+        return refuse_lossy(failure, "ADPCM");
+    char name[32];
+    snprintf(name, sizeof name, "AU format %u", coding);
+    return refuse_coding(failure, name);
+}
+
+bool au_open(struct input *input, uint64_t start, struct failure *failure) {
+    const struct view header = source_view(&input->source, start, HEADER_BYTES);
+    if (header.count < HEADER_BYTES)
+        return refuse_early_end(failure);
+    const bool big_endian = header.bytes[0] == '.';
+    uint32_t fields[FIELDS];
+    for (size_t i = 0; i < FIELDS; i++)
+        fields[i] =
+            (uint32_t)(big_endian ? load_be : load_le)(header.bytes + i * FIELD_BYTES, FIELD_BYTES);
+    if (fields[AUDIO_OFFSET] < HEADER_BYTES)
+        return fail(failure, FLACUDA_ERROR_INPUT, "the header is damaged: it overlaps the audio");
+
+    struct description description = {.sample_rate = fields[RATE], .channels = fields[CHANNELS]};
+    struct claim claim = claim_bytes(start + fields[AUDIO_OFFSET], fields[AUDIO_BYTES]);
+    claim.may_wrap = true;
+    input->report.facts.metadata_left_behind = true; // the rest of the header is a free note
+    return find_layout(fields[CODING], big_endian, &description.layout, failure) &&
+           uncompressed_open(input, &description, &claim, failure);
+}

@@ -1,0 +1,197 @@
+#include "container/extent.h"
+
+#include <inttypes.h>
+
+#include "base/portable.h"
+
+#define WRAP_BYTES (UINT64_C(1) << 32)
+
+struct claim claim_bytes(uint64_t start, uint64_t bytes) {
+    return (struct claim){.start = start,
+                          .end = start + LESSER(bytes, HUGE_SIZE),
+                          .is_placeholder = size_is_placeholder(bytes)};
+}
+
+// Where the trailer starts if the audio ends at `end`: after the padding, unless the writer left
+// that out.
+static uint64_t successor_of(const struct extent *extent, struct input *input, uint64_t end) {
+    const struct claim *claim = &extent->claim;
+    return claim->file ? trailer_after_chunk(input, claim->file, end, claim->padding) : end;
+}
+
+static bool is_borne_out(const struct extent *extent, struct input *input) {
+    struct source *source = &input->source;
+    const uint64_t next = successor_of(extent, input, extent->end);
+    const uint64_t max_zeros = extent->end == extent->start ? 0 : MAX_PADDING_BYTES;
+    return trailer_begins_at(input, extent->claim.file, next) ||
+           trailer_begins_at(input, extent->claim.file, source_skip_zeros(source, next, max_zeros));
+}
+
+static void open_up(struct extent *extent, struct input *input, enum extent_state state) {
+    extent->state = state;
+    trailer_search_begin(&extent->search, input, extent->claim.file, extent->end);
+}
+
+void extent_describe(struct extent *extent, const struct description *description) {
+    extent->channels = description->channels;
+    extent->sample_bytes = (size_t)description->layout.width * description->channels;
+}
+
+void extent_begin(struct extent *extent, struct input *input, struct claim claim) {
+    struct source *source = &input->source;
+    claim.end = GREATER(claim.start, claim.end);
+    const bool is_echoed = claim.echo_bytes && (claim.is_placeholder || claim.end == claim.start) &&
+                           input->signature &&
+                           signature_at(source, claim.start) == input->signature;
+    if (!is_echoed)
+        claim.echo_bytes = 0;
+    extent->claim = claim;
+    extent->state = EXTENT_CLAIMED;
+    extent->start = claim.start + claim.echo_bytes;
+    extent->end = claim.end;
+    if (claim.is_placeholder && input->options.ignore_chunk_sizes && !is_echoed) {
+        extent->state = EXTENT_TO_END;
+    } else if (is_echoed ||
+               (claim.is_placeholder &&
+                !(source->seekable && claim.end <= source->size && is_borne_out(extent, input)))) {
+        extent->end = extent->start;
+        open_up(extent, input, EXTENT_OPEN);
+    }
+}
+
+static bool check_claim(struct extent *extent, struct input *input, struct failure *failure) {
+    const struct source *source = &input->source;
+    const struct input_options *options = &input->options;
+    const uint64_t claimed = extent->end - extent->start;
+    if (source->size < extent->end && !options->ignore_chunk_sizes)
+        return fail(failure, FLACUDA_ERROR_INPUT,
+                    "the file is cut short: it has %" PRIu64 " of its %" PRIu64
+                    " bytes of audio; --ignore-chunk-sizes encodes what there is",
+                    source->size - LESSER(source->size, extent->start), claimed);
+    const bool goes_on = source->size > extent->end && !is_borne_out(extent, input);
+    const bool may_have_wrapped = extent->claim.may_wrap && !options->trust_chunk_sizes &&
+                                  input->report.facts.samples == FLACUDA_UNKNOWN_LENGTH &&
+                                  source->size >= extent->end + WRAP_BYTES;
+    if (options->ignore_chunk_sizes) {
+        open_up(extent, input, goes_on ? EXTENT_OPEN : EXTENT_TO_END);
+    } else if (goes_on && !claimed) {
+        report_add_warning(&input->report, "the header is unfinished: it counts no audio, and "
+                                           "all that follows it is encoded");
+        open_up(extent, input, EXTENT_OPEN);
+    } else if (may_have_wrapped && (goes_on || source->seekable)) {
+        // In so large a file, any size that the samples spell would fit, and pass for a chunk's.
+        open_up(extent, input, EXTENT_WRAPPED);
+    } else {
+        extent->state = EXTENT_FINAL;
+        extent->was_claimed = true;
+        extent->successor = successor_of(extent, input, extent->end);
+    }
+    return true;
+}
+
+static bool close_wrapped(struct extent *extent, struct input *input, uint64_t end,
+                          struct failure *failure) {
+    const uint64_t excess = (end - extent->end) % WRAP_BYTES;
+    if (excess > extent->claim.padding)
+        return trailer_refuse_unknown(input, extent->end, true, failure);
+    if (end - excess > extent->end)
+        report_add_warning(&input->report, "the header's size has wrapped round at 4 GiB; all "
+                                           "the audio is encoded");
+    extent->end = end - excess;
+    return true;
+}
+
+// The search knows a chunk by its name, so those of other names are sought from the far side.
+static bool leave_unknown_chunks(struct extent *extent, struct input *input, uint64_t floor,
+                                 uint64_t *end, struct failure *failure) {
+    if (!extent->claim.file)
+        return true;
+    const uint64_t first = trailer_search_back(extent->claim.file, extent->start,
+                                               GREATER(extent->sample_bytes, 1), floor, *end);
+    // Loud channels beside a silent one spell a name and a small size too easily.
+    if (first < *end && extent->channels > 2 &&
+        !trailer_refuse_unknown(input, first, true, failure))
+        return false;
+    *end = first;
+    return true;
+}
+
+// `offset` is the first byte that has not been handed out as audio.
+static bool close_open(struct extent *extent, struct input *input, uint64_t offset,
+                       struct failure *failure) {
+    struct source *source = &input->source;
+    uint64_t end = LESSER(extent->search.found, source->size);
+    const uint64_t floor = GREATER(extent->end, offset);
+    if (source->size < extent->start)
+        return refuse_early_end(failure);
+    if (end < LESSER(floor, source->size))
+        return fail(failure, FLACUDA_ERROR_INPUT,
+                    source->seekable ? "a closing APE tag states an impossible size"
+                                     : "a closing APE tag has no header, and is too long to tell "
+                                       "from audio in a pipe; read it from a file");
+    if (extent->claim.echo_bytes) {
+        // Without its closing copy, the second header was that of a joined file.
+        if (end > extent->start && signature_at(source, end) != input->signature)
+            return fail(failure, FLACUDA_ERROR_INPUT,
+                        "a second header follows the first, at offset %" PRIu64
+                        "; cut the first one off",
+                        extent->claim.start);
+        extent->end = end;
+        extent->successor = end + extent->claim.echo_bytes;
+        return true;
+    }
+    if (!leave_unknown_chunks(extent, input, floor, &end, failure))
+        return false;
+    extent->successor = end;
+    if (extent->state == EXTENT_WRAPPED)
+        return close_wrapped(extent, input, end, failure);
+    extent->end = end;
+    return true;
+}
+
+static bool advance(struct extent *extent, struct input *input, uint64_t offset, size_t count,
+                    struct failure *failure) {
+    struct source *source = &input->source;
+    if (!source->seekable)
+        source_view(source, offset, count + LOOKAHEAD_BYTES);
+    const uint64_t size = source->size; // a later view may meet the end of a pipe, too far on
+    const bool end_is_in_sight = size != SOURCE_UNKNOWN_SIZE;
+    if (extent->state == EXTENT_CLAIMED && (end_is_in_sight || extent->end <= offset + count) &&
+        !check_claim(extent, input, failure))
+        return false;
+    if (extent->state == EXTENT_TO_END && end_is_in_sight) {
+        extent->state = EXTENT_FINAL;
+        extent->end = extent->successor = size;
+        return size >= extent->start || refuse_early_end(failure);
+    }
+    if (extent->state != EXTENT_OPEN && extent->state != EXTENT_WRAPPED)
+        return true;
+    if (!trailer_search_run(&extent->search,
+                            end_is_in_sight ? size : offset + count + LOOKAHEAD_BYTES) &&
+        !end_is_in_sight)
+        return true;
+    const bool ok = close_open(extent, input, offset, failure);
+    extent->state = EXTENT_FINAL;
+    return ok;
+}
+
+bool extent_advance(struct extent *extent, struct input *input, uint64_t offset, size_t count,
+                    struct failure *failure) {
+    if (extent->state == EXTENT_FINAL)
+        return true;
+    const uint64_t held = source_hold(&input->source, offset);
+    const bool ok = advance(extent, input, offset, count, failure);
+    source_end_hold(&input->source, held);
+    return ok;
+}
+
+struct trailer extent_trailer(const struct extent *extent) {
+    const struct claim *claim = &extent->claim;
+    return (struct trailer){
+        .file = claim->file,
+        .offset = extent->successor,
+        .padded_end = claim->file ? claim->file->end + 1 : extent->end + claim->padding,
+        .sample_bytes = extent->sample_bytes,
+        .adjoins_audio = true,
+    };
+}

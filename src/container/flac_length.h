@@ -1,0 +1,23 @@
+// Whether a FLAC input's frames are what its header counts, and what follows them.
+#pragma once
+
+#include "container/reader.h"
+
+// Looks at a file's first and last frames without decoding them. If they agree with the header, it
+// sets `facts.flac.frames_end` and returns true. Frames between them may still be wrong.
+bool flac_length_looks_right(struct input *input);
+
+// What a decoder found, once no whole frame was left.
+struct flac_ending {
+    uint64_t offset, samples; // after the last whole frame
+    bool md5_differs;
+    bool is_cut; // the input ends inside a frame
+};
+
+// Accepts a wrong count, with a warning, where the MD5 proves the audio and nothing has relied on
+// `facts.samples`.
+bool flac_length_check(struct input *input, const struct flac_ending *ending,
+                       struct failure *failure);
+
+// Reads the tags that follow the frames.
+bool flac_read_trailer(struct input *input, uint64_t offset, struct failure *failure);

@@ -1,0 +1,31 @@
+#include "container/htk.h"
+
+#include "base/bytes.h"
+#include "container/uncompressed.h"
+
+// The header has no signature: only a count, the period of a sample, and a mark for 16-bit mono.
+enum { COUNT = 0, PERIOD = 4, MARK = 8, HEADER_BYTES = 12, TICKS_A_SECOND = 10000000 };
+
+bool htk_begins_at(struct source *source, uint64_t start) {
+    enum { SHORTEST_PERIOD = 10, LONGEST_PERIOD = 100000 };
+    const struct view header = source_view(source, start, HEADER_BYTES);
+    if (header.count < HEADER_BYTES || load_be(header.bytes + MARK, 4) != 0x20000)
+        return false;
+    const uint64_t period = load_be(header.bytes + PERIOD, 4);
+    return period >= SHORTEST_PERIOD && period <= LONGEST_PERIOD;
+}
+
+bool htk_open(struct input *input, uint64_t start, struct failure *failure) {
+    const struct view header = source_view(&input->source, start, HEADER_BYTES);
+    if (header.count < HEADER_BYTES)
+        return refuse_early_end(failure);
+    const struct description description = {
+        .sample_rate = TICKS_A_SECOND / (uint32_t)load_be(header.bytes + PERIOD, 4),
+        .channels = 1,
+        .layout = layout_of_width(PCM_SIGNED, 2, true),
+    };
+    const struct claim claim =
+        claim_bytes(start + HEADER_BYTES, 2 * load_be(header.bytes + COUNT, 4));
+    input->report.facts.metadata_left_behind = true; // the rate is rounded down from the period
+    return uncompressed_open(input, &description, &claim, failure);
+}

@@ -1,0 +1,184 @@
+#include "container/source.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/portable.h"
+#include "os/wait.h"
+
+enum {
+    FILE_WINDOW_BYTES = 4096, // holds an ordinary header
+    PIPE_WINDOW_BYTES = 1 << 20,
+};
+
+bool source_open(struct source *source, int fd, const atomic_bool *cancelled,
+                 struct failure *failure) {
+    struct stat status;
+    if (fstat(fd, &status) != 0)
+        return fail_errno(failure, "cannot read");
+    *source = (struct source){
+        .fd = fd, .size = SOURCE_UNKNOWN_SIZE, .held = UINT64_MAX, .cancelled = cancelled};
+    if (S_ISREG(status.st_mode)) {
+        // Another program may have read part of a redirected file already.
+        const off_t base = fd == STDIN_FILENO ? lseek(fd, 0, SEEK_CUR) : 0;
+        source->seekable = true;
+        source->base = (uint64_t)LESSER(GREATER(base, 0), status.st_size);
+        source->size = (uint64_t)status.st_size - source->base;
+    } else if (S_ISFIFO(status.st_mode)) {
+        // A deeper pipe means fewer switches to the writer and back. A refusal costs only speed.
+        (void)fcntl(fd, F_SETPIPE_SZ, PIPE_WINDOW_BYTES);
+    }
+    return true;
+}
+
+void source_release(struct source *source) {
+    free(source->window);
+    source->window = NULL;
+    source->window_count = source->window_capacity = 0;
+}
+
+bool source_read(const struct source *source, uint64_t offset, void *bytes, size_t count,
+                 struct failure *failure) {
+    for (size_t done = 0; done < count;) {
+        const ssize_t got = pread(source->fd, (uint8_t *)bytes + done, count - done,
+                                  (off_t)(source->base + offset + done));
+        if (got > 0)
+            done += (size_t)got;
+        else if (got == 0)
+            return fail(failure, FLACUDA_ERROR_IO, "the file shrank while it was being read");
+        else if (errno != EINTR)
+            return fail_errno(failure, "cannot read");
+    }
+    return true;
+}
+
+static bool reserve_window(struct source *source, size_t capacity) {
+    if (capacity <= source->window_capacity)
+        return true;
+    uint8_t *window = realloc(source->window, capacity);
+    if (!window)
+        return fail_out_of_memory(&source->failure);
+    source->window = window;
+    source->window_capacity = capacity;
+    return true;
+}
+
+static bool fill_from_file(struct source *source, uint64_t offset, size_t count) {
+    count = (size_t)LESSER(GREATER(count, FILE_WINDOW_BYTES), source->size - offset);
+    source->window_start = offset;
+    source->window_count = count;
+    return check_not_cancelled(source->cancelled, &source->failure) &&
+           reserve_window(source, count) &&
+           source_read(source, offset, source->window, count, &source->failure);
+}
+
+// Adds whatever the pipe has to the window, or finds its end.
+static bool read_pipe(struct source *source) {
+    while (wait_until_ready(source->fd, POLLIN, source->cancelled, &source->failure)) {
+        const ssize_t got = read(source->fd, source->window + source->window_count,
+                                 source->window_capacity - source->window_count);
+        if (got == 0)
+            source->size = source->window_start + source->window_count;
+        if (got >= 0) {
+            source->window_count += (size_t)got;
+            return true;
+        }
+        if (errno != EINTR && errno != EAGAIN)
+            return fail_errno(&source->failure, "cannot read");
+    }
+    return false;
+}
+
+static void discard_before(struct source *source, uint64_t offset) {
+    const size_t spent = (size_t)LESSER(offset - source->window_start, source->window_count);
+    source->window_start += spent;
+    source->window_count -= spent;
+    memmove(source->window, source->window + spent, source->window_count);
+}
+
+static bool fill_from_pipe(struct source *source, uint64_t offset, size_t count) {
+    if (offset < source->window_start)
+        return fail(&source->failure, FLACUDA_ERROR_IO, "cannot go back in a pipe");
+    const uint64_t first = GREATER(LESSER(offset, source->held), source->window_start);
+    if (source->held < offset && offset + count - first > MAX_HELD_BYTES)
+        return false;
+    // With room to spare, the bytes that are kept seldom have to move.
+    const size_t needed = (size_t)(offset - first) + count;
+    if (needed + needed / 4 > source->window_capacity &&
+        !reserve_window(source, GREATER(needed + needed / 2, PIPE_WINDOW_BYTES)))
+        return false;
+    while (source->size == SOURCE_UNKNOWN_SIZE &&
+           source->window_start + source->window_count < offset + count) {
+        if (source->window_count == source->window_capacity)
+            discard_before(source, first);
+        if (!read_pipe(source))
+            return false;
+    }
+    return true;
+}
+
+struct view source_view(struct source *source, uint64_t offset, size_t count) {
+    const struct view nothing = {(const uint8_t *)"", 0};
+    if (source->failure.status || offset >= source->size || !count)
+        return nothing;
+    count = (size_t)LESSER(count, source->size - offset);
+    const bool held = offset >= source->window_start &&
+                      offset + count <= source->window_start + source->window_count;
+    if (!held && !(source->seekable ? fill_from_file : fill_from_pipe)(source, offset, count))
+        return nothing;
+    if (offset >= source->size)
+        return nothing;
+    return (struct view){source->window + (offset - source->window_start),
+                         (size_t)LESSER(count, source->size - offset)};
+}
+
+bool source_matches(struct source *source, uint64_t offset, const void *bytes, size_t count) {
+    const struct view view = source_view(source, offset, count);
+    return view.count == count && memcmp(view.bytes, bytes, count) == 0;
+}
+
+bool source_reaches(struct source *source, uint64_t end) {
+    if (source->size == SOURCE_UNKNOWN_SIZE && end > source->window_start)
+        return source_view(source, end - 1, 1).count == 1;
+    return end <= source->size;
+}
+
+uint64_t source_skip_zeros(struct source *source, uint64_t offset, uint64_t limit) {
+    uint64_t zeros = 0;
+    for (bool goes_on = true; goes_on;) {
+        const struct view view =
+            source_view(source, offset + zeros, (size_t)LESSER(limit - zeros, FILE_WINDOW_BYTES));
+        size_t count = 0;
+        while (count < view.count && !view.bytes[count])
+            count++;
+        zeros += count;
+        goes_on = count == FILE_WINDOW_BYTES;
+    }
+    return offset + zeros;
+}
+
+uint64_t source_hold(struct source *source, uint64_t offset) {
+    const uint64_t previous = source->held;
+    source->held = LESSER(previous, offset);
+    return previous;
+}
+
+void source_end_hold(struct source *source, uint64_t previous) {
+    source->held = previous;
+}
+
+uint64_t source_earliest(const struct source *source) {
+    return source->seekable ? 0 : source->window_start;
+}
+
+bool view_is_zero(struct view view) {
+    uint8_t any = 0;
+    for (size_t i = 0; i < view.count; i++)
+        any |= view.bytes[i];
+    return !any;
+}

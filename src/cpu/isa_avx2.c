@@ -1,3 +1,0 @@
-#include "cpu/table.h"
-
-const struct cpu_routines avx2_routines = ROUTINE_TABLE;

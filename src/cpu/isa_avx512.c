@@ -1,3 +1,0 @@
-#include "cpu/table.h"
-
-const struct cpu_routines avx512_routines = ROUTINE_TABLE;

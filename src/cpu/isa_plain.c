@@ -1,3 +1,0 @@
-#include "cpu/table.h"
-
-const struct cpu_routines plain_routines = ROUTINE_TABLE;

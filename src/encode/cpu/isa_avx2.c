@@ -1,0 +1,3 @@
+#include "encode/cpu/table.h"
+
+const struct cpu_routines avx2_routines = ROUTINE_TABLE;

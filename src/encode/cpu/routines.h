@@ -1,0 +1,61 @@
+// The CPU stages that vectorize. Each is written once, over model/lanes.h, and compiled for every
+// instruction set; all versions give the same results.
+//
+// Signals are doubles, in which every sum of a prediction is exact, even for 33-bit samples.
+#pragma once
+
+#include "encode/cpu/cpu.h"
+#include "encode/model/subframe.h"
+
+enum {
+    // Subframes that are solved side by side. It is a multiple of every LANES, and holds all of a
+    // block's signals.
+    BATCH = 8,
+    // A signal or a residual has this many finite values before and after it, and is aligned to 64
+    // bytes.
+    MARGIN = 64,
+};
+
+// BATCH columns, side by side. See struct column.
+struct columns {
+    double *top;
+    size_t stride;
+};
+
+struct cpu_routines {
+    // Fills the plan's signals, `pitch` doubles apart, from canonical PCM.
+    void (*unpack)(const struct plan *plan, const uint8_t *pcm, uint32_t samples, double *signals,
+                   size_t pitch);
+
+    // Writes one column's summary, but for the weight, of up to CHUNK samples.
+    struct bit_census (*summarize_chunk)(const double *signal, uint32_t samples, bool starts_block,
+                                         uint32_t bits, uint32_t order, struct columns chunk);
+    // The sums of pull * sample, for lags 1 to `order`, of a predicted subframe.
+    void (*sum_pulls)(const struct subframe *subframe, const double *signal,
+                      const uint32_t *residual, uint32_t order, int64_t *sums);
+
+    // The model's functions of the same names, for BATCH columns.
+    void (*weigh_chunks)(const struct plan *plan, struct columns chunk);
+    void (*price_blocks)(const struct plan *plan, uint32_t signal, struct columns chunk,
+                         size_t place_step, const double *samples_left, struct columns prices);
+    void (*fit_blocks)(const struct plan *plan, struct subframe *subframes, struct columns fit,
+                       struct columns chunk, size_t chunk_step, uint32_t chunks);
+    void (*refit)(const struct plan *plan, struct subframe *subframes, struct columns fit,
+                  struct columns slopes, uint32_t round);
+    void (*propose)(const struct plan *plan, struct subframe *subframes, struct columns fit,
+                    bool refitted);
+
+    // Fills `residual` (folded to unsigned, and zero for the warm-up) and `rice`, and returns the
+    // subframe's size with this predictor: at least HOPELESS_BITS if it cannot be used.
+    uint32_t (*measure)(const struct plan *plan, const struct subframe *subframe,
+                        const struct predictor *predictor, const double *signal, uint32_t *residual,
+                        struct rice_coding *rice);
+
+    // Writes a frame from a block's subframes, and returns its length. It may scribble on the 8
+    // bytes after that.
+    uint32_t (*write_frame)(const struct plan *plan, uint64_t position,
+                            const struct subframe *block, const double *signals, size_t pitch,
+                            uint32_t *const *residuals, uint8_t *frame);
+};
+
+const struct cpu_routines *cpu_routines(enum cpu_isa isa);

@@ -1,0 +1,54 @@
+// Runs the model's solvers over a batch of columns, a vector at a time.
+#pragma once
+
+#include "encode/cpu/routines.h"
+#include "encode/model/candidates.h"
+#include "encode/model/refit.h"
+#include "encode/model/split.h"
+
+// Runs `call` for each vector of a batch, with `lane` its first column. The default order gets
+// code of its own, in which the model's loops have constant bounds.
+#define FOR_EACH_VECTOR(plan, call)                                                                \
+    for (size_t lane = 0; lane < BATCH; lane += LANES) {                                           \
+        if ((plan)->analysis_order == QUICK_ORDER) {                                               \
+            const int order = QUICK_ORDER;                                                         \
+            call;                                                                                  \
+        } else {                                                                                   \
+            const int order = (int)(plan)->analysis_order;                                         \
+            call;                                                                                  \
+        }                                                                                          \
+    }
+
+PORTABLE struct column from_lane(struct columns columns, size_t lane) {
+    return (struct column){columns.top + lane, columns.stride};
+}
+
+static void weigh_chunks(const struct plan *plan, struct columns chunk) {
+    FOR_EACH_VECTOR(plan, weigh_chunk(from_lane(chunk, lane), order))
+}
+
+static void price_batch(const struct plan *plan, uint32_t signal, struct columns chunk,
+                        size_t place_step, const double *samples_left, struct columns prices) {
+    const struct chunk_steps next = {.place = place_step, .granule = 1};
+    FOR_EACH_VECTOR(plan, price_blocks(plan, signal, from_lane(chunk, lane), next,
+                                       real_load(samples_left + lane), from_lane(prices, lane),
+                                       LESSER(order, QUICK_ORDER)))
+}
+
+static void fit_blocks(const struct plan *plan, struct subframe *subframes, struct columns fit,
+                       struct columns chunk, size_t chunk_step, uint32_t chunks) {
+    real matrix[MATRIX_SIZE(FLAC_MAX_LPC_ORDER)];
+    FOR_EACH_VECTOR(plan, fit_block(plan, subframes + lane, from_lane(fit, lane),
+                                    from_lane(chunk, lane), chunk_step, chunks, matrix, order))
+}
+
+static void refit_batch(const struct plan *plan, struct subframe *subframes, struct columns fit,
+                        struct columns slopes, uint32_t round) {
+    FOR_EACH_VECTOR(
+        plan, refit(subframes + lane, from_lane(fit, lane), from_lane(slopes, lane), round, order))
+}
+
+static void propose_batch(const struct plan *plan, struct subframe *subframes, struct columns fit,
+                          bool refitted) {
+    FOR_EACH_VECTOR(plan, propose(plan, subframes + lane, from_lane(fit, lane), refitted, order))
+}

@@ -1,0 +1,75 @@
+// Chooses the block boundaries of a span.
+#include "encode/model/split.h"
+
+#include "encode/cpu/workspace.h"
+
+// A signal's chunks lie in one table for each place in a granule (the plan's min_block), with a
+// column for each granule. So neighbouring lanes price blocks from neighbouring boundaries.
+static struct columns span_chunk(const struct workspace *workspace, size_t signal, size_t chunk) {
+    const struct plan *plan = &workspace->pricing;
+    const size_t per_granule = plan->min_block / CHUNK;
+    const size_t table = CHUNK_ROWS(plan->analysis_order) * workspace->span_columns;
+    return (struct columns){workspace->span_chunks +
+                                (signal * per_granule + chunk % per_granule) * table +
+                                chunk / per_granule,
+                            workspace->span_columns};
+}
+
+static void summarize_span(struct workspace *workspace, const uint8_t *pcm, uint32_t samples) {
+    const struct plan *plan = &workspace->pricing;
+    const uint32_t order = plan->analysis_order, per_granule = plan->min_block / CHUNK;
+    const size_t columns = ROUND_UP(DIVIDE_UP(samples, plan->min_block), BATCH) + BATCH;
+    for (size_t start = 0; start < columns * plan->min_block; start += CHUNK) {
+        const uint32_t length = start < samples ? LESSER(samples - (uint32_t)start, CHUNK) : 0;
+        const size_t history = start ? FLAC_MAX_LPC_ORDER : 0;
+        if (length)
+            workspace->routines->unpack(plan, pcm + (start - history) * SAMPLE_BYTES(plan->format),
+                                        (uint32_t)history + length, workspace->signals - history,
+                                        workspace->pitch);
+        for (uint32_t signal = 0; signal < plan->signals; signal++) {
+            const struct columns chunk = span_chunk(workspace, signal, start / CHUNK);
+            if (length)
+                workspace->routines->summarize_chunk(workspace->signals + signal * workspace->pitch,
+                                                     length, start == 0, signal_bits(plan, signal),
+                                                     order, chunk);
+            else
+                clear_chunk(chunk, order);
+        }
+    }
+    for (size_t signal = 0; signal < plan->signals; signal++)
+        for (size_t column = 0; column < columns; column += BATCH)
+            for (size_t place = 0; place < per_granule; place++)
+                workspace->routines->weigh_chunks(
+                    plan, span_chunk(workspace, signal, column * per_granule + place));
+}
+
+void split_span(struct workspace *workspace, const uint8_t *pcm, uint32_t samples) {
+    const struct plan *plan = &workspace->pricing;
+    const uint32_t granule = plan->min_block, granules = DIVIDE_UP(samples, granule);
+    const size_t stride = workspace->span_columns, signal_step = split_lengths(plan) * stride;
+    summarize_span(workspace, pcm, samples);
+
+    for (uint32_t first = 0; first < granules; first += BATCH) {
+        double samples_left[BATCH];
+        for (uint32_t i = 0; i < BATCH; i++)
+            samples_left[i] = (double)samples - (first + i) * granule;
+        for (uint32_t signal = 0; signal < plan->signals; signal++)
+            workspace->routines->price_blocks(
+                plan, signal, span_chunk(workspace, signal, (size_t)first * (granule / CHUNK)),
+                CHUNK_ROWS(plan->analysis_order) * stride, samples_left,
+                (struct columns){workspace->prices + signal * signal_step + first, stride});
+    }
+
+    uint64_t *paths = workspace->paths;
+    paths[granules] = 0;
+    for (uint32_t start = granules; start-- > 0;) {
+        paths[start] = UINT64_MAX;
+        for (uint32_t length = 1; length <= LESSER(split_lengths(plan), granules - start);
+             length++) {
+            const uint32_t price =
+                frame_price(plan, workspace->prices + (length - 1) * stride + start, signal_step,
+                            LESSER(length * granule, samples - start * granule));
+            paths[start] = LESSER(paths[start], path_key(paths[start + length], price, length));
+        }
+    }
+}

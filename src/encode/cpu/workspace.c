@@ -1,0 +1,57 @@
+#include "encode/cpu/workspace.h"
+
+#include <stdlib.h>
+
+#include "base/arena.h"
+#include "encode/model/split.h"
+
+// Returns the size of the tables.
+static size_t lay_out(struct workspace *workspace, uintptr_t base) {
+    struct arena arena = {.base = base};
+    const struct plan *plan = &workspace->plan;
+    const size_t order = plan->analysis_order, chunks = DIVIDE_UP(plan->max_block, CHUNK);
+    workspace->pitch = chunks * CHUNK + MARGIN;
+    workspace->subframes = arena_take(&arena, BATCH, sizeof(struct subframe));
+    arena_take(&arena, MARGIN, sizeof(double));
+    workspace->signals = arena_take(&arena, BATCH * workspace->pitch, sizeof(double));
+    for (int i = 0; i < BATCH; i++)
+        workspace->residuals[i] = arena_take(&arena, workspace->pitch, sizeof(uint32_t));
+    workspace->trial_residual = arena_take(&arena, workspace->pitch, sizeof(uint32_t));
+    workspace->chunks = arena_take(&arena, chunks * CHUNK_ROWS(order) * BATCH, sizeof(double));
+    workspace->fit = arena_take(&arena, FIT_ROWS(order) * BATCH, sizeof(double));
+    workspace->slopes = arena_take(&arena, order * BATCH, sizeof(double));
+    if (fixed_block_size(plan))
+        return arena.used;
+
+    const size_t columns = ROUND_UP(SPAN_BLOCKS(plan), BATCH);
+    workspace->span_columns = columns + BATCH; // lanes read on past the last granule
+    workspace->span_chunks = arena_take(&arena,
+                                        plan->signals * CHUNK_ROWS(QUICK_ORDER) *
+                                            (plan->min_block / CHUNK) * workspace->span_columns,
+                                        sizeof(double));
+    workspace->prices = arena_take(
+        &arena, workspace->span_columns * plan->signals * split_lengths(plan), sizeof(double));
+    workspace->paths = arena_take(&arena, columns + 1, sizeof(uint64_t));
+    return arena.used;
+}
+
+bool workspace_prepare(struct workspace *workspace, const struct plan *plan) {
+    if (workspace->memory && memcmp(&workspace->plan, plan, sizeof *plan) == 0)
+        return true;
+    workspace_release(workspace);
+    workspace->plan = *plan;
+    workspace->pricing = pricing_plan(plan);
+    workspace->memory = calloc(lay_out(workspace, 0) + ARENA_ALIGNMENT, 1);
+    lay_out(workspace, ROUND_UP((uintptr_t)workspace->memory, ARENA_ALIGNMENT));
+    return workspace->memory;
+}
+
+void workspace_release(struct workspace *workspace) {
+    free(workspace->memory);
+    workspace->memory = NULL;
+}
+
+void clear_chunk(struct columns chunk, uint32_t order) {
+    for (size_t row = 0; row < CHUNK_ROWS(order); row++)
+        chunk.top[row * chunk.stride] = row == CHUNK_WEIGHT;
+}

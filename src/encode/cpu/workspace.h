@@ -1,0 +1,38 @@
+// The memory that one thread encodes a plan's blocks in.
+#pragma once
+
+#include "encode/cpu/routines.h"
+
+struct workspace {
+    struct plan plan, pricing;
+    const struct cpu_routines *routines;
+    void *memory; // holds all that the pointers below point to
+
+    // For a batch of subframes.
+    struct subframe *subframes;
+    size_t pitch; // from one signal to the next
+    double *signals;
+    uint32_t *residuals[BATCH], *trial_residual;
+    double *chunks, *fit, *slopes;
+
+    // For splitting a span: each signal's chunks, and the prices of blocks at each boundary.
+    size_t span_columns;
+    double *span_chunks, *prices;
+    uint64_t *paths;
+};
+
+// Readies the workspace, which starts all zero but for its routines. False if out of memory.
+bool workspace_prepare(struct workspace *workspace, const struct plan *plan);
+void workspace_release(struct workspace *workspace);
+
+// Makes one column's chunk empty, so that it adds nothing to a block.
+void clear_chunk(struct columns chunk, uint32_t order);
+
+// Sets `paths` for the span, so that path_first_length(paths[i]) is the length of the block that
+// starts at boundary i, both counted in the plan's min_block.
+void split_span(struct workspace *workspace, const uint8_t *pcm, uint32_t samples);
+
+// Fills the subframes, signals and residuals for blocks of these lengths, back to back in `pcm`.
+// Their signals fit one batch.
+void search_blocks(struct workspace *workspace, const uint8_t *pcm, const uint32_t *lengths,
+                   uint32_t count);

@@ -1,0 +1,164 @@
+// Decides which predictors a subframe measures on its samples.
+#pragma once
+
+#include "encode/model/quantizer.h"
+
+PORTABLE bool same_predictor(const struct predictor *a, const struct predictor *b) {
+    bool same = a->order == b->order && a->precision == b->precision && a->shift == b->shift;
+    ROLLED
+    for (int i = 0; same && i < a->order; i++)
+        same = a->coefficients[i] == b->coefficients[i];
+    return same;
+}
+
+// Keeps the predictor that was just built in the subframe's next free place, unless it is no news.
+PORTABLE void keep_candidate(struct subframe *subframe) {
+    const struct predictor *fresh = &subframe->candidates[subframe->candidate_count];
+    bool known =
+        subframe->kind == SUBFRAME_PREDICTED && same_predictor(fresh, &subframe->predictor);
+    ROLLED
+    for (uint32_t i = 0; i < subframe->candidate_count; i++)
+        known = known || same_predictor(fresh, &subframe->candidates[i]);
+    subframe->candidate_count += !known && fresh->order < subframe->samples;
+}
+
+// Offers the predictor on the grid of `key` to each wanted lane, and returns its error.
+PORTABLE real offer_grid(const struct plan *plan, struct subframe *subframes, real_mask wanted,
+                         struct column fit, const real *aim, real key, const int order) {
+    const struct grid grid = grid_of_key(key);
+    real whole[FLAC_MAX_LPC_ORDER];
+    const real error = round_with_detours(plan, fit, aim, grid, whole, order);
+    for (int lane = 0; lane < LANES; lane++) {
+        struct subframe *subframe = &subframes[lane];
+        if (!subframe->open || !LANE(wanted, lane))
+            continue;
+        struct predictor *predictor = &subframe->candidates[subframe->candidate_count];
+        int32_t magnitudes = 0, used = 1;
+        UNROLLED
+        for (int i = 0; i < FLAC_MAX_LPC_ORDER; i++) {
+            const int32_t coefficient = i < order ? (int32_t)LANE(whole[i], lane) : 0;
+            predictor->coefficients[i] = (int16_t)coefficient;
+            magnitudes |= coefficient < 0 ? ~coefficient : coefficient;
+            used = coefficient ? i + 1 : used;
+        }
+        // Rounding may have left room to spare.
+        int32_t precision = plan->precision ? (int32_t)LANE(grid.precision, lane) : 2;
+        while (magnitudes >> (precision - 1))
+            precision++;
+        predictor->order = (uint8_t)used;
+        predictor->precision = (uint8_t)precision;
+        predictor->shift = (uint16_t)LANE(grid.shift, lane);
+        keep_candidate(subframe);
+    }
+    return error;
+}
+
+// Fixed predictor n extends the polynomial through the last n samples: signed binomials.
+PORTABLE int32_t fixed_coefficient(int order, int lag) {
+    int32_t coefficient = -1;
+    for (int i = 1; i <= lag; i++)
+        coefficient = -coefficient * (order - i + 1) / i;
+    return coefficient;
+}
+
+PORTABLE void offer_fixed(struct subframe *subframe, int order) {
+    struct predictor *predictor = &subframe->candidates[subframe->candidate_count];
+    memset(predictor, 0, sizeof *predictor);
+    predictor->order = (uint8_t)order;
+    for (int lag = 1; lag <= order; lag++)
+        predictor->coefficients[lag - 1] = (int16_t)fixed_coefficient(order, lag);
+    keep_candidate(subframe);
+}
+
+// Offers the fixed predictors that look best, if they come near `rival_bits`, the price of the best
+// LPC one. They win where the residual is sparse, which a covariance cannot see; hence the margins.
+PORTABLE void propose_fixed(const struct plan *plan, struct subframe *subframes,
+                            struct subframe_shape shape, struct column fit, real rival_bits,
+                            const int order) {
+    real base = factor_get(fit, 0, 0), bits[FLAC_MAX_FIXED_ORDER + 1], least = real_of(1e18);
+    for (int i = FLAC_MAX_FIXED_ORDER + 1; i <= order; i++)
+        base += factor_get(fit, i, i) * factor_get(fit, i, 0) * factor_get(fit, i, 0);
+    UNROLLED
+    for (int fixed = 0; fixed <= FLAC_MAX_FIXED_ORDER; fixed++) {
+        real coefficients[FLAC_MAX_FIXED_ORDER], error = base;
+        UNROLLED
+        for (int i = 0; i < FLAC_MAX_FIXED_ORDER; i++)
+            coefficients[i] = real_of(fixed_coefficient(fixed, i + 1));
+        to_factor_basis(coefficients, fit, FLAC_MAX_FIXED_ORDER);
+        UNROLLED
+        for (int i = 1; i <= FLAC_MAX_FIXED_ORDER; i++) {
+            const real miss = factor_get(fit, i, 0) - coefficients[i - 1];
+            error += factor_get(fit, i, i) * miss * miss;
+        }
+        bits[fixed] = error_bits(error, shape.samples) + (double)fixed * shape.bits;
+        least = real_min(bits[fixed], least);
+    }
+    const real limit = real_if(least < rival_bits + 0.125 * shape.samples,
+                               least + 0.625 * shape.samples, real_of(-1e18));
+    UNROLLED
+    for (int fixed = 0; fixed <= FLAC_MAX_FIXED_ORDER; fixed++)
+        for (int lane = 0; lane < LANES; lane++)
+            if (subframes[lane].open &&
+                (plan->every_fixed_order || LANE(bits[fixed], lane) <= LANE(limit, lane)))
+                offer_fixed(&subframes[lane], fixed);
+}
+
+// Turns `aim` from the least-squares predictor into the lattice's, of the order that looks best.
+PORTABLE void aim_at_lattice(const struct plan *plan, struct subframe_shape shape,
+                             struct column fit, real *aim, const int order) {
+    real orders[MAX_ORDERS_TRIED], filter[FLAC_MAX_LPC_ORDER + 1];
+    shortlist_orders(plan, shape, fit, aim, real_of(0), orders, order);
+    const real chosen = take_digit(&orders[0], TAG_RANGE);
+    filter[0] = real_of(1);
+    ROLLED
+    for (int m = 1; m <= order; m++) {
+        const real reflection = column_get(fit, FIT_REFLECTIONS(order) + m - 1);
+        lattice_step_up(filter, m, real_if(chosen >= (double)m, reflection, real_of(0)));
+    }
+    for (int i = 0; i < order; i++)
+        aim[i] = -filter[i + 1];
+    to_factor_basis(aim, fit, order);
+}
+
+enum candidate_source { FROM_COVARIANCE, FROM_FLOORED_COVARIANCE, FROM_LATTICE, SOURCE_COUNT };
+
+// Fills the candidates of each lane's subframe. After a refit, only the fit itself has any news.
+PORTABLE void propose(const struct plan *plan, struct subframe *subframes, struct column fit,
+                      bool refitted, const int order) {
+    const struct subframe_shape shape = shape_of(subframes);
+    for (int lane = 0; lane < LANES; lane++)
+        subframes[lane].candidate_count = 0;
+    real rival_bits = real_of(1e18);
+    ROLLED
+    for (int source = 0; source < (refitted ? 1 : SOURCE_COUNT); source++) {
+        if (!(source == FROM_LATTICE ? plan->use_lattice : plan->use_covariance))
+            continue;
+        real aim[FLAC_MAX_LPC_ORDER], keys[MAX_PICKS], error_floor = real_of(0);
+        UNROLLED
+        for (int i = 0; i < order; i++)
+            aim[i] = factor_get(fit, i + 1, 0);
+        if (source == FROM_LATTICE)
+            aim_at_lattice(plan, shape, fit, aim, order);
+        // A residual takes a bit however small it is, so a near-perfect fit may be overpaying.
+        if (source == FROM_FLOORED_COVARIANCE)
+            error_floor = real_max(2e-14 * column_get(fit, FIT_ENERGY), shape.samples * (1.0 / 16));
+        const real_mask wanted = source == FROM_FLOORED_COVARIANCE
+                                     ? factor_get(fit, 0, 0) < error_floor
+                                     : shape.samples > 0;
+        if (!any_lane(wanted))
+            continue;
+
+        const uint32_t picks = source == FROM_COVARIANCE ? plan->picks : 1;
+        shortlist_grids(plan, shape, fit, aim, error_floor, keys, picks, order);
+        ROLLED
+        for (uint32_t i = 0; i < picks; i++) {
+            const real error = offer_grid(plan, subframes, wanted, fit, aim, keys[i], order);
+            // Unlike a fixed predictor's, this prediction is rounded down, which adds to the error.
+            const real bits = error_bits(error + 0.5 * column_get(fit, FIT_WEIGHT), shape.samples) +
+                              grid_of_key(keys[i]).order * (shape.bits + 8);
+            rival_bits = real_if(wanted, real_min(bits, rival_bits), rival_bits);
+        }
+    }
+    if (!refitted)
+        propose_fixed(plan, subframes, shape, fit, rival_bits, order);
+}

@@ -1,0 +1,158 @@
+// A block's fit: the factor of its covariance, from which every predictor is priced and rounded.
+#pragma once
+
+#include "encode/model/covariance.h"
+
+// The rows of a fit.
+enum { FIT_ENERGY, FIT_WEIGHT, FIT_FACTOR };
+#define FIT_REFLECTIONS(order) (FIT_FACTOR + MATRIX_SIZE(order))
+#define FIT_ROWS(order) (FIT_REFLECTIONS(order) + (order))
+
+PORTABLE real factor_get(struct column fit, int row, int col) {
+    return column_get(fit, FIT_FACTOR + AT(row, col));
+}
+
+// An error of `error` makes so many samples cost this, give or take a constant.
+PORTABLE real error_bits(real error, real samples) {
+    return 0.5 * samples * real_log2(real_clamp(error, 1e-30, 1e60));
+}
+
+// The shift at which one more bit in each coefficient would save as much as it costs. `history` is
+// the sum of the factor's diagonal: rounding to a step s adds history * s^2 / 12 to the error.
+PORTABLE real balanced_shift(real history, real error, real samples, real order) {
+    return error_bits(samples * history / (12 * order * error), real_of(1));
+}
+
+// What each order adds to a subframe: a coefficient, and a warm-up sample in place of a residual.
+PORTABLE real order_bits(real bits, real precision) {
+    enum { TYPICAL_RESIDUAL_BITS = 7 };
+    return bits + precision - (double)TYPICAL_RESIDUAL_BITS;
+}
+
+// The same before any coefficient is known.
+PORTABLE real bits_per_order(real history, real error, real samples, real bits, const int order) {
+    const real shift = balanced_shift(history, error, samples, real_of(order));
+    return order_bits(bits, real_clamp(shift + 2, 3, 12));
+}
+
+// A subframe's size in bits, from its factored matrix alone.
+PORTABLE real guess_size(const real *factor, struct block_totals totals, real energy, real samples,
+                         real bits, const int order) {
+    enum { TYPICAL_HEADERS = 27 };
+    real history = real_of(0), error = factor[0];
+    UNROLLED
+    for (int i = 1; i <= order; i++)
+        history += factor[AT(i, i)];
+    const real per_order = bits_per_order(history, error, samples, bits, order);
+    real best = real_of(1e18);
+    UNROLLED
+    for (int i = order; i > 0; i--) {
+        best = real_min(error_bits(error, samples) + (double)i * per_order, best);
+        error += factor[AT(i, i)] * factor[AT(i, 0)] * factor[AT(i, 0)];
+    }
+    best = real_min(error_bits(error, samples), best);
+
+    // A Rice code takes about 2.05 bits more than log2 of the deviation, and never under one bit.
+    const real targets = real_max(totals.targets, real_of(1));
+    const real coded =
+        best - error_bits(targets, samples) + samples * (totals.log_scale / targets + 2.05);
+    const real size = real_min(real_max(coded, samples), samples * bits);
+    return real_if(energy > 0, size + (double)TYPICAL_HEADERS, bits + (double)SUBFRAME_HEADER_BITS);
+}
+
+// The forward prediction error filter [1, -a...] gains one order.
+PORTABLE void lattice_step_up(real *filter, int new_order, real reflection) {
+    filter[new_order] = real_of(0);
+    ROLLED
+    for (int i = 0; 2 * i <= new_order; i++) {
+        const real low = filter[i], high = filter[new_order - i];
+        filter[i] = low + reflection * high;
+        filter[new_order - i] = high + reflection * low;
+    }
+}
+
+// Burg's recursion, on the covariance in place of the samples: each reflection coefficient makes
+// the forward and backward errors, together, least.
+PORTABLE void fit_lattice(struct column fit, const int order) {
+    real filter[FLAC_MAX_LPC_ORDER + 1];
+    filter[0] = real_of(1);
+    ROLLED
+    for (int m = 1; m <= order; m++) {
+        filter[m] = real_of(0);
+        real cross = real_of(0), energy = real_of(0);
+        for (int i = 0; i <= m; i++) {
+            real forward = real_of(0), backward = real_of(0);
+            for (int j = 0; j <= m; j++) {
+                const real entry = factor_get(fit, GREATER(i, j), LESSER(i, j));
+                forward += entry * filter[j];
+                backward += entry * filter[m - j];
+            }
+            cross += filter[i] * backward;
+            energy += filter[i] * forward + filter[m - i] * backward;
+        }
+        const real reflection = real_clamp(-2 * cross / real_max(energy, real_of(1e-9)), -1, 1);
+        column_set(fit, FIT_REFLECTIONS(order) + m - 1, reflection);
+        lattice_step_up(filter, m, reflection);
+    }
+}
+
+PORTABLE void store_matrix(struct column fit, const real *matrix, const int order) {
+    UNROLLED
+    for (int i = 0; i < MATRIX_SIZE(order); i++)
+        column_set(fit, FIT_FACTOR + i, matrix[i]);
+}
+
+// Each lane's subframe, as reals.
+struct subframe_shape {
+    real samples, bits, wasted;
+};
+
+PORTABLE struct subframe_shape shape_of(const struct subframe *subframes) {
+    double samples[LANES], bits[LANES], wasted[LANES];
+    for (int lane = 0; lane < LANES; lane++) {
+        samples[lane] = subframes[lane].samples;
+        bits[lane] = subframes[lane].bits;
+        wasted[lane] = subframes[lane].wasted;
+    }
+    const struct subframe_shape shape = {real_load(samples), real_load(bits), real_load(wasted)};
+    return shape;
+}
+
+// Fits each lane's subframe to its chunks, which lie `chunk_step` doubles apart, and guesses its
+// size. `matrix` is room for MATRIX_SIZE(order) reals.
+PORTABLE void fit_block(const struct plan *plan, struct subframe *subframes, struct column fit,
+                        struct column chunk, size_t chunk_step, uint32_t chunks, real *matrix,
+                        const int order) {
+    struct block_totals totals = no_totals();
+    clear_matrix(matrix, order);
+    ROLLED
+    for (uint32_t c = 0; c < chunks; c++)
+        add_chunk(matrix, &totals, column_moved(chunk, c * chunk_step), order);
+    matrix_from_steps(matrix, matrix, order);
+    if (plan->use_lattice) {
+        store_matrix(fit, matrix, order);
+        fit_lattice(fit, order);
+    }
+    const real energy = matrix[0];
+    factor_matrix(matrix, order);
+    store_matrix(fit, matrix, order);
+
+    const struct subframe_shape shape = shape_of(subframes);
+    column_set(fit, FIT_ENERGY, energy);
+    column_set(fit, FIT_WEIGHT, totals.weight * real_exp2(2 * shape.wasted));
+    totals.log_scale -= totals.targets * shape.wasted;
+    const real guess = guess_size(matrix, totals, energy, shape.samples, shape.bits, order);
+    for (int lane = 0; lane < LANES; lane++)
+        if (subframes[lane].open)
+            subframes[lane].guess = (uint32_t)LANE(guess, lane);
+}
+
+// A predictor in the factor's orthogonal basis: entry i - 1 is what row i's (i, 0) would be.
+PORTABLE void to_factor_basis(real *coefficients, struct column fit, const int order) {
+    UNROLLED
+    for (int i = 1; i <= order; i++) {
+        UNROLLED
+        for (int k = i + 1; k <= order; k++)
+            coefficients[i - 1] += factor_get(fit, k, i) * coefficients[k - 1];
+    }
+}

@@ -1,0 +1,60 @@
+// How a GPU lays out the part of a job that it encodes at once. Every kernel takes this struct.
+//
+// Each span has the same number of places for chunks and for blocks, so a thread finds its work by
+// division. Places past the end of a span's samples, or of its blocks, are empty.
+#pragma once
+
+#include "encode/model/job.h"
+#include "encode/model/subframe.h"
+
+struct pass_span {
+    uint64_t position;   // in its stream
+    uint64_t pcm_offset; // in the pass's PCM
+    uint32_t samples;
+};
+
+struct pass_block {
+    uint32_t first_chunk, samples;
+    uint32_t bytes;  // of its frame
+    uint64_t offset; // of its frame, in the job's output
+};
+
+struct pass {
+    struct plan plan;
+    uint32_t span_count, chunks_per_span, blocks_per_span;
+    uint32_t chunk_count, block_count;
+    uint32_t round;       // of the search: 0, then one for each refit
+    uint32_t starts_job;  // or else its frames follow an earlier pass's
+    uint32_t draft_words; // for each chunk
+
+    const uint8_t *pcm;
+    const struct pass_span *spans;
+    int32_t *planes;       // see PAIRED_BITS; CHUNK words a chunk, zero after a span's last sample
+    uint8_t *starts_block; // for each chunk
+    struct pass_block *blocks;
+
+    // A column for each signal of each chunk.
+    double *chunks;
+    struct bit_census *censuses;
+
+    // A column for each signal of each block.
+    struct subframe *subframes;
+    double *prices, *fits, *slopes;
+    double *matrices; // MATRIX_SIZE doubles each, for an order that has no kernel of its own
+
+    // Each frame is drafted at its first chunk's place, in words whose top bit comes first.
+    uint32_t *drafts;
+    uint64_t *output_bytes;     // so far in the job
+    uint8_t *output;            // the job's
+    struct frame_entry *frames; // one for each place for a block, in host memory
+};
+
+enum {
+    PAIRED_BITS = 16, // up to this depth, two channels share the words of one plane
+
+    WARP = 32,
+    WARPS_PER_GROUP = 4, // a group is what CUDA calls a block
+    GROUP = WARP * WARPS_PER_GROUP,
+    SCAN_GROUP = 1024,
+    UNPACKED_PER_GROUP = 16 * CHUNK,
+};

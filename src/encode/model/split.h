@@ -1,0 +1,69 @@
+// Prices every block that a span could be cut into, from its chunks alone. Blocks start at
+// multiples of the plan's min_block, and the back ends find the cheapest path through the prices.
+#pragma once
+
+#include "encode/model/fit.h"
+
+PORTABLE uint32_t split_lengths(const struct plan *plan) {
+    return plan->max_block / plan->min_block;
+}
+
+// The plan that blocks are priced by.
+PORTABLE struct plan pricing_plan(const struct plan *plan) {
+    struct plan pricing = *plan;
+    pricing.analysis_order = LESSER(plan->analysis_order, (uint32_t)QUICK_ORDER);
+    return pricing;
+}
+
+// Where the chunks after a given one lie, in doubles: the next in its granule (min_block samples),
+// and the first of the next granule.
+struct chunk_steps {
+    size_t place, granule;
+};
+
+// Prices the blocks of each length that start at each lane's granule, with `samples_left` in its
+// span. Chunks past the span's end are empty. The price of length l + 1 goes in row l.
+PORTABLE void price_blocks(const struct plan *plan, uint32_t signal, struct column chunk,
+                           struct chunk_steps next, real samples_left, struct column prices,
+                           const int order) {
+    real steps[MATRIX_SIZE(QUICK_ORDER)], matrix[MATRIX_SIZE(QUICK_ORDER)];
+    const real bits = real_of(signal_bits(plan, signal));
+    struct block_totals totals = no_totals();
+    clear_matrix(steps, order);
+    for (uint32_t row = 0;
+         row < split_lengths(plan) && any_lane(samples_left > (double)(row * plan->min_block));
+         row++) {
+        for (uint32_t place = 0; place < plan->min_block / CHUNK; place++)
+            add_chunk(steps, &totals, column_moved(chunk, row * next.granule + place * next.place),
+                      order);
+        matrix_from_steps(matrix, steps, order);
+        factor_matrix(matrix, order);
+        const real samples = real_min(samples_left, real_of((row + 1) * plan->min_block));
+        column_set(prices, (int)row, guess_size(matrix, totals, steps[0], samples, bits, order));
+    }
+}
+
+// The bits of a frame whose signals' prices lie `signal_step` doubles apart.
+PORTABLE uint32_t frame_price(const struct plan *plan, const double *prices, size_t signal_step,
+                              uint32_t samples) {
+    enum { TYPICAL_HEADER_BITS = 92 }; // with the padding and the CRC
+    uint32_t total = TYPICAL_HEADER_BITS + 8 * frame_block_extra_bytes(samples);
+    if (tries_mid_side(plan)) {
+        uint32_t sizes[STEREO_SIGNALS];
+        for (uint32_t signal = 0; signal < STEREO_SIGNALS; signal++)
+            sizes[signal] = (uint32_t)prices[signal * signal_step];
+        return total + stereo_mode_size(sizes, smallest_stereo_mode(sizes));
+    }
+    for (uint32_t signal = 0; signal < plan->signals; signal++)
+        total += (uint32_t)prices[signal * signal_step];
+    return total;
+}
+
+// A path's cost with the length of its first block, so that the least key is the best choice.
+PORTABLE uint64_t path_key(uint64_t rest_key, uint32_t price, uint32_t length) {
+    return ((rest_key >> 8) + price) << 8 | length;
+}
+
+PORTABLE uint32_t path_first_length(uint64_t key) {
+    return key & 0xFF;
+}

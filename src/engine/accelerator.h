@@ -1,0 +1,61 @@
+// A context's GPU: whether it is worth starting, its start, and its pool of lanes.
+#pragma once
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include "engine/tuning.h"
+#include "gpu/lane.h"
+
+enum accelerator_state {
+    ACCELERATOR_OFF,
+    ACCELERATOR_STARTING,
+    ACCELERATOR_READY,
+    ACCELERATOR_FAILED, // `auto` sends it no more jobs
+};
+
+// The context's lock guards all but `state`.
+struct accelerator {
+    int device;
+    _Atomic enum accelerator_state state;
+    struct gpu *gpu;        // set before the state becomes READY
+    struct failure problem; // set before the state becomes FAILED
+    pthread_t starter;
+    bool starter_joinable;
+    double seconds_forgone; // what a running GPU would have saved so far
+
+    struct gpu_lane *lanes[MAX_GPU_LANES]; // each created at its first use
+    uint32_t free_lanes;                   // a bit for each
+    unsigned lane_count;                   // falls if the device is short of memory
+};
+
+void accelerator_init(struct accelerator *accelerator, int device);
+void accelerator_close(struct accelerator *accelerator);
+
+// Starts the GPU on a thread of its own, and returns at once.
+void accelerator_start(struct accelerator *accelerator);
+// Waits for a start that is under way.
+void accelerator_settle(struct accelerator *accelerator);
+// Makes `gpu` valid, or fails. Not for use during a run.
+bool accelerator_open(struct accelerator *accelerator, struct failure *failure);
+void accelerator_give_up(struct accelerator *accelerator, const struct failure *failure);
+
+// A lane must be free. The lowest is taken, so that no more are created than are needed.
+unsigned accelerator_take_lane(struct accelerator *accelerator);
+void accelerator_return_lane(struct accelerator *accelerator, unsigned lane);
+// Gives the lanes that the device had no room for another try. None may be in use.
+void accelerator_restore_lanes(struct accelerator *accelerator);
+
+// Sums over tracks, in bytes of PCM.
+struct workload {
+    double bytes;
+    double weighted_bytes; // by the plan's cpu_cost
+    double verified_bytes;
+    double longest_hashed; // the greatest, not a sum
+};
+
+// What a GPU that was already running would save on this work.
+double accelerator_saving(const struct workload *work, unsigned processors);
+// Whether to start it now, with this work in sight.
+bool accelerator_pays(const struct accelerator *accelerator, const struct workload *work,
+                      unsigned processors);

@@ -1,0 +1,144 @@
+// The calling thread does none of a run's work. It starts the workers that are asked for, reports
+// progress, and waits.
+#include "engine/run.h"
+
+#include <time.h>
+
+#include "os/thread.h"
+
+#define PROGRESS_SECONDS 0.1
+
+static void run_init(struct run *run, flacuda_context *context, struct track_list *list) {
+    *run = (struct run){.context = context, .list = list, .accounted_until = monotonic_seconds()};
+    run->descriptors =
+        list->in_memory
+            ? (struct descriptor_budget){.open_tracks = MAX_OPEN_TRACKS, .can_start_gpu = true}
+            : descriptor_budget_for(list->count, context->options.threads);
+    TAILQ_INIT(&run->readable);
+    STAILQ_INIT(&run->hashable);
+    STAILQ_INIT(&run->closable);
+    STAILQ_INIT(&run->to_encode);
+    STAILQ_INIT(&run->to_submit);
+    STAILQ_INIT(&run->to_collect);
+    STAILQ_INIT(&run->to_verify);
+    STAILQ_INIT(&run->writable);
+}
+
+void run_fail(struct run *run, const struct failure *failure) {
+    if (run->failed)
+        return;
+    run->failure = *failure;
+    run->failed = true;
+    // The other feeds have pieces under way, which will advance them.
+    while (!TAILQ_EMPTY(&run->readable))
+        feed_advance(run, TAILQ_FIRST(&run->readable));
+}
+
+bool run_uses_gpu(const struct run *run) {
+    const flacuda_context *context = run->context;
+    return run->list->load || (context->options.backend != FLACUDA_BACKEND_CPU &&
+                               context->accelerator.state == ACCELERATOR_READY);
+}
+
+size_t run_pool_budget(const struct run *run) {
+    return run_uses_gpu(run) ? GPU_POOL_BYTES : CPU_POOL_BYTES;
+}
+
+static void start_worker(struct run *run) {
+    flacuda_context *context = run->context;
+    struct worker *worker = &context->workers[context->workers_started];
+    struct failure failure;
+    worker->context = context;
+    pthread_mutex_unlock(&context->lock);
+    const bool started = thread_start(&worker->thread, worker_main, worker, &failure);
+    pthread_mutex_lock(&context->lock);
+    if (started) {
+        context->workers_started++;
+    } else {
+        context->workers_wanted = context->workers_started;
+        run_fail(run, &failure);
+        pthread_cond_signal(&context->wake_worker);
+    }
+}
+
+static void report_progress(struct run *run) {
+    const uint64_t done = run->pcm_bytes_done;
+    const double seen = (double)run->tracks_opened / (double)run->list->count;
+    const double fraction = run->has_unknown_length ? -1
+                            : run->work.bytes > 0   ? seen * (double)done / run->work.bytes
+                                                    : seen;
+    pthread_mutex_unlock(&run->context->lock);
+    const bool go_on = run->list->progress(run->list, done, fraction);
+    pthread_mutex_lock(&run->context->lock);
+    // Only a cancel reaches a thread that is waiting for a pipe.
+    if (!go_on)
+        flacuda_cancel(run->context);
+}
+
+static void sleep_until(flacuda_context *context, double seconds) {
+    const time_t whole = (time_t)seconds;
+    const struct timespec time = {whole, (long)((seconds - (double)whole) * 1e9)};
+    pthread_cond_clockwait(&context->wake_caller, &context->lock, CLOCK_MONOTONIC, &time);
+}
+
+// If not even one worker would start, nothing was opened or read, and there is nothing to drain.
+static bool is_over(const struct run *run) {
+    if (run->failed && run->context->workers_started == 0)
+        return true;
+    return run->threads_busy == 0 && !schedule_has_task(run);
+}
+
+static bool supervise(struct run *run, struct failure *failure) {
+    flacuda_context *context = run->context;
+    double next_progress = monotonic_seconds() + PROGRESS_SECONDS;
+    context->run = run;
+    schedule_wake_worker(context);
+    while (!is_over(run)) {
+        if (context->workers_started < context->workers_wanted) {
+            start_worker(run);
+        } else if (!run->list->progress || run->failed) {
+            pthread_cond_wait(&context->wake_caller, &context->lock);
+        } else if (monotonic_seconds() < next_progress) {
+            sleep_until(context, next_progress);
+        } else {
+            report_progress(run);
+            next_progress = monotonic_seconds() + PROGRESS_SECONDS;
+        }
+    }
+    context->run = NULL;
+    context->workers_wanted = context->workers_started;
+    context->accelerator.seconds_forgone += accelerator_saving(&run->work, context->processors);
+    if (run->failed)
+        *failure = run->failure;
+    return !run->failed;
+}
+
+bool engine_run(flacuda_context *context, struct track_list *list, struct failure *failure) {
+    if (!context_begin_call(context, failure))
+        return false;
+    bool ok = !list->load || accelerator_open(&context->accelerator, failure);
+    if (ok) {
+        struct run run;
+        run_init(&run, context, list);
+        pthread_mutex_lock(&context->lock);
+        accelerator_restore_lanes(&context->accelerator);
+        ok = supervise(&run, failure);
+        pthread_mutex_unlock(&context->lock);
+    }
+    return context_end_call(context, ok, failure);
+}
+
+bool run_stretch(flacuda_context *context, struct stream *stream, uint64_t end,
+                 struct failure *failure) {
+    struct track_list nothing_to_open = {.in_memory = true};
+    struct feed feed = {.stream = stream};
+    struct run run;
+    run_init(&run, context, &nothing_to_open);
+    pthread_mutex_lock(&context->lock);
+    feed_start(&run, &feed, end);
+    const bool ok = supervise(&run, failure);
+    pthread_mutex_unlock(&context->lock);
+    if (ok && feed.failed)
+        *failure = feed.failure;
+    return ok && !feed.failed;
+}

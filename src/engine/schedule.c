@@ -1,0 +1,134 @@
+// Which task a free thread takes next, and when threads sleep, wake and start.
+#include "base/portable.h"
+#include "engine/run.h"
+#include "os/thread.h"
+
+typedef void task(struct run *run, struct worker *worker);
+
+// A hash of few lanes takes as long as a full one, so it waits for the rest if more can come.
+static bool hash_is_due(const struct run *run) {
+    const unsigned full = LESSER(md5_lane_count(run->context->isa), run->unread_feeds);
+    return run->hashable_count >= GREATER(full, 1);
+}
+
+static bool should_open(const struct run *run) {
+    const unsigned by_threads = TRACKS_PER_THREAD * run->context->options.threads;
+    const unsigned wanted = LESSER(GREATER(by_threads, MIN_TRACKS), MAX_TRACKS);
+    const unsigned opening = run->threads_in[STAGE_OPEN];
+    return !run->failed && run->next_index < run->list->count &&
+           run->unread_feeds + opening < wanted &&
+           run->open_feeds + opening < run->descriptors.open_tracks &&
+           run->open_header_bytes < OPEN_HEADER_BYTES;
+}
+
+static bool can_read(const struct run *run) {
+    return !TAILQ_EMPTY(&run->readable) &&
+           slot_pool_has_room(&run->context->slots, run_pool_budget(run));
+}
+
+// The hash leads, since nothing can make up for time that it loses. Then work goes before the work
+// that feeds it, which frees buffers soonest. Collecting sleeps until the GPU is done, so it comes
+// last unless a job needs the lane.
+static task *next_task(const struct run *run) {
+    const bool can_collect = !STAILQ_EMPTY(&run->to_collect);
+    if (hash_is_due(run))
+        return task_hash;
+    if (!STAILQ_EMPTY(&run->to_submit) && run->context->accelerator.free_lanes)
+        return task_submit;
+    if (!STAILQ_EMPTY(&run->writable))
+        return task_write;
+    if (!STAILQ_EMPTY(&run->closable))
+        return task_close;
+    if (!STAILQ_EMPTY(&run->to_verify))
+        return task_verify;
+    if (!STAILQ_EMPTY(&run->to_encode))
+        return task_encode;
+    if (!STAILQ_EMPTY(&run->to_submit) && can_collect)
+        return task_collect;
+    if (should_open(run))
+        return task_open;
+    if (can_read(run))
+        return task_read;
+    if (run->hashable_count)
+        return task_hash;
+    return can_collect ? task_collect : NULL;
+}
+
+bool schedule_has_task(const struct run *run) {
+    return next_task(run) != NULL;
+}
+
+void schedule_wake_worker(flacuda_context *context) {
+    if (context->workers_asleep) {
+        pthread_cond_signal(&context->wake_worker);
+    } else if (context->workers_wanted < context->options.threads && !context->run->failed) {
+        context->workers_wanted++;
+        pthread_cond_signal(&context->wake_caller);
+    }
+}
+
+// Charges the time since the last change to the stages at work. Threads with nothing to do are
+// waiting for the first of these that is running: the ones that cannot be shared come first.
+static void account_time(struct run *run) {
+    static const enum stage suspects[STAGE_COUNT] = {
+        STAGE_HASH,   STAGE_WRITE,  STAGE_READ,   STAGE_OPEN,  STAGE_COLLECT,
+        STAGE_SUBMIT, STAGE_ENCODE, STAGE_VERIFY, STAGE_CLOSE,
+    };
+    flacuda_context *context = run->context;
+    const double now = monotonic_seconds(), elapsed = now - run->accounted_until;
+    run->accounted_until = now;
+    unsigned idle = context->options.threads - run->threads_busy;
+    for (size_t i = 0; i < COUNT_OF(suspects); i++) {
+        const enum stage stage = suspects[i];
+        if (run->threads_in[stage]) {
+            context->seconds_in[stage] += elapsed * run->threads_in[stage];
+            context->seconds_waiting_for[stage] += elapsed * idle;
+            idle = 0;
+        }
+    }
+}
+
+// Each thread that takes a task wakes one more if any work is left, so they all start in a chain.
+void task_leave_lock(struct run *run, enum stage stage) {
+    account_time(run);
+    run->threads_in[stage]++;
+    run->threads_busy++;
+    if (schedule_has_task(run))
+        schedule_wake_worker(run->context);
+    pthread_mutex_unlock(&run->context->lock);
+}
+
+void task_retake_lock(struct run *run, enum stage stage) {
+    pthread_mutex_lock(&run->context->lock);
+    account_time(run);
+    run->threads_in[stage]--;
+    run->threads_busy--;
+}
+
+static bool do_next_task(struct run *run, struct worker *worker) {
+    if (atomic_load(&run->context->cancelled) && !run->failed) {
+        struct failure failure;
+        fail_cancelled(&failure);
+        run_fail(run, &failure);
+    }
+    task *next = next_task(run);
+    if (next)
+        next(run, worker);
+    else if (run->threads_busy == 0)
+        pthread_cond_signal(&run->context->wake_caller);
+    return next != NULL;
+}
+
+void *worker_main(void *worker) {
+    flacuda_context *context = ((struct worker *)worker)->context;
+    pthread_mutex_lock(&context->lock);
+    while (!context->closing) {
+        if (context->run && do_next_task(context->run, worker))
+            continue;
+        context->workers_asleep++;
+        pthread_cond_wait(&context->wake_worker, &context->lock);
+        context->workers_asleep--;
+    }
+    pthread_mutex_unlock(&context->lock);
+    return NULL;
+}

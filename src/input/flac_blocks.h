@@ -1,7 +1,0 @@
-// A FLAC input's metadata blocks, which are copied as they are.
-#pragma once
-
-#include "input/reader.h"
-
-// Reads them into the facts, and moves `*offset` on to the first frame.
-bool flac_blocks_read(struct input *input, uint64_t *offset, struct failure *failure);
