@@ -8,9 +8,6 @@
 #include "encode/model/plan.h"
 #include "format/text.h"
 
-// No struct of ours comes near this; a larger `size` was never set.
-enum { MAX_STRUCT_BYTES = 4096 };
-
 static _Thread_local struct failure latest_failure;
 
 const char *flacuda_version(void) {
@@ -24,91 +21,6 @@ const char *flacuda_error_message(void) {
 flacuda_status api_report(const struct failure *failure) {
     latest_failure = *failure;
     return failure->status;
-}
-
-static size_t stated_size(const void *theirs) {
-    size_t size;
-    memcpy(&size, theirs, sizeof size);
-    return size;
-}
-
-// A struct's size in the release that brought it, named by what was then its last field.
-#define FIRST_SIZE(type, field)                                                                    \
-    { #type, offsetof(type, field) + sizeof((type *)0)->field }
-
-static size_t first_size(const char *type_name) {
-    static const struct {
-        const char *type_name;
-        size_t size;
-    } structs[] = {
-        FIRST_SIZE(flacuda_device_info, compute_minor),
-        FIRST_SIZE(flacuda_context_options, time_stages),
-        FIRST_SIZE(flacuda_stats, gpu_problem),
-        FIRST_SIZE(flacuda_stage, is_wait),
-        FIRST_SIZE(flacuda_settings, max_delay),
-        FIRST_SIZE(flacuda_picture, reserved),
-        FIRST_SIZE(flacuda_seek_rule, reserved),
-        FIRST_SIZE(flacuda_metadata, padding_bytes),
-        FIRST_SIZE(flacuda_format, channel_mask),
-        FIRST_SIZE(flacuda_clip, reserved),
-        FIRST_SIZE(flacuda_sink, rewrite),
-        FIRST_SIZE(flacuda_file, output),
-        FIRST_SIZE(flacuda_raw_format, reserved),
-        FIRST_SIZE(flacuda_file_options, on_progress),
-    };
-    for (size_t i = 0; i < COUNT_OF(structs); i++)
-        if (strcmp(structs[i].type_name, type_name) == 0)
-            return structs[i].size;
-    return SIZE_MAX;
-}
-
-bool api_check_size(size_t our_size, const void *theirs, const char *type_name,
-                    struct failure *failure) {
-    const size_t size = stated_size(theirs);
-    if ((size < our_size && size < first_size(type_name)) || size > MAX_STRUCT_BYTES)
-        return fail(failure, FLACUDA_ERROR_ARGUMENT, "%s.size is %zu; set it to sizeof(%s)",
-                    type_name, size, type_name);
-    return true;
-}
-
-bool api_check_unset(uint32_t value, const char *type_name, struct failure *failure) {
-    return value == 0 ||
-           fail(failure, FLACUDA_ERROR_ARGUMENT,
-                "%s sets a field that libflacuda " FLACUDA_VERSION " does not have", type_name);
-}
-
-void api_copy(void *ours, size_t our_size, const void *theirs) {
-    memcpy(ours, theirs, LESSER(our_size, stated_size(theirs)));
-    memcpy(ours, &our_size, sizeof our_size);
-}
-
-bool api_import(void *ours, size_t our_size, const void *theirs, const char *type_name,
-                struct failure *failure) {
-    if (!theirs)
-        return true;
-    if (!api_check_size(our_size, theirs, type_name, failure))
-        return false;
-    for (size_t i = our_size; i < stated_size(theirs); i++)
-        if (!api_check_unset(((const uint8_t *)theirs)[i], type_name, failure))
-            return false;
-    api_copy(ours, our_size, theirs);
-    return true;
-}
-
-bool api_export(void *theirs, const void *ours, size_t our_size, const char *type_name,
-                struct failure *failure) {
-    if (!api_require(theirs, type_name, failure) ||
-        !api_check_size(our_size, theirs, type_name, failure))
-        return false;
-    const size_t their_size = stated_size(theirs);
-    memset(theirs, 0, their_size);
-    memcpy(theirs, ours, LESSER(our_size, their_size));
-    memcpy(theirs, &their_size, sizeof their_size);
-    return true;
-}
-
-const void *api_element(const void *array, size_t index) {
-    return (const uint8_t *)array + index * stated_size(array);
 }
 
 void flacuda_settings_init(flacuda_settings *settings, size_t size) {
@@ -129,7 +41,7 @@ void flacuda_settings_init(flacuda_settings *settings, size_t size) {
 bool api_import_settings(flacuda_settings *ours, const flacuda_settings *theirs,
                          struct failure *failure) {
     flacuda_settings_init(ours, sizeof *ours);
-    return api_import(ours, sizeof *ours, theirs, "flacuda_settings", failure) &&
+    return caller_import(ours, sizeof *ours, theirs, "flacuda_settings", failure) &&
            plan_check_settings(ours, failure);
 }
 
@@ -142,11 +54,12 @@ flacuda_status flacuda_settings_check(const flacuda_settings *settings) {
 flacuda_status flacuda_convert_text(const void *text, size_t bytes, const char *charset,
                                     char **utf8, size_t *utf8_bytes) {
     struct failure failure;
-    if (!api_require(utf8, "utf8", &failure) || !api_require(utf8_bytes, "utf8_bytes", &failure))
+    if (!caller_require(utf8, "utf8", &failure) ||
+        !caller_require(utf8_bytes, "utf8_bytes", &failure))
         return api_report(&failure);
     struct text converted = {0};
     // A byte order mark overrules the character set, but should not hide a wrong name.
-    const bool ok = (!bytes || api_require(text, "text", &failure)) &&
+    const bool ok = (!bytes || caller_require(text, "text", &failure)) &&
                     text_check_charset(charset, &failure) &&
                     text_convert(text, bytes, charset, &converted, &failure);
     *utf8 = converted.utf8;
@@ -161,8 +74,8 @@ void flacuda_free(void *memory) {
 static bool import_tags(struct block_list *blocks, const flacuda_metadata *metadata,
                         struct failure *failure) {
     for (size_t i = 0; i < metadata->tag_count; i++)
-        if (!api_require(metadata->tags, "flacuda_metadata.tags", failure) ||
-            !api_require(metadata->tags[i], "a tag", failure) ||
+        if (!caller_require(metadata->tags, "flacuda_metadata.tags", failure) ||
+            !caller_require(metadata->tags[i], "a tag", failure) ||
             !block_list_add_tag(blocks, metadata->tags[i], failure))
             return false;
     return true;
@@ -172,11 +85,11 @@ static bool import_pictures(struct block_list *blocks, const flacuda_metadata *m
                             struct failure *failure) {
     for (size_t i = 0; i < metadata->picture_count; i++) {
         flacuda_picture picture = {0};
-        if (!api_require(metadata->pictures, "flacuda_metadata.pictures", failure) ||
-            !api_import(&picture, sizeof picture, api_element(metadata->pictures, i),
-                        "flacuda_picture", failure) ||
-            !api_check_unset(picture.reserved, "flacuda_picture", failure) ||
-            !api_require(picture.data, "flacuda_picture.data", failure) ||
+        if (!caller_require(metadata->pictures, "flacuda_metadata.pictures", failure) ||
+            !caller_import(&picture, sizeof picture, caller_element(metadata->pictures, i),
+                           "flacuda_picture", failure) ||
+            !caller_check_unset(picture.reserved, "flacuda_picture", failure) ||
+            !caller_require(picture.data, "flacuda_picture.data", failure) ||
             !block_list_add_picture(blocks, &picture, failure))
             return false;
     }
@@ -190,14 +103,14 @@ static bool check_seek_rule(const flacuda_seek_rule *rule, struct failure *failu
         (rule->kind == FLACUDA_SEEK_EVERY_SECONDS && rule->value == 0))
         return fail(failure, FLACUDA_ERROR_ARGUMENT, "%g is out of range for a seek rule",
                     rule->value);
-    return api_check_unset(rule->reserved, "flacuda_seek_rule", failure);
+    return caller_check_unset(rule->reserved, "flacuda_seek_rule", failure);
 }
 
 static bool import_seek_rules(struct api_metadata *ours, const flacuda_metadata *metadata,
                               struct failure *failure) {
     if (metadata->seek_rule_count == 0)
         return true;
-    if (!api_require(metadata->seek_rules, "flacuda_metadata.seek_rules", failure))
+    if (!caller_require(metadata->seek_rules, "flacuda_metadata.seek_rules", failure))
         return false;
     ours->seek_rules = calloc(metadata->seek_rule_count, sizeof *ours->seek_rules);
     if (!ours->seek_rules)
@@ -205,8 +118,8 @@ static bool import_seek_rules(struct api_metadata *ours, const flacuda_metadata 
     ours->seek_rule_count = metadata->seek_rule_count;
     for (size_t i = 0; i < ours->seek_rule_count; i++) {
         flacuda_seek_rule *rule = &ours->seek_rules[i];
-        if (!api_import(rule, sizeof *rule, api_element(metadata->seek_rules, i),
-                        "flacuda_seek_rule", failure) ||
+        if (!caller_import(rule, sizeof *rule, caller_element(metadata->seek_rules, i),
+                           "flacuda_seek_rule", failure) ||
             !check_seek_rule(rule, failure))
             return false;
     }
@@ -217,7 +130,7 @@ bool api_import_metadata(struct api_metadata *ours, struct block_list *blocks,
                          const flacuda_metadata *theirs, struct failure *failure) {
     *ours = (struct api_metadata){0};
     flacuda_metadata metadata = {0};
-    if (!api_import(&metadata, sizeof metadata, theirs, "flacuda_metadata", failure))
+    if (!caller_import(&metadata, sizeof metadata, theirs, "flacuda_metadata", failure))
         return false;
     if (metadata.padding_bytes > BLOCK_MAX_BYTES)
         return fail(failure, FLACUDA_ERROR_ARGUMENT,

@@ -5,7 +5,7 @@
 #include "engine/stream.h"
 
 flacuda_clip *batch_clip(const struct batch *batch, size_t index) {
-    return (flacuda_clip *)api_element(batch->clips, index);
+    return (flacuda_clip *)caller_element(batch->clips, index);
 }
 
 static bool read_clip(struct track *track, uint64_t position, size_t samples, uint8_t *pcm,
@@ -32,12 +32,12 @@ static bool write_clip(struct track *track, uint64_t offset, const void *bytes, 
 void batch_fail_clip(struct batch *batch, size_t index, const struct failure *failure) {
     batch_clip(batch, index)->status = failure->status;
     batch_clip(batch, index)->output_bytes = 0;
-    pthread_mutex_lock(&batch->lock);
+    lock_take(&batch->lock);
     if (index < batch->first_failed) {
         batch->first_failed = index;
         batch->first_failure = *failure;
     }
-    pthread_mutex_unlock(&batch->lock);
+    lock_release(&batch->lock);
 }
 
 static void close_clip(struct track *track, const struct track_summary *summary,
@@ -57,10 +57,11 @@ static void close_clip(struct track *track, const struct track_summary *summary,
 static bool import_clip(struct clip_track *self, struct failure *failure) {
     const struct batch *batch = self->batch;
     flacuda_clip *clip = &self->clip;
-    if (!api_import(clip, sizeof *clip, batch_clip(batch, self->index), "flacuda_clip", failure) ||
-        !api_check_unset(clip->reserved, "flacuda_clip", failure) ||
-        (clip->samples && !api_require(clip->pcm, "the PCM", failure)) ||
-        !api_require(clip->output, "the output", failure) ||
+    if (!caller_import(clip, sizeof *clip, batch_clip(batch, self->index), "flacuda_clip",
+                       failure) ||
+        !caller_check_unset(clip->reserved, "flacuda_clip", failure) ||
+        (clip->samples && !caller_require(clip->pcm, "the PCM", failure)) ||
+        !caller_require(clip->output, "the output", failure) ||
         !stream_check_length(&batch->recipe.plan, clip->samples, failure))
         return false;
     if (!clip->plane_stride)
@@ -98,11 +99,11 @@ bool batch_init(struct batch *batch, const flacuda_format *format, const flacuda
         .clips = clips,
         .first_failed = count,
         .read = read_clip,
-        .lock = PTHREAD_MUTEX_INITIALIZER,
+        .lock = LOCK_INITIALIZER,
     };
     // The first clip's size is the stride, so it must be sound before any other is touched.
-    if (count && (!api_require(clips, "the array of clips", failure) ||
-                  !api_check_size(sizeof *clips, clips, "flacuda_clip", failure)))
+    if (count && (!caller_require(clips, "the array of clips", failure) ||
+                  !caller_check_size(sizeof *clips, clips, "flacuda_clip", failure)))
         return false;
     for (size_t i = 0; i < count; i++) {
         batch_clip(batch, i)->status = CLIP_PENDING;
@@ -145,7 +146,7 @@ flacuda_status flacuda_encode_buffer(flacuda_context *context, const flacuda_for
                                      uint64_t samples, void *output, size_t output_capacity,
                                      size_t *output_bytes) {
     struct failure failure;
-    if (!api_require(output_bytes, "output_bytes", &failure))
+    if (!caller_require(output_bytes, "output_bytes", &failure))
         return api_report(&failure);
     flacuda_clip clip = {.size = sizeof clip,
                          .pcm = pcm,
@@ -162,7 +163,7 @@ flacuda_status flacuda_encode_bound(const flacuda_format *format, const flacuda_
                                     const flacuda_metadata *metadata, uint64_t samples,
                                     size_t *bytes) {
     struct failure failure;
-    if (!api_require(bytes, "bytes", &failure))
+    if (!caller_require(bytes, "bytes", &failure))
         return api_report(&failure);
     *bytes = 0;
     struct recipe recipe;

@@ -1,9 +1,8 @@
 // A caller's array of clips, as a list of tracks.
 #pragma once
 
-#include <pthread.h>
-
 #include "api/memory_track.h"
+#include "os/lock.h"
 
 struct batch {
     struct track_list list;
@@ -13,7 +12,7 @@ struct batch {
     bool (*read)(struct track *track, uint64_t position, size_t samples, uint8_t *pcm, size_t *got,
                  struct failure *failure);
 
-    pthread_mutex_t lock;
+    struct lock lock;
     size_t first_failed; // the count of clips, while none has
     struct failure first_failure;
 };

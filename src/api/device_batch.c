@@ -110,7 +110,7 @@ static uint64_t list_clips(struct device_batch *self) {
         struct failure failure;
         flacuda_clip clip = {0};
         const bool imported =
-            api_import(&clip, sizeof clip, round_clip(self, i), "flacuda_clip", &failure);
+            caller_import(&clip, sizeof clip, round_clip(self, i), "flacuda_clip", &failure);
         struct clip_source source = source_of(&clip);
         if (!imported || !gpu_clips_check(self->clips, &source, &failure)) {
             batch_fail_clip(&self->batch, self->first + i, &failure);
@@ -230,7 +230,7 @@ static bool prepare(flacuda_context *context, struct device_batch *self, void *c
     if (!self->table)
         return fail_out_of_memory(failure);
     struct gpu *gpu =
-        api_require(context, "the context", failure) ? engine_gpu(context, failure) : NULL;
+        caller_require(context, "the context", failure) ? engine_gpu(context, failure) : NULL;
     if (gpu)
         self->clips = gpu_clips_create(gpu, &self->layout, cuda_stream, MAX_GPU_LANES,
                                        GPU_JOB_BYTES, failure);

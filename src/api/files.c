@@ -32,24 +32,24 @@ static bool check_flags(const struct file_run *run, struct failure *failure) {
 
 static bool import_options(struct file_run *run, const flacuda_file_options *options,
                            struct failure *failure) {
-    return api_import(&run->options, sizeof run->options, options, "flacuda_file_options",
-                      failure) &&
-           api_import(&run->raw, sizeof run->raw, run->options.raw, "flacuda_raw_format",
-                      failure) &&
-           api_check_unset(run->raw.reserved, "flacuda_raw_format", failure) &&
-           api_check_unset(run->options.skip.reserved | run->options.until.reserved,
-                           "flacuda_position", failure) &&
+    return caller_import(&run->options, sizeof run->options, options, "flacuda_file_options",
+                         failure) &&
+           caller_import(&run->raw, sizeof run->raw, run->options.raw, "flacuda_raw_format",
+                         failure) &&
+           caller_check_unset(run->raw.reserved, "flacuda_raw_format", failure) &&
+           caller_check_unset(run->options.skip.reserved | run->options.until.reserved,
+                              "flacuda_position", failure) &&
            text_check_charset(run->options.charset, failure) && check_flags(run, failure) &&
            range_check_options(&run->options, failure) &&
            api_import_metadata(&run->metadata, &run->given_blocks, run->options.metadata, failure);
 }
 
 static bool check_files(const flacuda_file *files, size_t count, struct failure *failure) {
-    if (count && !api_require(files, "files", failure))
+    if (count && !caller_require(files, "files", failure))
         return false;
     for (size_t i = 0; i < count; i++) {
         flacuda_file file;
-        if (!api_import(&file, sizeof file, api_element(files, i), "flacuda_file", failure))
+        if (!caller_import(&file, sizeof file, caller_element(files, i), "flacuda_file", failure))
             return false;
     }
     return true;
@@ -106,16 +106,15 @@ flacuda_status flacuda_encode_files(flacuda_context *context, const flacuda_sett
     struct file_run run = {
         .list = {.count = count, .open = file_task_open, .progress = file_run_report_progress},
         .files = files,
-        .lock = PTHREAD_MUTEX_INITIALIZER,
+        .lock = LOCK_INITIALIZER,
         .first_failed = SIZE_MAX};
     struct failure failure;
-    const bool done = api_require(context, "context", &failure) &&
+    const bool done = caller_require(context, "context", &failure) &&
                       api_import_settings(&run.settings, settings, &failure) &&
                       import_options(&run, options, &failure) &&
                       check_files(files, count, &failure) &&
                       (!count || encode_all(&run, context, &failure));
     api_metadata_free(&run.metadata);
     block_list_free(&run.given_blocks);
-    pthread_mutex_destroy(&run.lock);
     return done ? FLACUDA_OK : api_report(&failure);
 }

@@ -16,9 +16,9 @@ static const char *const stage_names[STAGE_COUNT] = {
 
 flacuda_status flacuda_get_stats(flacuda_context *context, flacuda_stats *stats) {
     struct failure failure;
-    if (!api_require(context, "the context", &failure))
+    if (!caller_require(context, "the context", &failure))
         return api_report(&failure);
-    pthread_mutex_lock(&context->turn);
+    lock_take(&context->turn);
     const struct accelerator *accelerator = &context->accelerator;
     const enum accelerator_state state = accelerator->state;
     const bool started = state != ACCELERATOR_STARTING && accelerator->gpu;
@@ -28,9 +28,10 @@ flacuda_status flacuda_get_stats(flacuda_context *context, flacuda_stats *stats)
         .gpu_name = started ? gpu_name(accelerator->gpu) : NULL,
         .gpu_problem = state == ACCELERATOR_FAILED ? accelerator->problem.message : NULL,
     };
-    pthread_mutex_unlock(&context->turn);
-    return api_export(stats, &ours, sizeof ours, "flacuda_stats", &failure) ? FLACUDA_OK
-                                                                            : api_report(&failure);
+    lock_release(&context->turn);
+    return caller_export(stats, &ours, sizeof ours, "flacuda_stats", &failure)
+               ? FLACUDA_OK
+               : api_report(&failure);
 }
 
 // The threads' work, then their waits, then the kernels.
@@ -72,13 +73,13 @@ static bool find_stage(const flacuda_context *context, size_t index, flacuda_sta
 
 flacuda_status flacuda_get_stage(flacuda_context *context, size_t index, flacuda_stage *stage) {
     struct failure failure;
-    if (!api_require(context, "the context", &failure))
+    if (!caller_require(context, "the context", &failure))
         return api_report(&failure);
     flacuda_stage ours;
-    pthread_mutex_lock(&context->turn);
+    lock_take(&context->turn);
     const bool found = find_stage(context, index, &ours, &failure);
-    pthread_mutex_unlock(&context->turn);
-    return found && api_export(stage, &ours, sizeof ours, "flacuda_stage", &failure)
+    lock_release(&context->turn);
+    return found && caller_export(stage, &ours, sizeof ours, "flacuda_stage", &failure)
                ? FLACUDA_OK
                : api_report(&failure);
 }

@@ -64,7 +64,7 @@ static size_t choose_waiting_limit(const struct recipe *recipe) {
 static bool set_up(flacuda_encoder *encoder, const struct recipe *recipe,
                    const flacuda_metadata *metadata, uint64_t samples, const flacuda_sink *sink) {
     struct failure *failure = &encoder->failure;
-    if (!api_import(&encoder->sink, sizeof encoder->sink, sink, "flacuda_sink", failure) ||
+    if (!caller_import(&encoder->sink, sizeof encoder->sink, sink, "flacuda_sink", failure) ||
         !memory_track_init(&encoder->memory, recipe, metadata, samples, failure))
         return false;
     if (!encoder->sink.write)
@@ -91,7 +91,7 @@ flacuda_status flacuda_encoder_open(flacuda_context *context, const flacuda_form
                                     const flacuda_sink *sink, flacuda_encoder **encoder) {
     struct failure failure;
     struct recipe recipe;
-    if (!api_require(encoder, "the place for the encoder", &failure))
+    if (!caller_require(encoder, "the place for the encoder", &failure))
         return api_report(&failure);
     *encoder = NULL;
     if (!recipe_import(&recipe, format, settings, &failure))
@@ -155,7 +155,7 @@ static bool finish(flacuda_encoder *encoder) {
 
 static flacuda_status begin_call(flacuda_encoder *encoder) {
     struct failure failure;
-    if (!api_require(encoder, "the encoder", &failure))
+    if (!caller_require(encoder, "the encoder", &failure))
         return api_report(&failure);
     if (encoder->failure.status != FLACUDA_OK ||
         !context_begin_call(encoder->context, &encoder->failure))
@@ -175,7 +175,7 @@ flacuda_status flacuda_encoder_write(flacuda_encoder *encoder, const void *pcm, 
         return status;
     if (samples == 0)
         return end_call(encoder, true);
-    if (!api_require(pcm, "the PCM", &encoder->failure))
+    if (!caller_require(pcm, "the PCM", &encoder->failure))
         return end_call(encoder, false);
     encoder->incoming = pcm_source_at(&encoder->layout, pcm, samples, samples_taken(encoder));
     return end_call(encoder, take_incoming(encoder, samples));
@@ -186,11 +186,11 @@ static bool point_at_planes(flacuda_encoder *encoder, const void *const *planes)
     if (!layout->planar && layout->format.channels > 1)
         return fail(&encoder->failure, FLACUDA_ERROR_ARGUMENT,
                     "flacuda_encoder_write_planes() needs a planar format");
-    if (!api_require(planes, "the array of planes", &encoder->failure))
+    if (!caller_require(planes, "the array of planes", &encoder->failure))
         return false;
     encoder->incoming.position = samples_taken(encoder);
     for (uint32_t channel = 0; channel < layout->format.channels; channel++) {
-        if (!api_require(planes[channel], "a plane", &encoder->failure))
+        if (!caller_require(planes[channel], "a plane", &encoder->failure))
             return false;
         encoder->incoming.planes[channel] = planes[channel];
     }

@@ -1,9 +1,8 @@
 #include "container/libsndfile.h"
 
-#include <pthread.h>
-
 #include "base/portable.h"
 #include "container/report.h"
+#include "os/lock.h"
 
 static sf_count_t get_size(void *user) {
     return ((struct sound_bytes *)user)->size;
@@ -55,15 +54,15 @@ static void explain_refusal(struct failure *failure) {
 
 SNDFILE *sound_open(struct sound_bytes *bytes, SF_INFO *info, struct failure *failure) {
     // libsndfile keeps the outcome of an open in global variables.
-    static pthread_mutex_t opening = PTHREAD_MUTEX_INITIALIZER;
+    static struct lock opening = LOCK_INITIALIZER;
     SF_VIRTUAL_IO io = {
         .get_filelen = get_size, .seek = seek, .read = read_bytes, .tell = get_position};
     *info = (SF_INFO){0};
-    pthread_mutex_lock(&opening);
+    lock_take(&opening);
     SNDFILE *file = sf_open_virtual(&io, SFM_READ, info, bytes);
     if (!file)
         explain_refusal(failure);
-    pthread_mutex_unlock(&opening);
+    lock_release(&opening);
     if (sound_check_reads(bytes, failure))
         return file;
     if (file)

@@ -175,10 +175,3 @@ void source_end_hold(struct source *source, uint64_t previous) {
 uint64_t source_earliest(const struct source *source) {
     return source->seekable ? 0 : source->window_start;
 }
-
-bool view_is_zero(struct view view) {
-    uint8_t any = 0;
-    for (size_t i = 0; i < view.count; i++)
-        any |= view.bytes[i];
-    return !any;
-}

@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 
 #include "base/failure.h"
+#include "base/view.h"
 
 #define SOURCE_UNKNOWN_SIZE UINT64_MAX
 
@@ -11,11 +12,6 @@
 enum { LOOKAHEAD_BYTES = 64 * 1024 };
 // How much further, where it has to learn whether some bytes are a tag or a chunk.
 enum { MAX_HELD_BYTES = 65 << 20 };
-
-struct view {
-    const uint8_t *bytes;
-    size_t count;
-};
 
 struct source {
     int fd;
@@ -59,5 +55,3 @@ uint64_t source_earliest(const struct source *source);
 // Reads exactly `count` bytes of a file, from any thread.
 bool source_read(const struct source *source, uint64_t offset, void *bytes, size_t count,
                  struct failure *failure);
-
-bool view_is_zero(struct view view);

@@ -41,7 +41,7 @@ void accelerator_start(struct accelerator *accelerator) {
 
 void accelerator_settle(struct accelerator *accelerator) {
     if (accelerator->starter_joinable)
-        pthread_join(accelerator->starter, NULL);
+        thread_join(&accelerator->starter);
     accelerator->starter_joinable = false;
 }
 

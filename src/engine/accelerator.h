@@ -1,11 +1,12 @@
 // A context's GPU: whether it is worth starting, its start, and its pool of lanes.
 #pragma once
 
-#include <pthread.h>
 #include <stdatomic.h>
 
 #include "engine/tuning.h"
 #include "gpu/lane.h"
+#include "os/lock.h"
+#include "os/thread.h"
 
 enum accelerator_state {
     ACCELERATOR_OFF,
@@ -20,7 +21,7 @@ struct accelerator {
     _Atomic enum accelerator_state state;
     struct gpu *gpu;        // set before the state becomes READY
     struct failure problem; // set before the state becomes FAILED
-    pthread_t starter;
+    struct thread starter;
     bool starter_joinable;
     double seconds_forgone; // what a running GPU would have saved so far
 

@@ -9,7 +9,7 @@
 
 flacuda_status flacuda_device_count(int *count) {
     struct failure failure;
-    if (!api_require(count, "count", &failure))
+    if (!caller_require(count, "count", &failure))
         return api_report(&failure);
     *count = 0;
     return gpu_count(count, &failure) ? FLACUDA_OK : api_report(&failure);
@@ -19,7 +19,7 @@ flacuda_status flacuda_get_device_info(int device, flacuda_device_info *info) {
     struct failure failure;
     flacuda_device_info ours = {.size = sizeof ours};
     return gpu_describe(device, &ours, &failure) &&
-                   api_export(info, &ours, sizeof ours, "flacuda_device_info", &failure)
+                   caller_export(info, &ours, sizeof ours, "flacuda_device_info", &failure)
                ? FLACUDA_OK
                : api_report(&failure);
 }
@@ -27,7 +27,7 @@ flacuda_status flacuda_get_device_info(int device, flacuda_device_info *info) {
 static bool import_options(flacuda_context_options *ours, const flacuda_context_options *theirs,
                            struct failure *failure) {
     *ours = (flacuda_context_options){.size = sizeof *ours};
-    if (!api_import(ours, sizeof *ours, theirs, "flacuda_context_options", failure))
+    if (!caller_import(ours, sizeof *ours, theirs, "flacuda_context_options", failure))
         return false;
     if ((unsigned)ours->backend > FLACUDA_BACKEND_CUDA)
         return fail(failure, FLACUDA_ERROR_ARGUMENT, "%d is not a back end", ours->backend);
@@ -50,12 +50,12 @@ static flacuda_context *create(flacuda_context_options *options, struct failure 
     *context = (flacuda_context){
         .options = *options,
         .processors = LESSER(processors, options->threads),
-        .isa = cpu_best_isa(),
-        .turn = PTHREAD_MUTEX_INITIALIZER,
+        .isa = best_isa(),
+        .turn = LOCK_INITIALIZER,
         // It is held so briefly that a short spin beats a sleep.
-        .lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP,
-        .wake_worker = PTHREAD_COND_INITIALIZER,
-        .wake_caller = PTHREAD_COND_INITIALIZER,
+        .lock = BRIEF_LOCK_INITIALIZER,
+        .wake_worker = CONDITION_INITIALIZER,
+        .wake_caller = CONDITION_INITIALIZER,
         .workers = workers,
     };
     slot_pool_init(&context->slots, options->threads);
@@ -72,7 +72,7 @@ flacuda_status flacuda_context_create(const flacuda_context_options *options,
                                       flacuda_context **context) {
     struct failure failure;
     flacuda_context_options ours;
-    if (!api_require(context, "the place for the context", &failure))
+    if (!caller_require(context, "the place for the context", &failure))
         return api_report(&failure);
     *context = import_options(&ours, options, &failure) ? create(&ours, &failure) : NULL;
     return *context ? FLACUDA_OK : api_report(&failure);
@@ -81,13 +81,13 @@ flacuda_status flacuda_context_create(const flacuda_context_options *options,
 void flacuda_context_destroy(flacuda_context *context) {
     if (!context)
         return;
-    pthread_mutex_lock(&context->lock);
+    lock_take(&context->lock);
     context->closing = true;
-    pthread_cond_broadcast(&context->wake_worker);
-    pthread_mutex_unlock(&context->lock);
+    condition_wake_all(&context->wake_worker);
+    lock_release(&context->lock);
     for (unsigned i = 0; i < context->workers_started; i++) {
         struct worker *worker = &context->workers[i];
-        pthread_join(worker->thread, NULL);
+        thread_join(&worker->thread);
         if (worker->encoder)
             cpu_encoder_destroy(worker->encoder);
         verifier_destroy(worker->verifier);
@@ -109,24 +109,24 @@ const atomic_bool *engine_cancel_flag(flacuda_context *context) {
 }
 
 bool context_begin_call(flacuda_context *context, struct failure *failure) {
-    if (!api_require(context, "the context", failure))
+    if (!caller_require(context, "the context", failure))
         return false;
-    pthread_mutex_lock(&context->turn);
+    lock_take(&context->turn);
     return !atomic_load(&context->cancelled) || context_end_call(context, false, failure);
 }
 
 bool context_end_call(flacuda_context *context, bool ok, struct failure *failure) {
     if (atomic_exchange(&context->cancelled, false))
         ok = fail_cancelled(failure);
-    pthread_mutex_unlock(&context->turn);
+    lock_release(&context->turn);
     return ok;
 }
 
 struct gpu *engine_gpu(flacuda_context *context, struct failure *failure) {
-    pthread_mutex_lock(&context->turn);
+    lock_take(&context->turn);
     struct gpu *gpu =
         accelerator_open(&context->accelerator, failure) ? context->accelerator.gpu : NULL;
-    pthread_mutex_unlock(&context->turn);
+    lock_release(&context->turn);
     return gpu;
 }
 

@@ -21,7 +21,7 @@ enum stage {
 
 struct worker {
     flacuda_context *context;
-    pthread_t thread;
+    struct thread thread;
     // Each is created at its first use.
     struct cpu_encoder *encoder;
     struct verifier *verifier;
@@ -30,15 +30,15 @@ struct worker {
 struct flacuda_context {
     flacuda_context_options options; // with the real number of threads
     unsigned processors;             // how many of those can run at once
-    enum cpu_isa isa;
+    enum isa isa;
     atomic_bool cancelled;
 
     // Held for the whole of a call.
-    pthread_mutex_t turn;
+    struct lock turn;
 
     // Guards what follows, and the run. It is held only to move work between queues.
-    pthread_mutex_t lock;
-    pthread_cond_t wake_worker, wake_caller;
+    struct lock lock;
+    struct condition wake_worker, wake_caller;
     struct run *run;
     bool closing;
 

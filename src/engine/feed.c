@@ -29,11 +29,11 @@ bool feed_is_doomed(const struct run *run, const struct feed *feed) {
 }
 
 void feed_fail(struct run *run, struct feed *feed, const struct failure *failure) {
-    pthread_mutex_lock(&run->context->lock);
+    lock_take(&run->context->lock);
     if (!feed->failed)
         feed->failure = *failure;
     feed->failed = true;
-    pthread_mutex_unlock(&run->context->lock);
+    lock_release(&run->context->lock);
 }
 
 static void offer_to_read(struct run *run, struct feed *feed) {

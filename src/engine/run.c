@@ -49,15 +49,15 @@ static void start_worker(struct run *run) {
     struct worker *worker = &context->workers[context->workers_started];
     struct failure failure;
     worker->context = context;
-    pthread_mutex_unlock(&context->lock);
+    lock_release(&context->lock);
     const bool started = thread_start(&worker->thread, worker_main, worker, &failure);
-    pthread_mutex_lock(&context->lock);
+    lock_take(&context->lock);
     if (started) {
         context->workers_started++;
     } else {
         context->workers_wanted = context->workers_started;
         run_fail(run, &failure);
-        pthread_cond_signal(&context->wake_worker);
+        condition_wake_one(&context->wake_worker);
     }
 }
 
@@ -67,18 +67,12 @@ static void report_progress(struct run *run) {
     const double fraction = run->has_unknown_length ? -1
                             : run->work.bytes > 0   ? seen * (double)done / run->work.bytes
                                                     : seen;
-    pthread_mutex_unlock(&run->context->lock);
+    lock_release(&run->context->lock);
     const bool go_on = run->list->progress(run->list, done, fraction);
-    pthread_mutex_lock(&run->context->lock);
+    lock_take(&run->context->lock);
     // Only a cancel reaches a thread that is waiting for a pipe.
     if (!go_on)
         flacuda_cancel(run->context);
-}
-
-static void sleep_until(flacuda_context *context, double seconds) {
-    const time_t whole = (time_t)seconds;
-    const struct timespec time = {whole, (long)((seconds - (double)whole) * 1e9)};
-    pthread_cond_clockwait(&context->wake_caller, &context->lock, CLOCK_MONOTONIC, &time);
 }
 
 // If not even one worker would start, nothing was opened or read, and there is nothing to drain.
@@ -97,9 +91,9 @@ static bool supervise(struct run *run, struct failure *failure) {
         if (context->workers_started < context->workers_wanted) {
             start_worker(run);
         } else if (!run->list->progress || run->failed) {
-            pthread_cond_wait(&context->wake_caller, &context->lock);
+            condition_wait(&context->wake_caller, &context->lock);
         } else if (monotonic_seconds() < next_progress) {
-            sleep_until(context, next_progress);
+            condition_wait_until(&context->wake_caller, &context->lock, next_progress);
         } else {
             report_progress(run);
             next_progress = monotonic_seconds() + PROGRESS_SECONDS;
@@ -120,10 +114,10 @@ bool engine_run(flacuda_context *context, struct track_list *list, struct failur
     if (ok) {
         struct run run;
         run_init(&run, context, list);
-        pthread_mutex_lock(&context->lock);
+        lock_take(&context->lock);
         accelerator_restore_lanes(&context->accelerator);
         ok = supervise(&run, failure);
-        pthread_mutex_unlock(&context->lock);
+        lock_release(&context->lock);
     }
     return context_end_call(context, ok, failure);
 }
@@ -134,10 +128,10 @@ bool run_stretch(flacuda_context *context, struct stream *stream, uint64_t end,
     struct feed feed = {.stream = stream};
     struct run run;
     run_init(&run, context, &nothing_to_open);
-    pthread_mutex_lock(&context->lock);
+    lock_take(&context->lock);
     feed_start(&run, &feed, end);
     const bool ok = supervise(&run, failure);
-    pthread_mutex_unlock(&context->lock);
+    lock_release(&context->lock);
     if (ok && feed.failed)
         *failure = feed.failure;
     return ok && !feed.failed;

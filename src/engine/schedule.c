@@ -60,10 +60,10 @@ bool schedule_has_task(const struct run *run) {
 
 void schedule_wake_worker(flacuda_context *context) {
     if (context->workers_asleep) {
-        pthread_cond_signal(&context->wake_worker);
+        condition_wake_one(&context->wake_worker);
     } else if (context->workers_wanted < context->options.threads && !context->run->failed) {
         context->workers_wanted++;
-        pthread_cond_signal(&context->wake_caller);
+        condition_wake_one(&context->wake_caller);
     }
 }
 
@@ -95,11 +95,11 @@ void task_leave_lock(struct run *run, enum stage stage) {
     run->threads_busy++;
     if (schedule_has_task(run))
         schedule_wake_worker(run->context);
-    pthread_mutex_unlock(&run->context->lock);
+    lock_release(&run->context->lock);
 }
 
 void task_retake_lock(struct run *run, enum stage stage) {
-    pthread_mutex_lock(&run->context->lock);
+    lock_take(&run->context->lock);
     account_time(run);
     run->threads_in[stage]--;
     run->threads_busy--;
@@ -115,20 +115,20 @@ static bool do_next_task(struct run *run, struct worker *worker) {
     if (next)
         next(run, worker);
     else if (run->threads_busy == 0)
-        pthread_cond_signal(&run->context->wake_caller);
+        condition_wake_one(&run->context->wake_caller);
     return next != NULL;
 }
 
 void *worker_main(void *worker) {
     flacuda_context *context = ((struct worker *)worker)->context;
-    pthread_mutex_lock(&context->lock);
+    lock_take(&context->lock);
     while (!context->closing) {
         if (context->run && do_next_task(context->run, worker))
             continue;
         context->workers_asleep++;
-        pthread_cond_wait(&context->wake_worker, &context->lock);
+        condition_wait(&context->wake_worker, &context->lock);
         context->workers_asleep--;
     }
-    pthread_mutex_unlock(&context->lock);
+    lock_release(&context->lock);
     return NULL;
 }

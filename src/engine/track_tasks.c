@@ -95,7 +95,7 @@ void task_read(struct run *run, struct worker *worker) {
 }
 
 void task_hash(struct run *run, struct worker *worker) {
-    const enum cpu_isa isa = worker->context->isa;
+    const enum isa isa = worker->context->isa;
     struct piece *pieces[MD5_MAX_LANES];
     struct md5_input inputs[MD5_MAX_LANES];
     const unsigned count = LESSER(run->hashable_count, md5_lane_count(isa));

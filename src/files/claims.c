@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "api/api.h"
+#include "base/caller.h"
 
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
@@ -18,7 +18,7 @@ struct ledger {
 
 flacuda_file file_at(const flacuda_file *files, size_t index, uint64_t flags) {
     flacuda_file file = {0};
-    api_copy(&file, sizeof file, api_element(files, index));
+    caller_copy(&file, sizeof file, caller_element(files, index));
     if (flags & FLACUDA_IN_PLACE)
         file.output = file.input;
     return file;

@@ -29,7 +29,7 @@ static void remember_failure(struct file_run *run, const flacuda_file_result *re
 }
 
 void file_run_report_result(struct file_run *run, const flacuda_file_result *result) {
-    pthread_mutex_lock(&run->lock);
+    lock_take(&run->lock);
     run->files_done++;
     if (result->outcome == FLACUDA_FILE_FAILED && result->index < run->first_failed)
         remember_failure(run, result);
@@ -37,12 +37,12 @@ void file_run_report_result(struct file_run *run, const flacuda_file_result *res
     if (run->options.on_result && result->status != FLACUDA_ERROR_CANCELLED &&
         !atomic_load(&run->stopped) && run->options.on_result(run->options.user, result) != 0)
         atomic_store(&run->stopped, true);
-    pthread_mutex_unlock(&run->lock);
+    lock_release(&run->lock);
 }
 
 bool file_run_report_progress(struct track_list *list, uint64_t pcm_bytes_done, double fraction) {
     struct file_run *run = (struct file_run *)list;
-    pthread_mutex_lock(&run->lock);
+    lock_take(&run->lock);
     const flacuda_progress progress = {.size = sizeof progress,
                                        .files_done = run->files_done,
                                        .pcm_bytes_done = pcm_bytes_done,
@@ -50,6 +50,6 @@ bool file_run_report_progress(struct track_list *list, uint64_t pcm_bytes_done, 
     if (run->options.on_progress && !atomic_load(&run->stopped) &&
         run->options.on_progress(run->options.user, &progress) != 0)
         atomic_store(&run->stopped, true);
-    pthread_mutex_unlock(&run->lock);
+    lock_release(&run->lock);
     return !atomic_load(&run->stopped);
 }

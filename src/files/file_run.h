@@ -1,11 +1,10 @@
 // One call of flacuda_encode_files: what its files share, and the way back to the caller.
 #pragma once
 
-#include <pthread.h>
-
 #include "api/api.h"
 #include "engine/track.h"
 #include "files/claims.h"
+#include "os/lock.h"
 
 struct file_run {
     struct track_list list;
@@ -21,7 +20,7 @@ struct file_run {
     const atomic_bool *cancelled;
     atomic_bool stopped; // by a callback
 
-    pthread_mutex_t lock; // held during callbacks, and for the fields below
+    struct lock lock; // held during callbacks, and for the fields below
     size_t files_done;
     size_t first_failed; // the lowest index, or SIZE_MAX
     struct failure first_failure;

@@ -1,14 +1,13 @@
 #include "format/crc.h"
 
-#include <pthread.h>
-
 #include "format/frame.h"
+#include "os/lock.h"
 
 enum { SLICE = 16 };
 
 // The CRC of each byte value, followed by so many zero bytes.
 static uint16_t tables[SLICE][256];
-static pthread_once_t tables_once = PTHREAD_ONCE_INIT;
+static struct once tables_once = ONCE_INITIALIZER;
 
 static void fill_tables(void) {
     for (uint32_t byte = 0; byte < 256; byte++)
@@ -19,7 +18,7 @@ static void fill_tables(void) {
 }
 
 uint32_t crc16(const uint8_t *bytes, size_t count) {
-    pthread_once(&tables_once, fill_tables);
+    run_once(&tables_once, fill_tables);
     uint32_t crc = 0;
     for (; count >= SLICE; count -= SLICE, bytes += SLICE) {
         uint32_t rest = 0;

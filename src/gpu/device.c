@@ -1,12 +1,12 @@
 #include "gpu/device.h"
 
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/portable.h"
 #include "gpu/image.h"
+#include "os/lock.h"
 
 enum { MAX_CACHED_KERNELS = 64 };
 
@@ -18,7 +18,7 @@ struct gpu {
     CUcontext context;
     CUmodule module;
 
-    pthread_mutex_t kernels_lock;
+    struct lock kernels_lock;
     size_t kernel_count;
     struct {
         char name[56];
@@ -148,7 +148,7 @@ struct gpu *gpu_open(int index, struct failure *failure) {
         return NULL;
     }
     gpu->index = index;
-    pthread_mutex_init(&gpu->kernels_lock, NULL);
+    gpu->kernels_lock = (struct lock)LOCK_INITIALIZER;
     if (find_device(&gpu->driver, index, &gpu->device, &gpu->info, failure) &&
         check_capability(&gpu->info, failure) && load_kernels(gpu, failure))
         return gpu;
@@ -166,7 +166,6 @@ void gpu_close(struct gpu *gpu) {
     }
     if (gpu->context)
         gpu->driver.cuDevicePrimaryCtxRelease(gpu->device);
-    pthread_mutex_destroy(&gpu->kernels_lock);
     free(gpu);
 }
 
@@ -228,9 +227,9 @@ bool gpu_launch(struct gpu *gpu, CUstream stream, const char *kernel, uint32_t b
     if (blocks == 0)
         return true;
     CUfunction function;
-    pthread_mutex_lock(&gpu->kernels_lock);
+    lock_take(&gpu->kernels_lock);
     CUresult result = find_kernel(gpu, kernel, &function);
-    pthread_mutex_unlock(&gpu->kernels_lock);
+    lock_release(&gpu->kernels_lock);
 
     void *arguments[] = {(void *)argument};
     if (result == CUDA_SUCCESS)

@@ -1,9 +1,9 @@
 #include "gpu/driver.h"
 
-#include <dlfcn.h>
 #include <string.h>
 
 #include "base/portable.h"
+#include "os/library.h"
 
 #define SYMBOL(name, suffix, parameters) {#name #suffix, offsetof(struct cuda_driver, name)},
 static const struct {
@@ -62,13 +62,13 @@ bool driver_check(const struct cuda_driver *driver, CUresult result, const char 
 
 // The library is never unloaded: it runs threads of its own.
 static bool load(struct cuda_driver *driver, struct failure *failure) {
-    void *library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
+    const char *reason;
+    void *library = library_load("libcuda.so.1", &reason);
     if (!library)
         return fail(failure, FLACUDA_ERROR_DEVICE,
-                    "no NVIDIA driver was found (%s); install it, or use the cpu back end",
-                    dlerror());
+                    "no NVIDIA driver was found (%s); install it, or use the cpu back end", reason);
     for (size_t i = 0; i < COUNT_OF(symbols); i++) {
-        void *address = dlsym(library, symbols[i].name);
+        void *address = library_symbol(library, symbols[i].name);
         if (!address)
             return fail(failure, FLACUDA_ERROR_DEVICE,
                         "the NVIDIA driver is too old (it lacks %s); update it, or use the cpu "

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <time.h>
 
-bool thread_start(pthread_t *thread, void *(*run)(void *), void *argument,
+bool thread_start(struct thread *thread, void *(*run)(void *), void *argument,
                   struct failure *failure) {
     // A thread inherits both of these from its creator. Faults stay deliverable, for debuggers and
     // crash handlers.
@@ -18,13 +18,17 @@ bool thread_start(pthread_t *thread, void *(*run)(void *), void *argument,
     fegetenv(&old_environment);
     fesetenv(FE_DFL_ENV);
 
-    const int error = pthread_create(thread, NULL, run, argument);
+    const int error = pthread_create(&thread->handle, NULL, run, argument);
 
     fesetenv(&old_environment);
     pthread_sigmask(SIG_SETMASK, &old_mask, NULL);
     char reason[120];
     return error == 0 || fail(failure, FLACUDA_ERROR_RESOURCES, "cannot start a thread: %s",
                               strerror_r(error, reason, sizeof reason));
+}
+
+void thread_join(struct thread *thread) {
+    pthread_join(thread->handle, NULL);
 }
 
 double monotonic_seconds(void) {

@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "api/api.h"
+#include "base/caller.h"
 #include "pcm/sample.h"
 
 static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "callers' values are copied as they are");
@@ -19,9 +19,9 @@ bool pcm_layout_import(struct pcm_layout *layout, const flacuda_format *theirs,
         [FLACUDA_SAMPLE_INT32] = 4, [FLACUDA_SAMPLE_FLOAT32] = 4,
     };
     flacuda_format format = {0};
-    if (!api_require(theirs, "the format", failure) ||
-        !api_import(&format, sizeof format, theirs, "flacuda_format", failure) ||
-        !api_check_unset(format.reserved, "flacuda_format", failure))
+    if (!caller_require(theirs, "the format", failure) ||
+        !caller_import(&format, sizeof format, theirs, "flacuda_format", failure) ||
+        !caller_check_unset(format.reserved, "flacuda_format", failure))
         return false;
     if ((unsigned)format.sample_type >= COUNT_OF(type_bytes))
         return fail(failure, FLACUDA_ERROR_ARGUMENT, "%d is not a sample type", format.sample_type);

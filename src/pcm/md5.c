@@ -50,14 +50,14 @@ static const struct {
     unsigned lanes;
     void (*compress)(const struct md5_input *inputs, unsigned count, size_t blocks);
 } kernels[] = {
-    [CPU_PLAIN] = {4, compress_plain},
+    [ISA_PLAIN] = {4, compress_plain},
 #ifdef __x86_64__
-    [CPU_AVX2] = {8, compress_avx2},
-    [CPU_AVX512] = {MD5_MAX_LANES, compress_avx512},
+    [ISA_AVX2] = {8, compress_avx2},
+    [ISA_AVX512] = {MD5_MAX_LANES, compress_avx512},
 #endif
 };
 
-unsigned md5_lane_count(enum cpu_isa isa) {
+unsigned md5_lane_count(enum isa isa) {
     return kernels[isa].lanes;
 }
 
@@ -91,7 +91,7 @@ static unsigned drop_finished(struct md5_input *inputs, unsigned count) {
     return kept;
 }
 
-void md5_update_many(enum cpu_isa isa, struct md5_input *inputs, unsigned count) {
+void md5_update_many(enum isa isa, struct md5_input *inputs, unsigned count) {
     // The lanes start at a block boundary.
     for (unsigned i = 0; i < count; i++) {
         const size_t missing = (MD5_CBLOCK - inputs[i].state->num) % MD5_CBLOCK;

@@ -6,7 +6,8 @@
 #define OPENSSL_API_COMPAT 0x10101000L
 #include <openssl/md5.h>
 
-#include "encode/cpu/cpu.h"
+#include "base/isa.h"
+#include "base/portable.h"
 
 enum { MD5_MAX_LANES = 16 };
 
@@ -17,7 +18,7 @@ struct md5_input {
 };
 
 // How many streams cost the time of one.
-unsigned md5_lane_count(enum cpu_isa isa);
+unsigned md5_lane_count(enum isa isa);
 
 // MD5_Update for each of at most md5_lane_count different streams. Consumes `inputs`.
-void md5_update_many(enum cpu_isa isa, struct md5_input *inputs, unsigned count);
+void md5_update_many(enum isa isa, struct md5_input *inputs, unsigned count);

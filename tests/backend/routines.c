@@ -64,8 +64,8 @@ static void compare_block(struct twins *twins, const uint8_t *pcm, uint32_t samp
     free(frames[1]);
 }
 
-static void compare_case(enum cpu_isa isa, const struct test_case *test, uint64_t seed) {
-    struct twins twins = {.plain.routines = cpu_routines(CPU_PLAIN),
+static void compare_case(enum isa isa, const struct test_case *test, uint64_t seed) {
+    struct twins twins = {.plain.routines = cpu_routines(ISA_PLAIN),
                           .simd.routines = cpu_routines(isa),
                           .test = test};
     struct plan plan;
@@ -83,11 +83,11 @@ static void compare_case(enum cpu_isa isa, const struct test_case *test, uint64_
 }
 
 int main(void) {
-    if (cpu_best_isa() == CPU_PLAIN) {
+    if (best_isa() == ISA_PLAIN) {
         puts("skipped: this processor runs only the plain routines");
         return EXIT_SKIPPED;
     }
-    for (enum cpu_isa isa = CPU_AVX2; isa <= cpu_best_isa(); isa++)
+    for (enum isa isa = ISA_AVX2; isa <= best_isa(); isa++)
         for (size_t g = 0; g < case_group_count; g++)
             for (size_t i = 0; i < case_groups[g].count; i++) {
                 const struct test_case test = case_of_group(&case_groups[g], i);

@@ -38,14 +38,14 @@ static void test_structs_from_an_earlier_release(void) {
         flacuda_stage known;
         uint64_t added;
     } ours = {.added = 7}, theirs = {{.size = sizeof theirs.known, .is_wait = 1}, 9};
-    CHECK(api_import(&ours, sizeof ours, &theirs, "flacuda_stage", &failure));
+    CHECK(caller_import(&ours, sizeof ours, &theirs, "flacuda_stage", &failure));
     CHECK(ours.known.is_wait == 1 && ours.added == 7);
     ours.known.is_wait = 2;
-    CHECK(api_export(&theirs, &ours, sizeof ours, "flacuda_stage", &failure));
+    CHECK(caller_export(&theirs, &ours, sizeof ours, "flacuda_stage", &failure));
     CHECK(theirs.known.size == sizeof theirs.known && theirs.known.is_wait == 2);
     CHECK(theirs.added == 9);
     theirs.known.size--;
-    CHECK(!api_import(&ours, sizeof ours, &theirs, "flacuda_stage", &failure));
+    CHECK(!caller_import(&ours, sizeof ours, &theirs, "flacuda_stage", &failure));
 }
 
 static void check_metadata_is_too_new(flacuda_metadata metadata) {

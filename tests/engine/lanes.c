@@ -60,7 +60,7 @@ WRAP(struct gpu_lane *, gpu_lane_create,
         return NULL;
     struct gpu_lane *lane = malloc(sizeof *lane);
     CHECK(lane);
-    *lane = (struct gpu_lane){.encoder = cpu_encoder_create(cpu_best_isa())};
+    *lane = (struct gpu_lane){.encoder = cpu_encoder_create(best_isa())};
     return lane;
 }
 

@@ -4,7 +4,7 @@
 
 enum { DATA_BYTES = 1 << 14, ROUNDS = 300, UPDATES = 4 };
 
-static void compare_once(enum cpu_isa isa, const uint8_t *data, uint64_t *dice) {
+static void compare_once(enum isa isa, const uint8_t *data, uint64_t *dice) {
     const unsigned count = dice_between(dice, 1, md5_lane_count(isa));
     MD5_CTX ours[MD5_MAX_LANES], theirs[MD5_MAX_LANES];
     for (unsigned i = 0; i < count; i++) {
@@ -36,7 +36,7 @@ int main(void) {
     static uint8_t data[DATA_BYTES];
     for (size_t i = 0; i < sizeof data; i++)
         data[i] = (uint8_t)dice_bits(&dice);
-    for (enum cpu_isa isa = CPU_PLAIN; isa <= cpu_best_isa(); isa++)
+    for (enum isa isa = ISA_PLAIN; isa <= best_isa(); isa++)
         for (int round = 0; round < ROUNDS; round++)
             compare_once(isa, data, &dice);
     return 0;

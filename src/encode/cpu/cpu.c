@@ -11,7 +11,7 @@ struct cpu_encoder {
     struct workspace workspace;
 };
 
-struct cpu_encoder *cpu_encoder_create(enum cpu_isa isa) {
+struct cpu_encoder *cpu_encoder_create(enum isa isa) {
     struct cpu_encoder *encoder = calloc(1, sizeof *encoder);
     if (encoder)
         encoder->workspace.routines = cpu_routines(isa);

@@ -1,17 +1,13 @@
 // The CPU back end. It encodes a job on the calling thread; give each thread its own encoder.
 #pragma once
 
+#include "base/isa.h"
 #include "encode/model/job.h"
-
-enum cpu_isa { CPU_PLAIN, CPU_AVX2, CPU_AVX512 };
-
-// The widest that this processor runs; it also runs those before it.
-enum cpu_isa cpu_best_isa(void);
 
 struct cpu_encoder;
 
 // Returns NULL if out of memory.
-struct cpu_encoder *cpu_encoder_create(enum cpu_isa isa);
+struct cpu_encoder *cpu_encoder_create(enum isa isa);
 void cpu_encoder_destroy(struct cpu_encoder *encoder);
 
 // Fails only for lack of memory.

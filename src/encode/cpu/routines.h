@@ -58,4 +58,4 @@ struct cpu_routines {
                             uint32_t *const *residuals, uint8_t *frame);
 };
 
-const struct cpu_routines *cpu_routines(enum cpu_isa isa);
+const struct cpu_routines *cpu_routines(enum isa isa);
