@@ -1,1 +1,1 @@
-target_sources(flacuda_objects PRIVATE caller.c failure.c isa.c)
+target_sources(flacuda_objects PRIVATE caller.c failure.c isa.c warnings.c)

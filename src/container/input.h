@@ -3,6 +3,7 @@
 
 #include <stdatomic.h>
 
+#include "base/warnings.h"
 #include "format/metadata.h"
 #include "format/seek_table.h"
 #include "format/streaminfo.h"
@@ -41,8 +42,7 @@ struct input_facts {
     bool text_was_converted;   // so `blocks` differs from what a FLAC input holds
     bool audio_left_behind;    // bytes that may be audio were not read
     bool width_in_doubt;       // the samples could be read another way
-    const char *const *warnings;
-    size_t warning_count;
+    struct warnings warnings;
 };
 
 struct input;

@@ -7,29 +7,6 @@
 
 #include "format/stream_header.h"
 
-// Once the list is full, the last warning makes way for the newest.
-static char *next_warning(struct report *report) {
-    struct input_facts *facts = &report->facts;
-    if (facts->warning_count < MAX_WARNINGS)
-        facts->warning_count++;
-    const size_t last = facts->warning_count - 1;
-    facts->warnings = report->warnings;
-    report->warnings[last] = report->texts[last];
-    return report->texts[last];
-}
-
-void report_add_warning(struct report *report, const char *format, ...) {
-    char text[WARNING_BYTES];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-    for (size_t i = 0; i < report->facts.warning_count; i++)
-        if (strcmp(report->warnings[i], text) == 0)
-            return;
-    memcpy(next_warning(report), text, sizeof text);
-}
-
 void report_left_behind(struct report *report, const char *format, ...) {
     static const char more[] = ", and more";
     if (report->misses_nothing)
@@ -43,8 +20,9 @@ void report_left_behind(struct report *report, const char *format, ...) {
     report->facts.metadata_left_behind = true;
     char *list = report->left_behind;
     if (!list) {
-        report->left_behind = next_warning(report);
-        snprintf(report->left_behind, WARNING_BYTES, "metadata is left behind: %s", item);
+        struct warnings *warnings = &report->facts.warnings;
+        report->left_behind =
+            warnings->texts[warnings_add(warnings, "metadata is left behind: %s", item)];
     } else if (!strstr(list, item) && !strstr(list, more)) {
         const size_t used = strlen(list), room = WARNING_BYTES - used;
         if (strlen(item) + 2 + sizeof more <= room)

@@ -3,8 +3,6 @@
 
 #include "container/input.h"
 
-enum { MAX_WARNINGS = 12, WARNING_BYTES = 240 };
-
 // The limits on an input. Real files have a few dozen chunks, and a few MiB of cover art. Those
 // on FLAC's own blocks, which bind the writer too, are in format/stream_header.h.
 enum {
@@ -17,14 +15,10 @@ struct report {
     struct input_facts facts;
     uint64_t metadata_bytes;
     bool misses_nothing; // in a test, and while what is read is also kept as foreign metadata
-    // The texts have fixed room so that a warning can never fail.
-    const char *warnings[MAX_WARNINGS];
-    char texts[MAX_WARNINGS][WARNING_BYTES];
-    char *left_behind; // the one of them that lists what was left behind
+    char *left_behind;   // the warning that lists what was left behind
 };
 
-void report_add_warning(struct report *report, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+#define report_add_warning(report, ...) warnings_add(&(report)->facts.warnings, __VA_ARGS__)
 // Adds an item to the warning about metadata that the FLAC file will lack.
 void report_left_behind(struct report *report, const char *format, ...)
     __attribute__((format(printf, 2, 3)));

@@ -37,10 +37,10 @@ static void report(const struct file_task *task, const struct failure *failure) 
     const struct input_facts *facts = task->input ? input_facts(task->input) : NULL;
     // An input's flaws were told by the run that encoded it, and matter again only to its deletion.
     const bool is_told = task->resumes && !run_has(task->run, FLACUDA_DELETE_INPUT);
-    const size_t input_warnings = facts && !is_told ? facts->warning_count : 0;
+    const size_t input_warnings = facts && !is_told ? facts->warnings.count : 0;
     const char *warnings[input_warnings + MAX_TASK_WARNINGS];
     for (size_t i = 0; i < input_warnings; i++)
-        warnings[result.warning_count++] = facts->warnings[i];
+        warnings[result.warning_count++] = facts->warnings.texts[i];
     for (size_t i = 0; !is_told && i < task->warning_count; i++)
         warnings[result.warning_count++] = task->warnings[i];
     result.warnings = warnings;

@@ -32,10 +32,10 @@ static const char *reason_to_spare_input(const struct file_task *task) {
 static bool check_warnings(const struct file_task *task, struct failure *failure) {
     const struct input_facts *facts = input_facts(task->input);
     if (!run_has(task->run, FLACUDA_WARNINGS_AS_ERRORS) ||
-        facts->warning_count + task->warning_count == 0)
+        facts->warnings.count + task->warning_count == 0)
         return true;
     return fail(failure, FLACUDA_ERROR_INPUT, "a warning counts as an error: %s",
-                facts->warning_count ? facts->warnings[0] : task->warnings[0]);
+                facts->warnings.count ? facts->warnings.texts[0] : task->warnings[0]);
 }
 
 bool file_task_leave_in_place(struct file_task *task, const char *reason, struct failure *failure) {

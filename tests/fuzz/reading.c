@@ -82,7 +82,7 @@ struct reading read_as_input(const uint8_t *data, size_t size, bool through_pipe
     struct input *input = input_open(fd, &options, &failure);
     if (input && read_audio(input, flags & SKIP ? number : 0, &reading, &failure)) {
         reading.is_clean =
-            !input_facts(input)->warning_count && !(flags & SKIP) && reading.samples < MAX_SAMPLES;
+            !input_facts(input)->warnings.count && !(flags & SKIP) && reading.samples < MAX_SAMPLES;
     } else {
         // Reading these descriptors cannot fail, so an I/O error is a reader's own mistake.
         CHECK_THAT(failure.status && failure.status != FLACUDA_ERROR_IO && failure.message[0],

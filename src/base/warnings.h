@@ -1,0 +1,17 @@
+// A list of warnings. Its room is fixed, so that giving a warning can never fail.
+#pragma once
+
+#include <stddef.h>
+
+enum { MAX_WARNINGS = 12, WARNING_BYTES = 240 };
+
+// All zero is empty.
+struct warnings {
+    size_t count;
+    char texts[MAX_WARNINGS][WARNING_BYTES];
+};
+
+// Adds a warning, unless the list has that text already, and returns its place in the list. When
+// the list is full, the new warning replaces the last.
+size_t warnings_add(struct warnings *warnings, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
