@@ -1,7 +1,8 @@
 // Where a thread stands, and what a warp's threads compute together.
 #pragma once
 
-#include "encode/model/pass.h"
+#include "base/portable.h"
+#include "base/thread_group.h"
 
 #define KERNEL extern "C" __global__ void
 #define MEMBER __device__ __forceinline__

@@ -3,6 +3,7 @@
 #include "multiply.cuh"
 #include "stereo.cuh"
 #include "tables.cuh"
+#include "variants.cuh"
 
 template <typename Sample> PORTABLE void count_bits(Sample &any, Sample &all, Sample sample) {
     any |= sample;

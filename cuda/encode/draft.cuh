@@ -1,6 +1,7 @@
 // A frame's draft: its bits in 32-bit words, most significant first, zero until they are put.
 #pragma once
 
+#include "encode/model/pass.h"
 #include "warp.cuh"
 
 PORTABLE uint32_t *draft_of(const pass &pass, const pass_block &block) {

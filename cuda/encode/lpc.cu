@@ -1,5 +1,6 @@
 // Finds each subframe's wasted bits, and fits it to its chunks. A thread takes one subframe.
 #include "tables.cuh"
+#include "warp.cuh"
 
 PORTABLE void lpc(const pass &pass, real *matrix, const int order) {
     const uint32_t signals = pass.plan.signals, index = thread_index(), signal = index % signals;

@@ -2,6 +2,7 @@
 // takes one subframe.
 #include "rice.cuh"
 #include "tables.cuh"
+#include "variants.cuh"
 
 template <int BITS> struct measure_memory {
     tile_memory<BITS> tile;

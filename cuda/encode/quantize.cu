@@ -2,6 +2,7 @@
 #include "encode/model/candidates.h"
 #include "encode/model/refit.h"
 #include "tables.cuh"
+#include "variants.cuh"
 
 PORTABLE void quantize(const pass &pass, const int order) {
     const uint32_t index = thread_index();

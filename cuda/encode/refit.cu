@@ -2,6 +2,7 @@
 #include "encode/model/refit.h"
 #include "rice.cuh"
 #include "tables.cuh"
+#include "variants.cuh"
 
 template <int BITS> PORTABLE void slopes(const pass &pass) {
     __shared__ tile_memory<BITS> group_memory[WARPS_PER_GROUP];

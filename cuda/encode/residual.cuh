@@ -8,19 +8,6 @@
 constexpr int RUN = 16; // consecutive samples that one lane takes
 constexpr int TILE = RUN * WARP;
 
-// Defines `name`_16, _31 and _32, for audio of up to so many bits, from a function
-// `name`<BITS>(pass). The bounds keep enough warps resident to hide the loads.
-#define KERNELS_BY_DEPTH(name, groups_16, groups_31)                                               \
-    KERNEL __launch_bounds__(GROUP, groups_16) name##_16(const pass pass) {                        \
-        name<16>(pass);                                                                            \
-    }                                                                                              \
-    KERNEL __launch_bounds__(GROUP, groups_31) name##_31(const pass pass) {                        \
-        name<31>(pass);                                                                            \
-    }                                                                                              \
-    KERNEL __launch_bounds__(GROUP) name##_32(const pass pass) {                                   \
-        name<32>(pass);                                                                            \
-    }
-
 template <typename T> struct __align__(16) four {
     T at[4];
 };

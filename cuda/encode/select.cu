@@ -1,4 +1,5 @@
 // Narrows each block's search to the signals of its likely stereo modes. A thread takes one block.
+#include "encode/model/pass.h"
 #include "warp.cuh"
 
 KERNEL __launch_bounds__(GROUP) select_signals(const pass pass) {

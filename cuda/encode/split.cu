@@ -1,6 +1,7 @@
 // Chooses the block boundaries at the levels where they vary.
 #include "encode/model/split.h"
 #include "tables.cuh"
+#include "variants.cuh"
 
 // A thread for each signal at each boundary.
 PORTABLE void price(const pass &pass, const int order) {

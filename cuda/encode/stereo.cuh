@@ -4,6 +4,7 @@
 
 #include <type_traits>
 
+#include "encode/model/pass.h"
 #include "warp.cuh"
 
 // A signal, from the start of one chunk, in audio of up to BITS bits.

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "encode/model/fit.h"
-#include "warp.cuh"
+#include "encode/model/pass.h"
 
 PORTABLE uint32_t subframe_count(const pass &pass) {
     return pass.block_count * pass.plan.signals;
@@ -25,13 +25,3 @@ PORTABLE int32_t samples_from_chunk(const pass &pass, uint32_t chunk) {
     return (int32_t)(pass.spans[chunk / pass.chunks_per_span].samples -
                      chunk % pass.chunks_per_span * CHUNK);
 }
-
-// Defines `name`_12, whose loops have constant bounds, and `name`_any for the other orders, from a
-// function `name`(pass, order).
-#define KERNELS_BY_ORDER(name)                                                                     \
-    KERNEL __launch_bounds__(GROUP) name##_12(const pass pass) {                                   \
-        name(pass, QUICK_ORDER);                                                                   \
-    }                                                                                              \
-    KERNEL __launch_bounds__(GROUP) name##_any(const pass pass) {                                  \
-        name(pass, (int)pass.plan.analysis_order);                                                 \
-    }

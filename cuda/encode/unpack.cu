@@ -1,4 +1,5 @@
 // From canonical PCM to planes of 32-bit words, with each span laid out as a single block.
+#include "encode/model/pass.h"
 #include "pcm/sample.h"
 #include "warp.cuh"
 

@@ -2,6 +2,7 @@
 // block. Lanes OR their bits into zeroed words, so the zeros of a Rice code cost nothing.
 #include "draft.cuh"
 #include "rice.cuh"
+#include "variants.cuh"
 
 // A tile's stretch of the draft, in shared memory. Lanes write to words far apart, and in global
 // memory each of those updates would take a transaction of its own.

@@ -3,9 +3,9 @@ target_sources(flacuda_objects PRIVATE
   clips.c
   device.c
   driver.c
+  encode_launch.c
+  encode_scratch.c
   image.c
   lane.c
-  launch.c
-  scratch.c
   stopwatch.c
 )

@@ -141,8 +141,8 @@ bool gpu_clips_begin(struct gpu_clips *clips, const struct device_clip *table, u
     bool ok = send_table(clips, table, count * sizeof *table, failure);
     if (ok && md5) {
         const struct hash_arguments arguments = {clips->layout, count, device_table(clips)};
-        ok = gpu_launch(clips->gpu, clips->stream, "hash_clips", DIVIDE_UP(count, HASH_THREADS),
-                        HASH_THREADS, &arguments, failure);
+        ok = gpu_launch(clips->gpu, clips->stream, KERNEL_HASH_CLIPS,
+                        DIVIDE_UP(count, HASH_THREADS), HASH_THREADS, &arguments, failure);
     }
     return leave_with(clips, ok);
 }
@@ -161,7 +161,7 @@ static bool launch_import(struct gpu_clips *clips, CUstream stream, const struct
                                                     .pcm_offset = (uint32_t)segment->pcm_offset,
                                                     .end_block = blocks};
     }
-    return gpu_launch(clips->gpu, stream, "import_clips", blocks, IMPORT_THREADS, &arguments,
+    return gpu_launch(clips->gpu, stream, KERNEL_IMPORT_CLIPS, blocks, IMPORT_THREADS, &arguments,
                       failure);
 }
 

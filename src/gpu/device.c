@@ -1,14 +1,11 @@
 #include "gpu/device.h"
 
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/portable.h"
 #include "gpu/image.h"
-#include "os/lock.h"
-
-enum { MAX_CACHED_KERNELS = 64 };
 
 struct gpu {
     struct cuda_driver driver;
@@ -17,13 +14,7 @@ struct gpu {
     flacuda_device_info info;
     CUcontext context;
     CUmodule module;
-
-    struct lock kernels_lock;
-    size_t kernel_count;
-    struct {
-        char name[56];
-        CUfunction function;
-    } kernels[MAX_CACHED_KERNELS];
+    _Atomic(CUfunction) kernels[GPU_KERNEL_COUNT]; // each is NULL until its first launch
 };
 
 const struct cuda_driver *gpu_driver(const struct gpu *gpu) {
@@ -148,7 +139,6 @@ struct gpu *gpu_open(int index, struct failure *failure) {
         return NULL;
     }
     gpu->index = index;
-    gpu->kernels_lock = (struct lock)LOCK_INITIALIZER;
     if (find_device(&gpu->driver, index, &gpu->device, &gpu->info, failure) &&
         check_capability(&gpu->info, failure) && load_kernels(gpu, failure))
         return gpu;
@@ -206,38 +196,32 @@ bool gpu_find_allocation(struct gpu *gpu, uintptr_t address, struct address_rang
            gpu_check(gpu, result, "look up a pointer", failure);
 }
 
-// Call with the lock held.
-static CUresult find_kernel(struct gpu *gpu, const char *name, CUfunction *function) {
-    for (size_t i = 0; i < gpu->kernel_count; i++) {
-        if (strcmp(gpu->kernels[i].name, name) == 0) {
-            *function = gpu->kernels[i].function;
-            return CUDA_SUCCESS;
-        }
-    }
-    const CUresult result = gpu->driver.cuModuleGetFunction(function, gpu->module, name);
-    if (result == CUDA_SUCCESS && gpu->kernel_count < MAX_CACHED_KERNELS) {
-        snprintf(gpu->kernels[gpu->kernel_count].name, sizeof gpu->kernels[0].name, "%s", name);
-        gpu->kernels[gpu->kernel_count++].function = *function;
-    }
+// The driver loads a kernel's code when it is first looked up, and one format needs few of the
+// variants, so each is looked up at its first launch. Threads that race here get the same handle.
+static CUresult find_kernel(struct gpu *gpu, enum gpu_kernel kernel, CUfunction *function) {
+    *function = atomic_load(&gpu->kernels[kernel]);
+    if (*function)
+        return CUDA_SUCCESS;
+    const CUresult result =
+        gpu->driver.cuModuleGetFunction(function, gpu->module, gpu_kernel_name(kernel));
+    if (result == CUDA_SUCCESS)
+        atomic_store(&gpu->kernels[kernel], *function);
     return result;
 }
 
-bool gpu_launch(struct gpu *gpu, CUstream stream, const char *kernel, uint32_t blocks,
-                uint32_t threads_per_block, const void *argument, struct failure *failure) {
-    if (blocks == 0)
+bool gpu_launch(struct gpu *gpu, CUstream stream, enum gpu_kernel kernel, uint32_t groups,
+                uint32_t threads_per_group, const void *argument, struct failure *failure) {
+    if (groups == 0)
         return true;
     CUfunction function;
-    lock_take(&gpu->kernels_lock);
-    CUresult result = find_kernel(gpu, kernel, &function);
-    lock_release(&gpu->kernels_lock);
-
     void *arguments[] = {(void *)argument};
+    CUresult result = find_kernel(gpu, kernel, &function);
     if (result == CUDA_SUCCESS)
-        result = gpu->driver.cuLaunchKernel(function, blocks, 1, 1, threads_per_block, 1, 1, 0,
+        result = gpu->driver.cuLaunchKernel(function, groups, 1, 1, threads_per_group, 1, 1, 0,
                                             stream, arguments, NULL);
     if (result == CUDA_SUCCESS)
         return true;
     char action[96];
-    snprintf(action, sizeof action, "run the kernel %s", kernel);
+    snprintf(action, sizeof action, "run the kernel %s", gpu_kernel_name(kernel));
     return gpu_check(gpu, result, action, failure);
 }

@@ -3,6 +3,7 @@
 
 #include "gpu/driver.h"
 #include "gpu/gpu.h"
+#include "gpu/kernel_table.h"
 
 // The table has one member for each call, under its documented name: `cuMemAlloc`, `cuEventRecord`.
 const struct cuda_driver *gpu_driver(const struct gpu *gpu);
@@ -16,10 +17,10 @@ bool gpu_check(const struct gpu *gpu, CUresult result, const char *action, struc
 // The same for a call that pins host memory, where a shortage need not be the GPU's.
 bool gpu_check_pinning(const struct gpu *gpu, CUresult result, struct failure *failure);
 
-// Every kernel is extern "C", takes one struct by value, has a one-dimensional grid and uses no
-// dynamic shared memory. `kernel` is its name. An empty grid does nothing.
-bool gpu_launch(struct gpu *gpu, CUstream stream, const char *kernel, uint32_t blocks,
-                uint32_t threads_per_block, const void *argument, struct failure *failure);
+// Queues a kernel on a CUDA stream, unless `groups` is 0. Every kernel takes one struct by value,
+// which `argument` points to, has a one-dimensional grid and uses no dynamic shared memory.
+bool gpu_launch(struct gpu *gpu, CUstream stream, enum gpu_kernel kernel, uint32_t groups,
+                uint32_t threads_per_group, const void *argument, struct failure *failure);
 
 struct address_range {
     uintptr_t start, end;

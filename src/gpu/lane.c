@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "gpu/buffer.h"
-#include "gpu/launch.h"
-#include "gpu/scratch.h"
+#include "gpu/encode_launch.h"
+#include "gpu/encode_scratch.h"
 
 struct gpu_lane {
     struct gpu *gpu;
@@ -132,7 +132,7 @@ static uint32_t gather_spans(const struct plan *plan, struct pass_span *spans, u
     for (*bytes = 0; count < most && spans[count].pcm_offset >= base + *bytes; count++) {
         const size_t end =
             spans[count].pcm_offset - base + spans[count].samples * SAMPLE_BYTES(plan->format);
-        if (end > scratch_pcm_bytes(plan, most))
+        if (end > encode_scratch_pcm_bytes(plan, most))
             break;
         spans[count].pcm_offset -= base;
         *bytes = end;
@@ -156,7 +156,7 @@ static bool reserve_memory(struct gpu_lane *lane, struct failure *failure) {
     size_t output = 0;
     for (uint32_t i = 0; i < job->segment_count && !job->output_on_device; i++)
         output += plan_max_bytes(&job->plan, job->segments[i].samples);
-    const size_t one_span = scratch_bytes(&job->plan, !job->pcm_on_device, 1);
+    const size_t one_span = encode_scratch_bytes(&job->plan, !job->pcm_on_device, 1);
     const size_t scratch = lane->scratch.bytes;
     // The scratch may have taken all that was free, and it alone can do with less.
     if (output > lane->output.bytes)
@@ -180,7 +180,7 @@ static bool queue_passes(struct gpu_lane *lane, struct failure *failure) {
         !reserve_memory(lane, failure))
         return false;
     const size_t capacity =
-        scratch_span_capacity(&job->plan, !job->pcm_on_device, lane->scratch.bytes);
+        encode_scratch_span_capacity(&job->plan, !job->pcm_on_device, lane->scratch.bytes);
     // Passes of equal size, since a short one leaves most of the GPU idle.
     const size_t even = DIVIDE_UP(total, DIVIDE_UP(total, capacity));
     for (size_t first = 0; first < total;) {
@@ -191,7 +191,8 @@ static bool queue_passes(struct gpu_lane *lane, struct failure *failure) {
         if (!job->pcm_on_device)
             count = gather_spans(&job->plan, spans, count, &pcm_bytes);
 
-        struct pass pass = scratch_lay_out(&job->plan, count, pcm_bytes, lane->scratch.address);
+        struct pass pass =
+            encode_scratch_lay_out(&job->plan, count, pcm_bytes, lane->scratch.address);
         pass.starts_job = first == 0;
         pass.output = job->output_on_device ? job->output : as_pointer(lane->output.address);
         pass.frames = (struct frame_entry *)as_pointer(frames) + first * pass.blocks_per_span;
@@ -201,7 +202,7 @@ static bool queue_passes(struct gpu_lane *lane, struct failure *failure) {
             !copy_in(lane, pass.spans, spans, count * sizeof *spans, failure) ||
             (pcm_bytes && !copy_in(lane, pass.pcm, pcm, pcm_bytes, failure)) ||
             !stopwatch_mark(&lane->stopwatch, GPU_STAGE_COPY_IN, failure) ||
-            !launch_pass(lane->gpu, lane->stream, &lane->stopwatch, &pass, failure))
+            !encode_launch(lane->gpu, lane->stream, &lane->stopwatch, &pass, failure))
             return false;
         first += count;
     }

@@ -4,6 +4,7 @@
 
 #include "encode/model/job.h"
 #include "gpu/gpu.h"
+#include "gpu/stages.h"
 
 struct gpu_lane;
 
@@ -26,6 +27,4 @@ bool gpu_lane_submit(struct gpu_lane *lane, struct job *job, struct failure *fai
 bool gpu_lane_wait(struct gpu_lane *lane, struct failure *failure);
 
 // Totals by CUDA events, for a lane that times its stages.
-enum { GPU_STAGE_COUNT = 13 };
-const char *gpu_stage_name(int stage);
 double gpu_lane_stage_seconds(const struct gpu_lane *lane, int stage);

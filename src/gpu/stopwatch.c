@@ -1,16 +1,5 @@
 #include "gpu/stopwatch.h"
 
-#include <assert.h>
-
-static_assert(GPU_STAGE_COPY_OUT + 1 == GPU_STAGE_COUNT, "every stage is counted");
-
-const char *gpu_stage_name(int stage) {
-    static const char *const names[GPU_STAGE_COUNT] = {
-        "copy in", "unpack", "autocorrelation", "weigh", "split", "lpc",     "quantize",
-        "measure", "refit",  "bit writer",      "crc",   "pack",  "copy out"};
-    return names[stage];
-}
-
 static bool check(const struct stopwatch *stopwatch, CUresult result, struct failure *failure) {
     return gpu_check(stopwatch->gpu, result, "time the GPU's work", failure);
 }

@@ -2,24 +2,7 @@
 #pragma once
 
 #include "gpu/device.h"
-#include "gpu/lane.h"
-
-enum gpu_stage {
-    GPU_STAGE_NONE = -1, // the stream was idle
-    GPU_STAGE_COPY_IN,
-    GPU_STAGE_UNPACK,
-    GPU_STAGE_AUTOCORRELATION,
-    GPU_STAGE_WEIGH,
-    GPU_STAGE_SPLIT,
-    GPU_STAGE_LPC,
-    GPU_STAGE_QUANTIZE,
-    GPU_STAGE_MEASURE,
-    GPU_STAGE_REFIT,
-    GPU_STAGE_WRITER,
-    GPU_STAGE_CRC,
-    GPU_STAGE_PACK,
-    GPU_STAGE_COPY_OUT,
-};
+#include "gpu/stages.h"
 
 enum { STOPWATCH_MARKS = 128 };
 

@@ -29,6 +29,10 @@ function(flacuda_add_gpu_test name)
   set_tests_properties(${name}_on_gpu PROPERTIES LABELS gpu SKIP_RETURN_CODE 77)
 endfunction()
 
+flacuda_add_test(kernel_table kernel_table.c)
+target_include_directories(test_kernel_table PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/stand_in)
+add_dependencies(test_kernel_table stand_in)
+
 set(support caller.c ../engine/support.c)
 flacuda_add_gpu_test(device_batch device_batch.c ${support})
 flacuda_add_stand_in_test(gpu_faults faults.c ${support})

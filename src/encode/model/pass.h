@@ -4,6 +4,7 @@
 // division. Places past the end of a span's samples, or of its blocks, are empty.
 #pragma once
 
+#include "base/thread_group.h"
 #include "encode/model/job.h"
 #include "encode/model/subframe.h"
 
@@ -52,9 +53,6 @@ struct pass {
 enum {
     PAIRED_BITS = 16, // up to this depth, two channels share the words of one plane
 
-    WARP = 32,
-    WARPS_PER_GROUP = 4, // a group is what CUDA calls a block
-    GROUP = WARP * WARPS_PER_GROUP,
     SCAN_GROUP = 1024,
     UNPACKED_PER_GROUP = 16 * CHUNK,
 };

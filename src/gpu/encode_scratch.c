@@ -1,4 +1,4 @@
-#include "gpu/scratch.h"
+#include "gpu/encode_scratch.h"
 
 #include "base/arena.h"
 #include "encode/model/split.h"
@@ -39,28 +39,28 @@ static struct pass lay_out(const struct plan *plan, uint32_t spans, size_t pcm_b
     return pass;
 }
 
-size_t scratch_pcm_bytes(const struct plan *plan, uint32_t spans) {
+size_t encode_scratch_pcm_bytes(const struct plan *plan, uint32_t spans) {
     return spans * (plan->span * SAMPLE_BYTES(plan->format) + SEGMENT_ALIGNMENT);
 }
 
-size_t scratch_bytes(const struct plan *plan, bool with_pcm, uint32_t spans) {
+size_t encode_scratch_bytes(const struct plan *plan, bool with_pcm, uint32_t spans) {
     struct arena arena = {0};
-    lay_out(plan, spans, with_pcm ? scratch_pcm_bytes(plan, spans) : 0, &arena);
+    lay_out(plan, spans, with_pcm ? encode_scratch_pcm_bytes(plan, spans) : 0, &arena);
     return arena.used;
 }
 
-uint32_t scratch_span_capacity(const struct plan *plan, bool with_pcm, size_t bytes) {
+uint32_t encode_scratch_span_capacity(const struct plan *plan, bool with_pcm, size_t bytes) {
     // Few enough that a pass's threads can be counted in 32 bits.
     const uint32_t most = (1 << 22) / DIVIDE_UP(plan->span, CHUNK);
     uint32_t spans = 0;
     for (uint32_t step = 1 << 21; step; step /= 2)
-        if (spans + step <= most && scratch_bytes(plan, with_pcm, spans + step) <= bytes)
+        if (spans + step <= most && encode_scratch_bytes(plan, with_pcm, spans + step) <= bytes)
             spans += step;
     return spans;
 }
 
-struct pass scratch_lay_out(const struct plan *plan, uint32_t spans, size_t pcm_bytes,
-                            CUdeviceptr scratch) {
+struct pass encode_scratch_lay_out(const struct plan *plan, uint32_t spans, size_t pcm_bytes,
+                                   CUdeviceptr scratch) {
     struct arena arena = {.base = scratch};
     return lay_out(plan, spans, pcm_bytes, &arena);
 }
