@@ -42,7 +42,7 @@ template <typename T> PORTABLE T warp_min(T value) {
 }
 
 // Returns `total` plus the earlier lanes' values, and adds all lanes' values to `total`.
-template <typename T> PORTABLE T warp_allot(T &total, T value) {
+template <typename T> PORTABLE T warp_prefix_sum(T &total, T value) {
     T through = value;
     UNROLLED
     for (uint32_t distance = 1; distance < WARP; distance *= 2) {

@@ -1,8 +1,8 @@
-// Each chunk's summary: its exact lag sums, its edges, the bits that it uses, and its weight.
-// A thread takes one signal of one chunk.
+// Each slice's summary: its exact lag sums, its edges, the bits that it uses, and its weight.
+// A thread takes one signal of one slice.
+#include "columns.cuh"
 #include "multiply.cuh"
-#include "stereo.cuh"
-#include "tables.cuh"
+#include "signal_source.cuh"
 #include "variants.cuh"
 
 template <typename Sample> PORTABLE void count_bits(Sample &any, Sample &all, Sample sample) {
@@ -10,7 +10,7 @@ template <typename Sample> PORTABLE void count_bits(Sample &any, Sample &all, Sa
     all &= sample;
 }
 
-// A chunk of 16-bit audio sums exactly in doubles too, which these GPUs multiply and add at twice
+// A slice of 16-bit audio sums exactly in doubles too, which these GPUs multiply and add at twice
 // the rate of wide integers. Most others would take 16 times as long.
 #if __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
 constexpr bool FAST_DOUBLES = true;
@@ -18,21 +18,21 @@ constexpr bool FAST_DOUBLES = true;
 constexpr bool FAST_DOUBLES = false;
 #endif
 
-// Slides a window of registers over the chunk, for audio of up to BITS bits.
-template <int BITS, int MAX_ORDER> PORTABLE void summarize_chunk(const pass &pass) {
+// Slides a window of registers over the slice, for audio of up to BITS bits.
+template <int BITS, int MAX_ORDER> PORTABLE void summarize_slice(const pass &pass) {
     constexpr bool IN_DOUBLES = FAST_DOUBLES && BITS <= 16 && MAX_ORDER <= QUICK_ORDER;
     using Sample = typename signal_source<BITS>::Sample;
     using Factor = std::conditional_t<IN_DOUBLES, double, int32_t>;
     using Sum = std::conditional_t<IN_DOUBLES, double, int64_t>;
     constexpr int STEP = 16;
-    const uint32_t index = thread_index(), chunk = index / pass.plan.signals;
-    if (chunk >= pass.chunk_count)
+    const uint32_t index = thread_index(), slice = index / pass.plan.signals;
+    if (slice >= pass.slice_count)
         return;
     const int order = (int)pass.plan.analysis_order;
-    const int samples = GREATER(LESSER(samples_from_chunk(pass, chunk), (int)CHUNK), 0);
-    const int first = (int)chunk_first_target(samples, pass.starts_block[chunk], order);
+    const int samples = GREATER(LESSER(samples_from_slice(pass, slice), (int)SLICE), 0);
+    const int first = (int)slice_first_target(samples, pass.starts_block[slice], order);
     const bool has_history = first == 0 && samples > 0;
-    const signal_source<BITS> source(pass, chunk, index % pass.plan.signals, 0);
+    const signal_source<BITS> source(pass, slice, index % pass.plan.signals, 0);
 
     uint32_t shift = 0;
     if (BITS >= ANALYSIS_BITS && first < samples) {
@@ -65,7 +65,7 @@ template <int BITS, int MAX_ORDER> PORTABLE void summarize_chunk(const pass &pas
         UNROLLED
         for (int i = 0; i < STEP; i += 4) {
             source.mix(next[i / 4], fresh + i);
-            next[i / 4] = source.load((start + STEP + i) % CHUNK);
+            next[i / 4] = source.load((start + STEP + i) % SLICE);
         }
         UNROLLED
         for (int i = 0; i < MAX_ORDER; i++)
@@ -94,17 +94,17 @@ template <int BITS, int MAX_ORDER> PORTABLE void summarize_chunk(const pass &pas
         }
     }
 
-    const bit_census census = {(uint32_t)any, (uint32_t)all,
-                               (uint32_t)(all >= 0) | (uint32_t)(any < 0) << 1};
-    pass.censuses[index] = census;
-    const column summary = chunk_column(pass, index);
-    column_set(summary, CHUNK_TARGETS, samples - first);
-    column_set(summary, CHUNK_WEIGHT, variance_floor(census));
+    const bit_usage usage = {(uint32_t)any, (uint32_t)all,
+                             (uint32_t)(all >= 0) | (uint32_t)(any < 0) << 1};
+    pass.bit_usages[index] = usage;
+    const column summary = slice_column(pass, index);
+    column_set(summary, SLICE_TARGETS, samples - first);
+    column_set(summary, SLICE_WEIGHT, variance_floor(usage));
     const double step_squared = (double)(1 << 2 * shift);
     UNROLLED
     for (int lag = 0; lag <= MAX_ORDER; lag++)
         if (lag <= order)
-            column_set(summary, CHUNK_LAGS + lag,
+            column_set(summary, SLICE_LAGS + lag,
                        shift ? (double)sums[lag] * step_squared : (double)sums[lag]);
     const Sample kept_bits = -((Sample)1 << shift);
     UNROLLED
@@ -112,14 +112,14 @@ template <int BITS, int MAX_ORDER> PORTABLE void summarize_chunk(const pass &pas
         if (i < order) {
             const Sample head = first < samples ? source.at(first - 1 - i) : 0;
             const Sample tail = first < samples ? source.at(samples - 1 - i) : 0;
-            column_set(summary, CHUNK_HEAD(order) + i, (double)(head & kept_bits));
-            column_set(summary, CHUNK_TAIL(order) + i, (double)(tail & kept_bits));
+            column_set(summary, SLICE_HEAD(order) + i, (double)(head & kept_bits));
+            column_set(summary, SLICE_TAIL(order) + i, (double)(tail & kept_bits));
         }
 }
 
 #define AUTOCORRELATION_KERNEL(bits, order)                                                        \
     KERNEL __launch_bounds__(GROUP) autocorrelation_##bits##_##order(const pass pass) {            \
-        summarize_chunk<bits, order>(pass);                                                        \
+        summarize_slice<bits, order>(pass);                                                        \
     }
 
 AUTOCORRELATION_KERNEL(16, 12)
@@ -129,8 +129,8 @@ AUTOCORRELATION_KERNEL(26, 32)
 AUTOCORRELATION_KERNEL(32, 32)
 
 PORTABLE void weigh(const pass &pass, const int order) {
-    if (thread_index() < pass.chunk_count * pass.plan.signals)
-        weigh_chunk(chunk_column(pass, thread_index()), order);
+    if (thread_index() < pass.slice_count * pass.plan.signals)
+        weigh_slice(slice_column(pass, thread_index()), order);
 }
 
 KERNELS_BY_ORDER(weigh)

@@ -2,7 +2,7 @@
 //
 // The CRC's polynomial is (x + 1)(x^15 + x + 1). The remainder by the first factor is a parity, and
 // the second is so sparse that a remainder by it takes a few shifts; together they give the CRC.
-#include "draft.cuh"
+#include "frame_words.cuh"
 
 // Folds the bits from x^15 up, since x^15 = x + 1. Each call removes 14 bits.
 static __host__ __device__ constexpr uint32_t fold_bits(uint32_t polynomial) {
@@ -38,13 +38,13 @@ KERNEL __launch_bounds__(GROUP) crc(const pass pass) {
     const uint32_t index = warp_index();
     if (index >= pass.block_count || !pass.blocks[index].samples)
         return;
-    uint32_t *words = draft_of(pass, pass.blocks[index]);
-    const uint32_t bytes = pass.blocks[index].bytes - FRAME_CRC_BYTES, pieces = bytes / 16;
+    uint32_t *words = frame_words_of(pass, pass.blocks[index]);
+    const uint32_t bytes = pass.blocks[index].bytes - FRAME_CRC_BYTES, quads = bytes / 16;
 
-    // Lanes take turns at 16-byte pieces, so that the last piece falls to the last lane.
+    // Lanes take turns at 16-byte quads, so that the last quad falls to the last lane.
     uint32_t remainder = 0, parity = 0;
-    for (uint32_t piece = (pieces + lane_index()) % WARP; piece < pieces; piece += WARP) {
-        const uint4 got = ((const uint4 *)words)[piece];
+    for (uint32_t quad = (quads + lane_index()) % WARP; quad < quads; quad += WARP) {
+        const uint4 got = ((const uint4 *)words)[quad];
         remainder = shifted<128 * (WARP - 1) + 32>(remainder) ^ fold_bits(got.x);
         remainder = shifted<32>(remainder) ^ fold_bits(got.y);
         remainder = shifted<32>(remainder) ^ fold_bits(got.z);
@@ -57,7 +57,7 @@ KERNEL __launch_bounds__(GROUP) crc(const pass pass) {
         return;
 
     uint32_t sum = (parity + __popc(remainder)) % 2 ? remainder ^ 0x8003 : remainder;
-    for (uint32_t i = pieces * 16; i < bytes; i++)
-        sum = frame_crc16_add(sum, draft_byte(words, i));
+    for (uint32_t i = quads * 16; i < bytes; i++)
+        sum = frame_crc16_add(sum, frame_byte(words, i));
     put_field(words, 8 * (bytes + FRAME_CRC_BYTES), sum, 8 * FRAME_CRC_BYTES);
 }

@@ -1,5 +1,5 @@
-// Finds each subframe's wasted bits, and fits it to its chunks. A thread takes one subframe.
-#include "tables.cuh"
+// Finds each subframe's wasted bits, and fits it to its slices. A thread takes one subframe.
+#include "columns.cuh"
 #include "warp.cuh"
 
 PORTABLE void lpc(const pass &pass, real *matrix, const int order) {
@@ -9,18 +9,18 @@ PORTABLE void lpc(const pass &pass, real *matrix, const int order) {
     const pass_block block = pass.blocks[index / signals];
     subframe *subframe = &pass.subframes[index];
     if (!block.samples) {
-        subframe->open = false;
+        subframe->searching = false;
         return;
     }
-    const uint32_t first = block.first_chunk * signals + signal;
-    const uint32_t chunks = DIVIDE_UP(block.samples, CHUNK);
-    bit_census census = pass.censuses[first];
-    for (uint32_t chunk = 1; chunk < chunks; chunk++)
-        census = census_joined(census, pass.censuses[first + chunk * signals]);
-    subframe_begin(subframe, block.samples, signal_bits(&pass.plan, signal), census);
-    if (subframe->open)
-        fit_block(&pass.plan, subframe, fit_column(pass, index), chunk_column(pass, first), signals,
-                  chunks, matrix, order);
+    const uint32_t first = block.first_slice * signals + signal;
+    const uint32_t slices = DIVIDE_UP(block.samples, SLICE);
+    bit_usage usage = pass.bit_usages[first];
+    for (uint32_t slice = 1; slice < slices; slice++)
+        usage = joined_bit_usage(usage, pass.bit_usages[first + slice * signals]);
+    subframe_begin(subframe, block.samples, signal_bits(&pass.plan, signal), usage);
+    if (subframe->searching)
+        fit_block(&pass.plan, subframe, fit_column(pass, index), slice_column(pass, first), signals,
+                  slices, matrix, order);
 }
 
 KERNEL __launch_bounds__(GROUP) lpc_12(const pass pass) {

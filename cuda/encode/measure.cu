@@ -1,7 +1,7 @@
 // Measures each candidate's residual, finds its Rice partitions, and keeps the smallest. A warp
 // takes one subframe.
+#include "columns.cuh"
 #include "rice.cuh"
-#include "tables.cuh"
 #include "variants.cuh"
 
 template <int BITS> struct measure_memory {
@@ -59,7 +59,7 @@ template <int BITS> PORTABLE void measure(const pass &pass) {
     __shared__ measure_memory<BITS> group_memory[WARPS_PER_GROUP];
     measure_memory<BITS> &memory = group_memory[warp_in_group()];
     const uint32_t index = warp_index();
-    if (index >= subframe_count(pass) || !pass.subframes[index].open)
+    if (index >= subframe_count(pass) || !pass.subframes[index].searching)
         return;
     subframe *subframe = &pass.subframes[index];
     residual_tiles<BITS> tiles(memory.tile, pass, index);

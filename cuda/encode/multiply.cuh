@@ -1,7 +1,7 @@
 // The product that sums over samples are made of.
 #pragma once
 
-#include "encode/model/lanes.h"
+#include "encode/model/real.h"
 
 // sum + a * b. Left to itself, nvcc widens a reused operand once and then multiplies in 64 bits.
 PORTABLE int64_t multiply_add(int32_t a, int32_t b, int64_t sum) {

@@ -1,5 +1,5 @@
 // Packs the drafts, back to back, into the job's output.
-#include "draft.cuh"
+#include "frame_words.cuh"
 
 // Places each frame after those before it. One group takes them all.
 KERNEL __launch_bounds__(SCAN_GROUP) place_frames(const pass pass) {
@@ -10,12 +10,13 @@ KERNEL __launch_bounds__(SCAN_GROUP) place_frames(const pass pass) {
         const uint32_t index = first + threadIdx.x;
         const pass_block block = index < pass.block_count ? pass.blocks[index] : pass_block{};
         uint32_t own_warp = 0;
-        const uint32_t in_warp = warp_allot(own_warp, block.bytes);
+        const uint32_t in_warp = warp_prefix_sum(own_warp, block.bytes);
         if (lane_index() == 0)
             warp_bytes[warp_in_group()] = own_warp;
         __syncthreads();
-        const uint64_t warp_start = __shfl_sync(
-            WHOLE_WARP, warp_allot(total, (uint64_t)warp_bytes[lane_index()]), warp_in_group());
+        const uint64_t warp_start =
+            __shfl_sync(WHOLE_WARP, warp_prefix_sum(total, (uint64_t)warp_bytes[lane_index()]),
+                        warp_in_group());
         __syncthreads();
         if (index < pass.block_count) {
             pass.blocks[index].offset = warp_start + in_warp;
@@ -26,27 +27,27 @@ KERNEL __launch_bounds__(SCAN_GROUP) place_frames(const pass pass) {
         *pass.output_bytes = total;
 }
 
-// A warp takes one frame, and stores whole, aligned 16-byte pieces wherever it can.
+// A warp takes one frame, and stores whole, aligned 16-byte quads wherever it can.
 KERNEL __launch_bounds__(GROUP) pack_frames(const pass pass) {
     const uint32_t index = warp_index(), lane = lane_index();
     if (index >= pass.block_count)
         return;
     const pass_block block = pass.blocks[index];
-    const uint32_t *__restrict__ words = draft_of(pass, block);
+    const uint32_t *__restrict__ words = frame_words_of(pass, block);
     uint8_t *__restrict__ output = pass.output + block.offset;
     const uint32_t head = LESSER((uint32_t)(-(uintptr_t)output % 16), block.bytes);
-    const uint32_t pieces = (block.bytes - head) / 16, tail = head + 16 * pieces;
+    const uint32_t quads = (block.bytes - head) / 16, tail = head + 16 * quads;
 
     const uint32_t edge = lane < 16 ? lane : tail + lane - 16;
     if (edge < (lane < 16 ? head : block.bytes))
-        output[edge] = (uint8_t)draft_byte(words, edge);
+        output[edge] = (uint8_t)frame_byte(words, edge);
 
     // Picks four bytes from two words, from the head's offset on, and puts the first one lowest.
     const uint32_t picker = 0x4567 - 0x1111 * (head % 4);
-    for (uint32_t piece = lane; piece < pieces; piece += WARP) {
-        const uint32_t *from = words + head / 4 + 4 * piece;
+    for (uint32_t quad = lane; quad < quads; quad += WARP) {
+        const uint32_t *from = words + head / 4 + 4 * quad;
         const uint32_t last = head % 4 ? from[4] : 0;
-        ((uint4 *)(output + head))[piece] = {
+        ((uint4 *)(output + head))[quad] = {
             __byte_perm(from[1], from[0], picker), __byte_perm(from[2], from[1], picker),
             __byte_perm(from[3], from[2], picker), __byte_perm(last, from[3], picker)};
     }

@@ -3,20 +3,20 @@
 #pragma once
 
 #include "multiply.cuh"
-#include "stereo.cuh"
+#include "signal_source.cuh"
 
-constexpr int RUN = 16; // consecutive samples that one lane takes
-constexpr int TILE = RUN * WARP;
+constexpr int STRIP = 16; // consecutive samples that one lane takes
+constexpr int TILE = STRIP * WARP;
 
 template <typename T> struct __align__(16) four {
     T at[4];
 };
 
-// A warp's shared memory. Each lane's run is padded, so that lanes read from different banks.
+// A warp's shared memory. Each lane's strip is padded, so that lanes read from different banks.
 template <int BITS> struct tile_memory {
-    static constexpr int HISTORY_RUNS = FLAC_MAX_LPC_ORDER / RUN;
-    four<typename signal_source<BITS>::Sample> runs[HISTORY_RUNS + WARP][RUN / 4 + 1];
-    four<int32_t> taps[FLAC_MAX_LPC_ORDER / 4];
+    static constexpr int HISTORY_STRIPS = FLAC_MAX_LPC_ORDER / STRIP;
+    four<typename signal_source<BITS>::Sample> strips[HISTORY_STRIPS + WARP][STRIP / 4 + 1];
+    four<int32_t> coefficients[FLAC_MAX_LPC_ORDER / 4];
 };
 
 template <int BITS> struct residual_tiles {
@@ -32,7 +32,7 @@ template <int BITS> struct residual_tiles {
 
     MEMBER residual_tiles(tile_memory<BITS> &warp_memory, const pass &pass, uint32_t subframe)
         : memory(warp_memory),
-          source(pass, pass.blocks[subframe / pass.plan.signals].first_chunk,
+          source(pass, pass.blocks[subframe / pass.plan.signals].first_slice,
                  subframe % pass.plan.signals, pass.subframes[subframe].wasted),
           samples((int)pass.subframes[subframe].samples) {
     }
@@ -42,20 +42,21 @@ template <int BITS> struct residual_tiles {
         shift = predictor.shift;
         overflowed = false;
         __syncwarp();
-        memory.taps[lane_index() / 4].at[lane_index() % 4] = predictor.coefficients[lane_index()];
+        memory.coefficients[lane_index() / 4].at[lane_index() % 4] =
+            predictor.coefficients[lane_index()];
     }
 
-    // Four samples, from `offset` (a multiple of 4) past the start of this lane's run.
+    // Four samples, from `offset` (a multiple of 4) past the start of this lane's strip.
     MEMBER void read(int offset, Sample *into) const {
         const int place = offset + FLAC_MAX_LPC_ORDER;
-        const four<Sample> got = memory.runs[lane_index() + place / RUN][place % RUN / 4];
+        const four<Sample> got = memory.strips[lane_index() + place / STRIP][place % STRIP / 4];
         UNROLLED
         for (int i = 0; i < 4; i++)
             into[i] = got.at[i];
     }
 
     // Places outside the block get some of its samples: nothing uses them.
-    MEMBER void stage(int start) {
+    MEMBER void load_tile(int start) {
         constexpr int QUADS = (FLAC_MAX_LPC_ORDER + TILE) / 4, TURNS = DIVIDE_UP(QUADS, WARP);
         typename signal_source<BITS>::words loaded[TURNS];
         const uint32_t last = LESSER(samples - 1, start + TILE - 1) & -4;
@@ -65,13 +66,13 @@ template <int BITS> struct residual_tiles {
             loaded[turn] = source.load((int32_t)LESSER(t, last));
         }
         __syncwarp();
-        const uint32_t run = lane_index() / (RUN / 4), quad = lane_index() % (RUN / 4);
+        const uint32_t strip = lane_index() / (STRIP / 4), quad = lane_index() % (STRIP / 4);
         UNROLLED
         for (int turn = 0; turn < TURNS; turn++) {
             four<Sample> mixed;
             source.mix(loaded[turn], mixed.at);
             if (turn * WARP + lane_index() < QUADS)
-                memory.runs[turn * WARP / (RUN / 4) + run][quad] = mixed;
+                memory.strips[turn * WARP / (STRIP / 4) + strip][quad] = mixed;
         }
         __syncwarp();
     }
@@ -79,9 +80,9 @@ template <int BITS> struct residual_tiles {
     // Calls `visit(first_lag, history)` for the lags from 1 to `lags`, four at a time. The sample
     // `first_lag + k` before this lane's sample i is history[i + 3 - k].
     template <typename Visit> MEMBER void slide(int lags, Visit visit) const {
-        Sample window[FLAC_MAX_LPC_ORDER + RUN];
+        Sample window[FLAC_MAX_LPC_ORDER + STRIP];
         UNROLLED
-        for (int i = 0; i < RUN; i += 4)
+        for (int i = 0; i < STRIP; i += 4)
             read(i, window + FLAC_MAX_LPC_ORDER + i);
         UNROLLED
         for (int done = 0; done < FLAC_MAX_LPC_ORDER; done += 4) {
@@ -96,33 +97,34 @@ template <int BITS> struct residual_tiles {
     // This lane's residuals in the tile at `start`, folded to unsigned. The warm-up, and places
     // past the end, get 0.
     MEMBER void fold(int start, uint32_t *folded) {
-        stage(start);
-        Sum predictions[RUN] = {};
+        load_tile(start);
+        Sum predictions[STRIP] = {};
         slide(order, [&](int first_lag, const Sample *history) {
-            const four<int32_t> taps = memory.taps[first_lag / 4];
+            const four<int32_t> coefficients = memory.coefficients[first_lag / 4];
             UNROLLED
             for (int k = 0; k < 4; k++) {
                 UNROLLED
-                for (int i = 0; i < RUN; i++)
-                    predictions[i] = multiply_add(taps.at[k], history[i + 3 - k], predictions[i]);
+                for (int i = 0; i < STRIP; i++)
+                    predictions[i] =
+                        multiply_add(coefficients.at[k], history[i + 3 - k], predictions[i]);
             }
         });
-        Sample run[RUN];
-        Sum residuals[RUN];
+        Sample strip[STRIP];
+        Sum residuals[STRIP];
         UNROLLED
-        for (int i = 0; i < RUN; i += 4)
-            read(i, run + i);
+        for (int i = 0; i < STRIP; i += 4)
+            read(i, strip + i);
         UNROLLED
-        for (int i = 0; i < RUN; i++)
-            residuals[i] = run[i] - (predictions[i] >> shift);
+        for (int i = 0; i < STRIP; i++)
+            residuals[i] = strip[i] - (predictions[i] >> shift);
         if (start == 0 || start + TILE > samples) {
             UNROLLED
-            for (int i = 0; i < RUN; i++)
-                if (!has_residual(start + (int)lane_index() * RUN + i))
+            for (int i = 0; i < STRIP; i++)
+                if (!has_residual(start + (int)lane_index() * STRIP + i))
                     residuals[i] = 0;
         }
         UNROLLED
-        for (int i = 0; i < RUN; i++) {
+        for (int i = 0; i < STRIP; i++) {
             const int32_t residual = (int32_t)residuals[i];
             folded[i] = (uint32_t)residual << 1 ^ (uint32_t)(residual >> 31);
             if (sizeof(Sum) == 8)

@@ -4,7 +4,7 @@
 #include "encode/model/rice.h"
 #include "residual.cuh"
 
-static_assert((int)MIN_PARTITION >= RUN, "a run crosses at most one boundary");
+static_assert((int)MIN_PARTITION >= STRIP, "a strip crosses at most one boundary");
 
 struct partitioning {
     uint32_t count, length;
@@ -20,16 +20,17 @@ struct partitioning {
     }
 };
 
-// The Rice parameters of one lane's run.
-struct run_parameters {
-    int boundary; // where in the run a partition other than the first begins, or RUN
+// The Rice parameters of one lane's strip.
+struct strip_parameters {
+    int boundary; // where in the strip a partition other than the first begins, or STRIP
     uint32_t before, after;
 
-    MEMBER run_parameters(const partitioning &partitions, const uint8_t *parameters,
-                          int tile_start) {
-        const uint32_t start = tile_start + lane_index() * RUN, last = partitions.count - 1;
+    MEMBER strip_parameters(const partitioning &partitions, const uint8_t *parameters,
+                            int tile_start) {
+        const uint32_t start = tile_start + lane_index() * STRIP, last = partitions.count - 1;
         const uint32_t held = LESSER(partitions.ended_by(start - (start > 0)), last);
-        boundary = held < last ? LESSER((int)((held + 1) * partitions.length - start), RUN) : RUN;
+        boundary =
+            held < last ? LESSER((int)((held + 1) * partitions.length - start), STRIP) : STRIP;
         before = parameters[held];
         after = parameters[held + (held < last)];
     }
@@ -47,20 +48,20 @@ PORTABLE void sum_partitions(residual_tiles<BITS> &tiles, const partitioning &pa
     if (lane_index() == 0)
         totals[0] = 0;
     for (int start = 0; start < tiles.samples; start += TILE) {
-        uint32_t folded[RUN];
+        uint32_t folded[STRIP];
         tiles.fold(start, folded);
         uint64_t sum = 0;
         UNROLLED
-        for (int i = 0; i < RUN; i++)
+        for (int i = 0; i < STRIP; i++)
             sum += folded[i];
-        const uint64_t before = warp_allot(total, sum);
+        const uint64_t before = warp_prefix_sum(total, sum);
 
-        const int run_start = start + (int)lane_index() * RUN;
-        const uint32_t ended = partitions.ended_by(run_start + RUN);
-        const int boundary = (int)(ended * partitions.length) - run_start;
-        if (__any_sync(WHOLE_WARP, boundary > 0 && boundary < RUN)) {
+        const int strip_start = start + (int)lane_index() * STRIP;
+        const uint32_t ended = partitions.ended_by(strip_start + STRIP);
+        const int boundary = (int)(ended * partitions.length) - strip_start;
+        if (__any_sync(WHOLE_WARP, boundary > 0 && boundary < STRIP)) {
             UNROLLED
-            for (int i = 0; i < RUN; i++)
+            for (int i = 0; i < STRIP; i++)
                 sum -= i < boundary ? 0 : folded[i];
         }
         if (boundary > 0)
@@ -88,17 +89,17 @@ PORTABLE uint32_t estimate_partitions(const plan *plan, const uint64_t *totals, 
     return warp_sum(bits) + (field_bits << order);
 }
 
-// The bits that one lane's run takes, with the parameter of any partition that begins in it.
+// The bits that one lane's strip takes, with the parameter of any partition that begins in it.
 template <int BITS>
-PORTABLE uint32_t run_bits(const residual_tiles<BITS> &tiles, int tile_start,
-                           const uint32_t *folded, const run_parameters &parameters,
-                           uint32_t field_bits) {
-    uint32_t bits = parameters.boundary < RUN ? field_bits : 0;
+PORTABLE uint32_t strip_bits(const residual_tiles<BITS> &tiles, int tile_start,
+                             const uint32_t *folded, const strip_parameters &parameters,
+                             uint32_t field_bits) {
+    uint32_t bits = parameters.boundary < STRIP ? field_bits : 0;
     UNROLLED
-    for (int i = 0; i < RUN; i++)
+    for (int i = 0; i < STRIP; i++)
         bits += folded[i] >> parameters.at(i);
-    const int start = tile_start + (int)lane_index() * RUN;
-    const int from = GREATER(tiles.order - start, 0), to = LESSER(tiles.samples - start, RUN);
+    const int start = tile_start + (int)lane_index() * STRIP;
+    const int from = GREATER(tiles.order - start, 0), to = LESSER(tiles.samples - start, STRIP);
     const int early = GREATER(LESSER(to, parameters.boundary) - from, 0);
     const int late = GREATER(to - parameters.boundary, 0);
     return bits + early * (parameters.before + 1) + late * (parameters.after + 1);
@@ -111,9 +112,9 @@ PORTABLE uint32_t count_partitions(residual_tiles<BITS> &tiles, uint32_t order,
     const partitioning partitions(tiles.samples, order);
     uint32_t bits = 0;
     for (int start = 0; start < tiles.samples; start += TILE) {
-        uint32_t folded[RUN];
+        uint32_t folded[STRIP];
         tiles.fold(start, folded);
-        bits += run_bits(tiles, start, folded, {partitions, parameters, start}, field_bits);
+        bits += strip_bits(tiles, start, folded, {partitions, parameters, start}, field_bits);
     }
     return field_bits + warp_sum(bits);
 }

@@ -1,16 +1,16 @@
 // Chooses the block boundaries at the levels where they vary.
+#include "columns.cuh"
 #include "encode/model/split.h"
-#include "tables.cuh"
 #include "variants.cuh"
 
 // A thread for each signal at each boundary.
 PORTABLE void price(const pass &pass, const int order) {
     const uint32_t signals = pass.plan.signals, index = thread_index(), signal = index % signals;
-    const uint32_t per_granule = pass.plan.min_block / CHUNK, chunk = index / signals * per_granule;
+    const uint32_t per_granule = pass.plan.min_block / SLICE, slice = index / signals * per_granule;
     if (index >= subframe_count(pass))
         return;
-    price_blocks(&pass.plan, signal, chunk_column(pass, chunk * signals + signal),
-                 {signals, (size_t)signals * per_granule}, samples_from_chunk(pass, chunk),
+    price_blocks(&pass.plan, signal, slice_column(pass, slice * signals + signal),
+                 {signals, (size_t)signals * per_granule}, samples_from_slice(pass, slice),
                  {pass.prices + index, subframe_count(pass)}, order);
 }
 
@@ -49,12 +49,12 @@ KERNEL __launch_bounds__(GROUP) split(const pass pass) {
 
     uint32_t count = 0;
     for (uint32_t start = 0; start < granules; start += path_first_length(paths[start]), count++) {
-        const uint32_t chunk = span * pass.chunks_per_span + start * (granule / CHUNK);
+        const uint32_t slice = span * pass.slices_per_span + start * (granule / SLICE);
         const uint32_t held =
             LESSER(path_first_length(paths[start]) * granule, samples - start * granule);
         if (lane_index() == 0) {
-            pass.blocks[first_block + count] = {chunk, held, 0, 0};
-            pass.starts_block[chunk] = true;
+            pass.blocks[first_block + count] = {slice, held, 0, 0};
+            pass.starts_block[slice] = true;
         }
     }
     for (count += lane_index(); count < pass.blocks_per_span; count += WARP)

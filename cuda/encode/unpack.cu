@@ -13,10 +13,10 @@ template <int WIDTH> PORTABLE int32_t load_word(const uint8_t *bytes, bool has_n
 }
 
 template <int WIDTH>
-PORTABLE void unpack_run(const pass &pass, const pass_span &span, int32_t *__restrict__ plane,
-                         uint32_t start) {
+PORTABLE void unpack_samples(const pass &pass, const pass_span &span, int32_t *__restrict__ plane,
+                             uint32_t start) {
     const uint32_t channels = pass.plan.format.channels;
-    const uint32_t end = LESSER(start + UNPACKED_PER_GROUP, ROUND_UP(span.samples, CHUNK));
+    const uint32_t end = LESSER(start + UNPACKED_PER_GROUP, ROUND_UP(span.samples, SLICE));
     const uint8_t *__restrict__ pcm = pass.pcm + span.pcm_offset;
     for (uint32_t channel = 0; channel < channels; channel += CHANNELS_PER_PLANE<WIDTH>) {
         // Several loads are in flight before the first store.
@@ -33,7 +33,7 @@ PORTABLE void unpack_run(const pass &pass, const pass_span &span, int32_t *__res
                 if (t < end)
                     plane[t] = t < span.samples ? values[i] : 0;
         }
-        plane += (size_t)pass.chunk_count * CHUNK;
+        plane += (size_t)pass.slice_count * SLICE;
     }
 }
 
@@ -43,23 +43,23 @@ KERNEL __launch_bounds__(GROUP) unpack(const pass pass) {
     const uint32_t index = blockIdx.x / groups_per_span;
     const uint32_t start = blockIdx.x % groups_per_span * UNPACKED_PER_GROUP;
     const pass_span span = pass.spans[index];
-    const uint32_t first_chunk = index * pass.chunks_per_span;
+    const uint32_t first_slice = index * pass.slices_per_span;
     if (start == 0) {
-        for (uint32_t chunk = threadIdx.x; chunk < pass.chunks_per_span; chunk += GROUP)
-            pass.starts_block[first_chunk + chunk] = chunk == 0;
+        for (uint32_t slice = threadIdx.x; slice < pass.slices_per_span; slice += GROUP)
+            pass.starts_block[first_slice + slice] = slice == 0;
         if (threadIdx.x == 0)
-            pass.blocks[index * pass.blocks_per_span] = {first_chunk, span.samples, 0, 0};
+            pass.blocks[index * pass.blocks_per_span] = {first_slice, span.samples, 0, 0};
     }
 
-    int32_t *plane = pass.planes + (size_t)first_chunk * CHUNK;
+    int32_t *plane = pass.planes + (size_t)first_slice * SLICE;
     switch (VALUE_BYTES(pass.plan.format)) {
     case 1:
-        return unpack_run<1>(pass, span, plane, start);
+        return unpack_samples<1>(pass, span, plane, start);
     case 2:
-        return unpack_run<2>(pass, span, plane, start);
+        return unpack_samples<2>(pass, span, plane, start);
     case 3:
-        return unpack_run<3>(pass, span, plane, start);
+        return unpack_samples<3>(pass, span, plane, start);
     default:
-        return unpack_run<4>(pass, span, plane, start);
+        return unpack_samples<4>(pass, span, plane, start);
     }
 }

@@ -42,20 +42,20 @@ static enum gpu_kernel autocorrelation_variant(const struct plan *plan) {
     return KERNEL_AUTOCORRELATION_32_32;
 }
 
-static void summarize_chunks(struct launcher *launcher) {
+static void summarize_slices(struct launcher *launcher) {
     const struct plan *plan = &launcher->pass.plan;
-    const uint32_t columns = launcher->pass.chunk_count * plan->signals;
+    const uint32_t columns = launcher->pass.slice_count * plan->signals;
     launch(launcher, GPU_STAGE_AUTOCORRELATION, autocorrelation_variant(plan), columns);
     launch(launcher, GPU_STAGE_WEIGH, BY_ORDER(KERNEL_WEIGH, plan), columns);
 }
 
-// Chooses where the blocks start. The chunks must be summarized again afterwards, at the plan's
-// full order, and because a block's first chunk has no samples before it to predict from.
+// Chooses where the blocks start. The slices must be summarized again afterwards, at the plan's
+// full order, and because a block's first slice has no samples before it to predict from.
 static void split_spans(struct launcher *launcher) {
     struct pass *pass = &launcher->pass;
     const struct plan plan = pass->plan;
     pass->plan = pricing_plan(&plan);
-    summarize_chunks(launcher);
+    summarize_slices(launcher);
     launch(launcher, GPU_STAGE_SPLIT, BY_ORDER(KERNEL_PRICE, &pass->plan),
            pass->block_count * plan.signals);
     launch(launcher, GPU_STAGE_SPLIT, KERNEL_SPLIT, pass->span_count * WARP);
@@ -67,13 +67,13 @@ static void search_subframes(struct launcher *launcher) {
     struct pass *pass = &launcher->pass;
     const struct plan *plan = &pass->plan;
     const uint32_t subframes = pass->block_count * plan->signals;
-    summarize_chunks(launcher);
+    summarize_slices(launcher);
     launch(launcher, GPU_STAGE_LPC, BY_ORDER(KERNEL_LPC, plan), subframes);
     for (pass->round = 0; pass->round <= plan->refits; pass->round++) {
         if (tries_mid_side(plan))
             launch(launcher, GPU_STAGE_QUANTIZE, KERNEL_SELECT_SIGNALS, pass->block_count);
         if (pass->round)
-            launch(launcher, GPU_STAGE_REFIT, BY_DEPTH(KERNEL_SLOPES, plan), subframes * WARP);
+            launch(launcher, GPU_STAGE_REFIT, BY_DEPTH(KERNEL_GRADIENT, plan), subframes * WARP);
         launch(launcher, GPU_STAGE_QUANTIZE, BY_ORDER(KERNEL_QUANTIZE, plan), subframes);
         launch(launcher, GPU_STAGE_MEASURE, BY_DEPTH(KERNEL_MEASURE, plan), subframes * WARP);
     }
@@ -90,7 +90,7 @@ bool encode_launch(struct gpu *gpu, CUstream stream, struct stopwatch *stopwatch
     if (!fixed_block_size(plan))
         split_spans(&launcher);
     search_subframes(&launcher);
-    launch(&launcher, GPU_STAGE_BIT_WRITER, BY_DEPTH(KERNEL_WRITER, plan), blocks * WARP);
+    launch(&launcher, GPU_STAGE_BIT_WRITER, BY_DEPTH(KERNEL_WRITE_FRAMES, plan), blocks * WARP);
     launch(&launcher, GPU_STAGE_CRC, KERNEL_CRC, blocks * WARP);
     launch_groups(&launcher, GPU_STAGE_PACK, KERNEL_PLACE_FRAMES, 1, SCAN_GROUP);
     launch(&launcher, GPU_STAGE_PACK, KERNEL_PACK_FRAMES, blocks * WARP);

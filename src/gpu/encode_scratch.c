@@ -8,13 +8,13 @@ static struct pass lay_out(const struct plan *plan, uint32_t spans, size_t pcm_b
     struct pass pass = {
         .plan = *plan,
         .span_count = spans,
-        .chunks_per_span = DIVIDE_UP(plan->span, CHUNK),
+        .slices_per_span = DIVIDE_UP(plan->span, SLICE),
         .blocks_per_span = SPAN_BLOCKS(plan),
-        .draft_words = 4 * (uint32_t)(plan_max_bytes(plan, CHUNK) / 16 + 2),
+        .words_per_slice = 4 * (uint32_t)(plan_max_bytes(plan, SLICE) / 16 + 2),
     };
-    pass.chunk_count = spans * pass.chunks_per_span;
+    pass.slice_count = spans * pass.slices_per_span;
     pass.block_count = spans * pass.blocks_per_span;
-    const size_t chunks = pass.chunk_count, order = plan->analysis_order;
+    const size_t slices = pass.slice_count, order = plan->analysis_order;
     const size_t subframes = (size_t)pass.block_count * plan->signals;
 
     const size_t planes =
@@ -24,18 +24,18 @@ static struct pass lay_out(const struct plan *plan, uint32_t spans, size_t pcm_b
     pass.output_bytes = arena_take(arena, 1, sizeof(uint64_t));
     pass.pcm = arena_take(arena, pcm_bytes, sizeof(uint8_t));
     pass.spans = arena_take(arena, spans, sizeof(struct pass_span));
-    pass.planes = arena_take(arena, chunks * CHUNK * planes, sizeof(int32_t));
-    pass.starts_block = arena_take(arena, chunks, sizeof(uint8_t));
+    pass.planes = arena_take(arena, slices * SLICE * planes, sizeof(int32_t));
+    pass.starts_block = arena_take(arena, slices, sizeof(uint8_t));
     pass.blocks = arena_take(arena, pass.block_count, sizeof(struct pass_block));
-    pass.chunks = arena_take(arena, chunks * plan->signals * CHUNK_ROWS(order), sizeof(double));
-    pass.censuses = arena_take(arena, chunks * plan->signals, sizeof(struct bit_census));
+    pass.slices = arena_take(arena, slices * plan->signals * SLICE_ROWS(order), sizeof(double));
+    pass.bit_usages = arena_take(arena, slices * plan->signals, sizeof(struct bit_usage));
     pass.subframes = arena_take(arena, subframes, sizeof(struct subframe));
     pass.prices = arena_take(arena, subframes * split_lengths(plan), sizeof(double));
     pass.fits = arena_take(arena, subframes * FIT_ROWS(order), sizeof(double));
-    pass.slopes = arena_take(arena, subframes * order, sizeof(double));
+    pass.gradients = arena_take(arena, subframes * order, sizeof(double));
     pass.matrices = arena_take(arena, order == QUICK_ORDER ? 0 : subframes * MATRIX_SIZE(order),
                                sizeof(double));
-    pass.drafts = arena_take(arena, chunks * pass.draft_words, sizeof(uint32_t));
+    pass.frame_words = arena_take(arena, slices * pass.words_per_slice, sizeof(uint32_t));
     return pass;
 }
 
@@ -51,7 +51,7 @@ size_t encode_scratch_bytes(const struct plan *plan, bool with_pcm, uint32_t spa
 
 uint32_t encode_scratch_span_capacity(const struct plan *plan, bool with_pcm, size_t bytes) {
     // Few enough that a pass's threads can be counted in 32 bits.
-    const uint32_t most = (1 << 22) / DIVIDE_UP(plan->span, CHUNK);
+    const uint32_t most = (1 << 22) / DIVIDE_UP(plan->span, SLICE);
     uint32_t spans = 0;
     for (uint32_t step = 1 << 21; step; step /= 2)
         if (spans + step <= most && encode_scratch_bytes(plan, with_pcm, spans + step) <= bytes)

@@ -21,10 +21,10 @@
     X(KERNEL_SPLIT, split)                                                                         \
     VARIANTS_BY_ORDER(X, KERNEL_LPC, lpc)                                                          \
     X(KERNEL_SELECT_SIGNALS, select_signals)                                                       \
-    VARIANTS_BY_DEPTH(X, KERNEL_SLOPES, slopes)                                                    \
+    VARIANTS_BY_DEPTH(X, KERNEL_GRADIENT, gradient)                                                \
     VARIANTS_BY_ORDER(X, KERNEL_QUANTIZE, quantize)                                                \
     VARIANTS_BY_DEPTH(X, KERNEL_MEASURE, measure)                                                  \
-    VARIANTS_BY_DEPTH(X, KERNEL_WRITER, writer)                                                    \
+    VARIANTS_BY_DEPTH(X, KERNEL_WRITE_FRAMES, write_frames)                                        \
     X(KERNEL_CRC, crc)                                                                             \
     X(KERNEL_PLACE_FRAMES, place_frames)                                                           \
     X(KERNEL_PACK_FRAMES, pack_frames)                                                             \

@@ -28,7 +28,7 @@ static void vary_signal_at_best(struct test_case *test, size_t index) {
     test->samples = 3000;
 }
 
-// Around the orders, the chunk, the block and a tile.
+// Around the orders, the slice, the block and a tile.
 static const size_t edges[] = {1, 4, 12, 16, 32, 256, 256 + 48, 512, 4096, 8192};
 
 static void vary_length(struct test_case *test, size_t index) {

@@ -25,9 +25,10 @@ static void compare_split(struct twins *twins, const uint8_t *pcm, uint32_t samp
 static void compare_subframe(const struct twins *twins, size_t i) {
     const struct subframe *plain = &twins->plain.subframes[i], *simd = &twins->simd.subframes[i];
     CHECK(plain->wasted == simd->wasted && plain->guess == simd->guess);
-    if (plain->open)
+    if (plain->searching)
         for (size_t row = 0; row < FIT_ROWS(twins->plain.plan.analysis_order); row++)
-            CHECK_THAT(twins->plain.fit[row * BATCH + i] == twins->simd.fit[row * BATCH + i],
+            CHECK_THAT(twins->plain.fit[row * MAX_LANES + i] ==
+                           twins->simd.fit[row * MAX_LANES + i],
                        "fit_blocks or refit differs: %s", case_name(twins->test));
     CHECK(plain->candidate_count == simd->candidate_count);
     CHECK_TWINS("propose", subframes[i].candidates, plain->candidate_count);
@@ -53,9 +54,9 @@ static void compare_block(struct twins *twins, const uint8_t *pcm, uint32_t samp
                                              workspace->pitch, workspace->residuals, frames[i]);
     }
     CHECK_TWINS("unpack", signals, plan->signals * twins->plain.pitch);
-    CHECK_TWINS("summarize_chunk or weigh_chunks", chunks,
-                DIVIDE_UP(samples, CHUNK) * CHUNK_ROWS(order) * BATCH);
-    CHECK_TWINS("sum_pulls", slopes, order * BATCH);
+    CHECK_TWINS("summarize_slice or weigh_slices", slices,
+                DIVIDE_UP(samples, SLICE) * SLICE_ROWS(order) * MAX_LANES);
+    CHECK_TWINS("sum_gradient", gradients, order * MAX_LANES);
     for (size_t i = 0; i < plan->signals; i++)
         compare_subframe(twins, i);
     CHECK_THAT(bytes[0] == bytes[1] && memcmp(frames[0], frames[1], bytes[0]) == 0,

@@ -43,8 +43,8 @@ static void encode_segment(struct workspace *workspace, struct job *job, struct 
     const struct plan *plan = &workspace->plan;
     const uint8_t *pcm = job->pcm + segment->pcm_offset;
     for (uint32_t start = 0; start < segment->samples;) {
-        uint32_t lengths[BATCH], count = 0;
-        for (uint32_t end = start; count < BATCH / plan->signals && end < segment->samples;
+        uint32_t lengths[MAX_LANES], count = 0;
+        for (uint32_t end = start; count < MAX_LANES / plan->signals && end < segment->samples;
              end += lengths[count++])
             lengths[count] = next_block(workspace, pcm, end, segment->samples);
         search_blocks(workspace, pcm + start * SAMPLE_BYTES(plan->format), lengths, count);

@@ -1,3 +1,3 @@
-#include "encode/cpu/table.h"
+#include "encode/cpu/routine_table.h"
 
 const struct cpu_routines plain_routines = ROUTINE_TABLE;

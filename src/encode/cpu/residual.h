@@ -1,40 +1,41 @@
 // A predictor's residual, and the Rice partitions that suit it.
 #pragma once
 
-#include "encode/cpu/exact.h"
 #include "encode/cpu/routines.h"
+#include "encode/cpu/whole_numbers.h"
 #include "encode/model/rice.h"
 
-enum { RUN = 32 }; // residuals that are computed and summed together
+enum { STRIP = 32 }; // residuals that are computed and summed together
 
 typedef uint32_t folded_vector __attribute__((vector_size(4 * LANES)));
 
-// A predictor, scaled so that the nearest integer to sample + bias + the taps' products is the
-// residual. Those sums are multiples of half the predictor's step, and below 2^53 such halves.
+// A predictor, scaled so that the nearest integer to sample + bias + the coefficients' products is
+// the residual. Those sums are multiples of half the predictor's step, and below 2^53 such halves.
 struct filter {
-    double taps[FLAC_MAX_LPC_ORDER];
+    double coefficients[FLAC_MAX_LPC_ORDER];
     double bias; // the prediction is rounded down, so the residual is rounded up
     size_t order;
 };
 
-// Folds one run of residuals into `folded`, and returns them summed lane by lane. If `masked`, only
-// samples from `first` up to `end` count. A value that no residual may have leaves high bits in
-// `overflow`.
-PORTABLE real_bits fold_run(const double *signal, const struct filter *filter, uint32_t *folded,
-                            real_bits *overflow, const bool masked, int first, int end) {
-    real sums[RUN / LANES];
+// Folds one strip of residuals into `folded`, and returns them summed lane by lane. If `masked`,
+// only samples from `first` up to `end` count. A value that no residual may have leaves high bits
+// in `overflow`.
+PORTABLE real_bits fold_strip(const double *signal, const struct filter *filter, uint32_t *folded,
+                              real_bits *overflow, const bool masked, int first, int end) {
+    real sums[STRIP / LANES];
 #pragma GCC unroll 16
-    for (size_t v = 0; v < RUN / LANES; v++)
+    for (size_t v = 0; v < STRIP / LANES; v++)
         sums[v] = real_load(signal + v * LANES) + filter->bias;
     for (size_t k = 0; k < filter->order; k++) {
-        const real tap = real_of(filter->taps[k]);
+        const real coefficient = real_of(filter->coefficients[k]);
 #pragma GCC unroll 16
-        for (size_t v = 0; v < RUN / LANES; v++)
-            sums[v] = exact_multiply_add(tap, real_load(signal + v * LANES - k - 1), sums[v]);
+        for (size_t v = 0; v < STRIP / LANES; v++)
+            sums[v] =
+                exact_multiply_add(coefficient, real_load(signal + v * LANES - k - 1), sums[v]);
     }
     real_bits total = {0};
 #pragma GCC unroll 16
-    for (size_t v = 0; v < RUN / LANES; v++) {
+    for (size_t v = 0; v < STRIP / LANES; v++) {
         const real_mask residuals = nearest_integers(sums[v]);
         real_bits values = (real_bits)residuals << 1 ^ (real_bits)(residuals < 0);
         for (int lane = 0; masked && lane < LANES; lane++)
@@ -48,21 +49,21 @@ PORTABLE real_bits fold_run(const double *signal, const struct filter *filter, u
     return total;
 }
 
-// `totals[i]` gets the sum of the first i runs. False if a residual is too large for FLAC.
+// `totals[i]` gets the sum of the first i strips. False if a residual is too large for FLAC.
 static bool fold_residual(const struct predictor *predictor, const double *signal, uint32_t samples,
                           uint32_t *folded, uint64_t *totals) {
     const uint32_t order = predictor->order;
     const double step = 1.0 / (1 << predictor->shift);
     struct filter filter = {.bias = 0.5 - 0.5 * step, .order = order};
     for (uint32_t k = 0; k < order; k++)
-        filter.taps[k] = -step * predictor->coefficients[k];
+        filter.coefficients[k] = -step * predictor->coefficients[k];
     real_bits overflow = {0};
     uint64_t total = *totals++ = 0;
-    for (uint32_t t = 0; t < samples; t += RUN) {
-        real_bits sums = t > 0 && t + RUN <= samples
-                             ? fold_run(signal + t, &filter, folded + t, &overflow, false, 0, 0)
-                             : fold_run(signal + t, &filter, folded + t, &overflow, true,
-                                        (int)(order - t), (int)(samples - t));
+    for (uint32_t t = 0; t < samples; t += STRIP) {
+        real_bits sums = t > 0 && t + STRIP <= samples
+                             ? fold_strip(signal + t, &filter, folded + t, &overflow, false, 0, 0)
+                             : fold_strip(signal + t, &filter, folded + t, &overflow, true,
+                                          (int)(order - t), (int)(samples - t));
         *totals++ = total += FOLD_LANES(sums, +);
     }
     return FOLD_LANES(overflow, |) >> 32 == 0;
@@ -95,8 +96,8 @@ static uint32_t choose_partitions(const struct plan *plan, const uint32_t *folde
     uint64_t before = 0;
     for (uint32_t i = 0; i < 1u << finest; i++) {
         const uint32_t end = (i + 1) * (samples >> finest);
-        uint64_t through = totals[end / RUN];
-        for (uint32_t t = end / RUN * RUN; t < end; t++)
+        uint64_t through = totals[end / STRIP];
+        for (uint32_t t = end / STRIP * STRIP; t < end; t++)
             through += folded[t];
         sums[i] = (double)(int64_t)(through - before);
         before = through;
@@ -144,7 +145,7 @@ static uint32_t measure(const struct plan *plan, const struct subframe *subframe
                         const struct predictor *predictor, const double *signal, uint32_t *residual,
                         struct rice_coding *rice) {
     const uint32_t samples = subframe->samples, overhead = subframe_overhead(subframe, predictor);
-    uint64_t totals[FLAC_MAX_BLOCK / RUN + 2];
+    uint64_t totals[FLAC_MAX_BLOCK / STRIP + 2];
     if (!fold_residual(predictor, signal, samples, residual, totals))
         return HOPELESS_BITS;
     const uint32_t size =

@@ -1,4 +1,4 @@
-// The CPU stages that vectorize. Each is written once, over model/lanes.h, and compiled for every
+// The CPU stages that vectorize. Each is written once, over model/real.h, and compiled for every
 // instruction set; all versions give the same results.
 //
 // Signals are doubles, in which every sum of a prediction is exact, even for 33-bit samples.
@@ -10,13 +10,13 @@
 enum {
     // Subframes that are solved side by side. It is a multiple of every LANES, and holds all of a
     // block's signals.
-    BATCH = 8,
+    MAX_LANES = 8,
     // A signal or a residual has this many finite values before and after it, and is aligned to 64
     // bytes.
     MARGIN = 64,
 };
 
-// BATCH columns, side by side. See struct column.
+// MAX_LANES columns, side by side. See struct column.
 struct columns {
     double *top;
     size_t stride;
@@ -27,21 +27,21 @@ struct cpu_routines {
     void (*unpack)(const struct plan *plan, const uint8_t *pcm, uint32_t samples, double *signals,
                    size_t pitch);
 
-    // Writes one column's summary, but for the weight, of up to CHUNK samples.
-    struct bit_census (*summarize_chunk)(const double *signal, uint32_t samples, bool starts_block,
-                                         uint32_t bits, uint32_t order, struct columns chunk);
-    // The sums of pull * sample, for lags 1 to `order`, of a predicted subframe.
-    void (*sum_pulls)(const struct subframe *subframe, const double *signal,
-                      const uint32_t *residual, uint32_t order, int64_t *sums);
+    // Writes one column's summary, but for the weight, of up to SLICE samples.
+    struct bit_usage (*summarize_slice)(const double *signal, uint32_t samples, bool starts_block,
+                                        uint32_t bits, uint32_t order, struct columns slice);
+    // The sums of derivative * sample, for lags 1 to `order`, of a predicted subframe.
+    void (*sum_gradient)(const struct subframe *subframe, const double *signal,
+                         const uint32_t *residual, uint32_t order, int64_t *sums);
 
-    // The model's functions of the same names, for BATCH columns.
-    void (*weigh_chunks)(const struct plan *plan, struct columns chunk);
-    void (*price_blocks)(const struct plan *plan, uint32_t signal, struct columns chunk,
+    // The model's functions of the same names, for MAX_LANES columns.
+    void (*weigh_slices)(const struct plan *plan, struct columns slice);
+    void (*price_blocks)(const struct plan *plan, uint32_t signal, struct columns slice,
                          size_t place_step, const double *samples_left, struct columns prices);
     void (*fit_blocks)(const struct plan *plan, struct subframe *subframes, struct columns fit,
-                       struct columns chunk, size_t chunk_step, uint32_t chunks);
+                       struct columns slice, size_t slice_step, uint32_t slices);
     void (*refit)(const struct plan *plan, struct subframe *subframes, struct columns fit,
-                  struct columns slopes, uint32_t round);
+                  struct columns gradients, uint32_t round);
     void (*propose)(const struct plan *plan, struct subframe *subframes, struct columns fit,
                     bool refitted);
 

@@ -3,44 +3,44 @@
 
 #include "encode/cpu/workspace.h"
 
-// A signal's chunks lie in one table for each place in a granule (the plan's min_block), with a
+// A signal's slices lie in one table for each place in a granule (the plan's min_block), with a
 // column for each granule. So neighbouring lanes price blocks from neighbouring boundaries.
-static struct columns span_chunk(const struct workspace *workspace, size_t signal, size_t chunk) {
+static struct columns span_slice(const struct workspace *workspace, size_t signal, size_t slice) {
     const struct plan *plan = &workspace->pricing;
-    const size_t per_granule = plan->min_block / CHUNK;
-    const size_t table = CHUNK_ROWS(plan->analysis_order) * workspace->span_columns;
-    return (struct columns){workspace->span_chunks +
-                                (signal * per_granule + chunk % per_granule) * table +
-                                chunk / per_granule,
+    const size_t per_granule = plan->min_block / SLICE;
+    const size_t table = SLICE_ROWS(plan->analysis_order) * workspace->span_columns;
+    return (struct columns){workspace->span_slices +
+                                (signal * per_granule + slice % per_granule) * table +
+                                slice / per_granule,
                             workspace->span_columns};
 }
 
 static void summarize_span(struct workspace *workspace, const uint8_t *pcm, uint32_t samples) {
     const struct plan *plan = &workspace->pricing;
-    const uint32_t order = plan->analysis_order, per_granule = plan->min_block / CHUNK;
-    const size_t columns = ROUND_UP(DIVIDE_UP(samples, plan->min_block), BATCH) + BATCH;
-    for (size_t start = 0; start < columns * plan->min_block; start += CHUNK) {
-        const uint32_t length = start < samples ? LESSER(samples - (uint32_t)start, CHUNK) : 0;
+    const uint32_t order = plan->analysis_order, per_granule = plan->min_block / SLICE;
+    const size_t columns = ROUND_UP(DIVIDE_UP(samples, plan->min_block), MAX_LANES) + MAX_LANES;
+    for (size_t start = 0; start < columns * plan->min_block; start += SLICE) {
+        const uint32_t length = start < samples ? LESSER(samples - (uint32_t)start, SLICE) : 0;
         const size_t history = start ? FLAC_MAX_LPC_ORDER : 0;
         if (length)
             workspace->routines->unpack(plan, pcm + (start - history) * SAMPLE_BYTES(plan->format),
                                         (uint32_t)history + length, workspace->signals - history,
                                         workspace->pitch);
         for (uint32_t signal = 0; signal < plan->signals; signal++) {
-            const struct columns chunk = span_chunk(workspace, signal, start / CHUNK);
+            const struct columns slice = span_slice(workspace, signal, start / SLICE);
             if (length)
-                workspace->routines->summarize_chunk(workspace->signals + signal * workspace->pitch,
+                workspace->routines->summarize_slice(workspace->signals + signal * workspace->pitch,
                                                      length, start == 0, signal_bits(plan, signal),
-                                                     order, chunk);
+                                                     order, slice);
             else
-                clear_chunk(chunk, order);
+                clear_slice(slice, order);
         }
     }
     for (size_t signal = 0; signal < plan->signals; signal++)
-        for (size_t column = 0; column < columns; column += BATCH)
+        for (size_t column = 0; column < columns; column += MAX_LANES)
             for (size_t place = 0; place < per_granule; place++)
-                workspace->routines->weigh_chunks(
-                    plan, span_chunk(workspace, signal, column * per_granule + place));
+                workspace->routines->weigh_slices(
+                    plan, span_slice(workspace, signal, column * per_granule + place));
 }
 
 void split_span(struct workspace *workspace, const uint8_t *pcm, uint32_t samples) {
@@ -49,14 +49,14 @@ void split_span(struct workspace *workspace, const uint8_t *pcm, uint32_t sample
     const size_t stride = workspace->span_columns, signal_step = split_lengths(plan) * stride;
     summarize_span(workspace, pcm, samples);
 
-    for (uint32_t first = 0; first < granules; first += BATCH) {
-        double samples_left[BATCH];
-        for (uint32_t i = 0; i < BATCH; i++)
+    for (uint32_t first = 0; first < granules; first += MAX_LANES) {
+        double samples_left[MAX_LANES];
+        for (uint32_t i = 0; i < MAX_LANES; i++)
             samples_left[i] = (double)samples - (first + i) * granule;
         for (uint32_t signal = 0; signal < plan->signals; signal++)
             workspace->routines->price_blocks(
-                plan, signal, span_chunk(workspace, signal, (size_t)first * (granule / CHUNK)),
-                CHUNK_ROWS(plan->analysis_order) * stride, samples_left,
+                plan, signal, span_slice(workspace, signal, (size_t)first * (granule / SLICE)),
+                SLICE_ROWS(plan->analysis_order) * stride, samples_left,
                 (struct columns){workspace->prices + signal * signal_step + first, stride});
     }
 

@@ -9,25 +9,25 @@
 static size_t lay_out(struct workspace *workspace, uintptr_t base) {
     struct arena arena = {.base = base};
     const struct plan *plan = &workspace->plan;
-    const size_t order = plan->analysis_order, chunks = DIVIDE_UP(plan->max_block, CHUNK);
-    workspace->pitch = chunks * CHUNK + MARGIN;
-    workspace->subframes = arena_take(&arena, BATCH, sizeof(struct subframe));
+    const size_t order = plan->analysis_order, slices = DIVIDE_UP(plan->max_block, SLICE);
+    workspace->pitch = slices * SLICE + MARGIN;
+    workspace->subframes = arena_take(&arena, MAX_LANES, sizeof(struct subframe));
     arena_take(&arena, MARGIN, sizeof(double));
-    workspace->signals = arena_take(&arena, BATCH * workspace->pitch, sizeof(double));
-    for (int i = 0; i < BATCH; i++)
+    workspace->signals = arena_take(&arena, MAX_LANES * workspace->pitch, sizeof(double));
+    for (int i = 0; i < MAX_LANES; i++)
         workspace->residuals[i] = arena_take(&arena, workspace->pitch, sizeof(uint32_t));
     workspace->trial_residual = arena_take(&arena, workspace->pitch, sizeof(uint32_t));
-    workspace->chunks = arena_take(&arena, chunks * CHUNK_ROWS(order) * BATCH, sizeof(double));
-    workspace->fit = arena_take(&arena, FIT_ROWS(order) * BATCH, sizeof(double));
-    workspace->slopes = arena_take(&arena, order * BATCH, sizeof(double));
+    workspace->slices = arena_take(&arena, slices * SLICE_ROWS(order) * MAX_LANES, sizeof(double));
+    workspace->fit = arena_take(&arena, FIT_ROWS(order) * MAX_LANES, sizeof(double));
+    workspace->gradients = arena_take(&arena, order * MAX_LANES, sizeof(double));
     if (fixed_block_size(plan))
         return arena.used;
 
-    const size_t columns = ROUND_UP(SPAN_BLOCKS(plan), BATCH);
-    workspace->span_columns = columns + BATCH; // lanes read on past the last granule
-    workspace->span_chunks = arena_take(&arena,
-                                        plan->signals * CHUNK_ROWS(QUICK_ORDER) *
-                                            (plan->min_block / CHUNK) * workspace->span_columns,
+    const size_t columns = ROUND_UP(SPAN_BLOCKS(plan), MAX_LANES);
+    workspace->span_columns = columns + MAX_LANES; // lanes read on past the last granule
+    workspace->span_slices = arena_take(&arena,
+                                        plan->signals * SLICE_ROWS(QUICK_ORDER) *
+                                            (plan->min_block / SLICE) * workspace->span_columns,
                                         sizeof(double));
     workspace->prices = arena_take(
         &arena, workspace->span_columns * plan->signals * split_lengths(plan), sizeof(double));
@@ -51,7 +51,7 @@ void workspace_release(struct workspace *workspace) {
     workspace->memory = NULL;
 }
 
-void clear_chunk(struct columns chunk, uint32_t order) {
-    for (size_t row = 0; row < CHUNK_ROWS(order); row++)
-        chunk.top[row * chunk.stride] = row == CHUNK_WEIGHT;
+void clear_slice(struct columns slice, uint32_t order) {
+    for (size_t row = 0; row < SLICE_ROWS(order); row++)
+        slice.top[row * slice.stride] = row == SLICE_WEIGHT;
 }

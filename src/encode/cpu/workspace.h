@@ -12,12 +12,12 @@ struct workspace {
     struct subframe *subframes;
     size_t pitch; // from one signal to the next
     double *signals;
-    uint32_t *residuals[BATCH], *trial_residual;
-    double *chunks, *fit, *slopes;
+    uint32_t *residuals[MAX_LANES], *trial_residual;
+    double *slices, *fit, *gradients;
 
-    // For splitting a span: each signal's chunks, and the prices of blocks at each boundary.
+    // For splitting a span: each signal's slices, and the prices of blocks at each boundary.
     size_t span_columns;
-    double *span_chunks, *prices;
+    double *span_slices, *prices;
     uint64_t *paths;
 };
 
@@ -25,8 +25,8 @@ struct workspace {
 bool workspace_prepare(struct workspace *workspace, const struct plan *plan);
 void workspace_release(struct workspace *workspace);
 
-// Makes one column's chunk empty, so that it adds nothing to a block.
-void clear_chunk(struct columns chunk, uint32_t order);
+// Makes one column's slice empty, so that it adds nothing to a block.
+void clear_slice(struct columns slice, uint32_t order);
 
 // Sets `paths` for the span, so that path_first_length(paths[i]) is the length of the block that
 // starts at boundary i, both counted in the plan's min_block.

@@ -22,15 +22,15 @@ PORTABLE void keep_candidate(struct subframe *subframe) {
     subframe->candidate_count += !known && fresh->order < subframe->samples;
 }
 
-// Offers the predictor on the grid of `key` to each wanted lane, and returns its error.
-PORTABLE real offer_grid(const struct plan *plan, struct subframe *subframes, real_mask wanted,
-                         struct column fit, const real *aim, real key, const int order) {
-    const struct grid grid = grid_of_key(key);
+// Offers the predictor on the quantizer of `key` to each wanted lane, and returns its error.
+PORTABLE real offer_lpc(const struct plan *plan, struct subframe *subframes, real_mask wanted,
+                        struct column fit, const real *ideal, real key, const int order) {
+    const struct quantizer quantizer = quantizer_of_key(key);
     real whole[FLAC_MAX_LPC_ORDER];
-    const real error = round_with_detours(plan, fit, aim, grid, whole, order);
+    const real error = best_rounding(plan, fit, ideal, quantizer, whole, order);
     for (int lane = 0; lane < LANES; lane++) {
         struct subframe *subframe = &subframes[lane];
-        if (!subframe->open || !LANE(wanted, lane))
+        if (!subframe->searching || !LANE(wanted, lane))
             continue;
         struct predictor *predictor = &subframe->candidates[subframe->candidate_count];
         int32_t magnitudes = 0, used = 1;
@@ -42,12 +42,12 @@ PORTABLE real offer_grid(const struct plan *plan, struct subframe *subframes, re
             used = coefficient ? i + 1 : used;
         }
         // Rounding may have left room to spare.
-        int32_t precision = plan->precision ? (int32_t)LANE(grid.precision, lane) : 2;
+        int32_t precision = plan->precision ? (int32_t)LANE(quantizer.precision, lane) : 2;
         while (magnitudes >> (precision - 1))
             precision++;
         predictor->order = (uint8_t)used;
         predictor->precision = (uint8_t)precision;
-        predictor->shift = (uint16_t)LANE(grid.shift, lane);
+        predictor->shift = (uint16_t)LANE(quantizer.shift, lane);
         keep_candidate(subframe);
     }
     return error;
@@ -75,20 +75,20 @@ PORTABLE void offer_fixed(struct subframe *subframe, int order) {
 PORTABLE void propose_fixed(const struct plan *plan, struct subframe *subframes,
                             struct subframe_shape shape, struct column fit, real rival_bits,
                             const int order) {
-    real base = factor_get(fit, 0, 0), bits[FLAC_MAX_FIXED_ORDER + 1], least = real_of(1e18);
+    real base = ldl_get(fit, 0, 0), bits[FLAC_MAX_FIXED_ORDER + 1], least = real_of(1e18);
     for (int i = FLAC_MAX_FIXED_ORDER + 1; i <= order; i++)
-        base += factor_get(fit, i, i) * factor_get(fit, i, 0) * factor_get(fit, i, 0);
+        base += ldl_get(fit, i, i) * ldl_get(fit, i, 0) * ldl_get(fit, i, 0);
     UNROLLED
     for (int fixed = 0; fixed <= FLAC_MAX_FIXED_ORDER; fixed++) {
         real coefficients[FLAC_MAX_FIXED_ORDER], error = base;
         UNROLLED
         for (int i = 0; i < FLAC_MAX_FIXED_ORDER; i++)
             coefficients[i] = real_of(fixed_coefficient(fixed, i + 1));
-        to_factor_basis(coefficients, fit, FLAC_MAX_FIXED_ORDER);
+        to_ldl_basis(coefficients, fit, FLAC_MAX_FIXED_ORDER);
         UNROLLED
         for (int i = 1; i <= FLAC_MAX_FIXED_ORDER; i++) {
-            const real miss = factor_get(fit, i, 0) - coefficients[i - 1];
-            error += factor_get(fit, i, i) * miss * miss;
+            const real miss = ldl_get(fit, i, 0) - coefficients[i - 1];
+            error += ldl_get(fit, i, i) * miss * miss;
         }
         bits[fixed] = error_bits(error, shape.samples) + (double)fixed * shape.bits;
         least = real_min(bits[fixed], least);
@@ -98,16 +98,16 @@ PORTABLE void propose_fixed(const struct plan *plan, struct subframe *subframes,
     UNROLLED
     for (int fixed = 0; fixed <= FLAC_MAX_FIXED_ORDER; fixed++)
         for (int lane = 0; lane < LANES; lane++)
-            if (subframes[lane].open &&
+            if (subframes[lane].searching &&
                 (plan->every_fixed_order || LANE(bits[fixed], lane) <= LANE(limit, lane)))
                 offer_fixed(&subframes[lane], fixed);
 }
 
-// Turns `aim` from the least-squares predictor into the lattice's, of the order that looks best.
-PORTABLE void aim_at_lattice(const struct plan *plan, struct subframe_shape shape,
-                             struct column fit, real *aim, const int order) {
+// Turns `ideal` from the least-squares predictor into the lattice's, of the order that looks best.
+PORTABLE void lattice_predictor(const struct plan *plan, struct subframe_shape shape,
+                                struct column fit, real *ideal, const int order) {
     real orders[MAX_ORDERS_TRIED], filter[FLAC_MAX_LPC_ORDER + 1];
-    shortlist_orders(plan, shape, fit, aim, real_of(0), orders, order);
+    shortlist_orders(plan, shape, fit, ideal, real_of(0), orders, order);
     const real chosen = take_digit(&orders[0], TAG_RANGE);
     filter[0] = real_of(1);
     ROLLED
@@ -116,8 +116,8 @@ PORTABLE void aim_at_lattice(const struct plan *plan, struct subframe_shape shap
         lattice_step_up(filter, m, real_if(chosen >= (double)m, reflection, real_of(0)));
     }
     for (int i = 0; i < order; i++)
-        aim[i] = -filter[i + 1];
-    to_factor_basis(aim, fit, order);
+        ideal[i] = -filter[i + 1];
+    to_ldl_basis(ideal, fit, order);
 }
 
 enum candidate_source { FROM_COVARIANCE, FROM_FLOORED_COVARIANCE, FROM_LATTICE, SOURCE_COUNT };
@@ -133,29 +133,29 @@ PORTABLE void propose(const struct plan *plan, struct subframe *subframes, struc
     for (int source = 0; source < (refitted ? 1 : SOURCE_COUNT); source++) {
         if (!(source == FROM_LATTICE ? plan->use_lattice : plan->use_covariance))
             continue;
-        real aim[FLAC_MAX_LPC_ORDER], keys[MAX_PICKS], error_floor = real_of(0);
+        real ideal[FLAC_MAX_LPC_ORDER], keys[MAX_SHORTLISTED], error_floor = real_of(0);
         UNROLLED
         for (int i = 0; i < order; i++)
-            aim[i] = factor_get(fit, i + 1, 0);
+            ideal[i] = ldl_get(fit, i + 1, 0);
         if (source == FROM_LATTICE)
-            aim_at_lattice(plan, shape, fit, aim, order);
+            lattice_predictor(plan, shape, fit, ideal, order);
         // A residual takes a bit however small it is, so a near-perfect fit may be overpaying.
         if (source == FROM_FLOORED_COVARIANCE)
             error_floor = real_max(2e-14 * column_get(fit, FIT_ENERGY), shape.samples * (1.0 / 16));
         const real_mask wanted = source == FROM_FLOORED_COVARIANCE
-                                     ? factor_get(fit, 0, 0) < error_floor
+                                     ? ldl_get(fit, 0, 0) < error_floor
                                      : shape.samples > 0;
         if (!any_lane(wanted))
             continue;
 
-        const uint32_t picks = source == FROM_COVARIANCE ? plan->picks : 1;
-        shortlist_grids(plan, shape, fit, aim, error_floor, keys, picks, order);
+        const uint32_t shortlisted = source == FROM_COVARIANCE ? plan->shortlisted : 1;
+        shortlist_quantizers(plan, shape, fit, ideal, error_floor, keys, shortlisted, order);
         ROLLED
-        for (uint32_t i = 0; i < picks; i++) {
-            const real error = offer_grid(plan, subframes, wanted, fit, aim, keys[i], order);
+        for (uint32_t i = 0; i < shortlisted; i++) {
+            const real error = offer_lpc(plan, subframes, wanted, fit, ideal, keys[i], order);
             // Unlike a fixed predictor's, this prediction is rounded down, which adds to the error.
             const real bits = error_bits(error + 0.5 * column_get(fit, FIT_WEIGHT), shape.samples) +
-                              grid_of_key(keys[i]).order * (shape.bits + 8);
+                              quantizer_of_key(keys[i]).order * (shape.bits + 8);
             rival_bits = real_if(wanted, real_min(bits, rival_bits), rival_bits);
         }
     }

@@ -1,26 +1,26 @@
-// From a chunk's lag sums to a block's weighted covariance matrix, and its factor.
+// From a slice's lag sums to a block's weighted covariance matrix, and its factor.
 //
 // Entry (i, j) of the covariance is the sum of x[t - i] * x[t - j] over the predicted samples t.
 // Column 0 is the lag sums. Each step down a diagonal moves the range back by one sample, which
-// adds a product at its head and drops one at its tail. So no window is needed, and a chunk is
+// adds a product at its head and drops one at its tail. So no window is needed, and a slice is
 // summed up by its lag sums and the samples at its edges.
 #pragma once
 
-#include "encode/model/lanes.h"
+#include "encode/model/real.h"
 #include "encode/model/subframe.h"
 
 // A symmetric matrix is stored as its lower triangle, row by row.
 #define AT(row, col) ((row) * ((row) + 1) / 2 + (col))
 #define MATRIX_SIZE(order) AT((order) + 1, 0)
 
-// The rows of a chunk's summary. Head and tail run backwards from the sample before the first
+// The rows of a slice's summary. Head and tail run backwards from the sample before the first
 // predicted one, and from the last.
-enum { CHUNK_TARGETS, CHUNK_WEIGHT, CHUNK_LOG_SCALE, CHUNK_LAGS };
-#define CHUNK_HEAD(order) (CHUNK_LAGS + (order) + 1)
-#define CHUNK_TAIL(order) (CHUNK_HEAD(order) + (order))
-#define CHUNK_ROWS(order) (CHUNK_TAIL(order) + (order))
+enum { SLICE_TARGETS, SLICE_WEIGHT, SLICE_LOG_SCALE, SLICE_LAGS };
+#define SLICE_HEAD(order) (SLICE_LAGS + (order) + 1)
+#define SLICE_TAIL(order) (SLICE_HEAD(order) + (order))
+#define SLICE_ROWS(order) (SLICE_TAIL(order) + (order))
 
-// A chunk with wider samples is analysed shifted down, so that its lag sums fit 64 bits.
+// A slice with wider samples is analysed shifted down, so that its lag sums fit 64 bits.
 enum { ANALYSIS_BITS = 27 };
 
 // `magnitudes` is the OR of the samples, with the negative ones complemented.
@@ -31,9 +31,9 @@ PORTABLE uint32_t analysis_shift(uint32_t magnitudes) {
     return shift;
 }
 
-// The first sample that a chunk predicts, or `samples` if none. A block's first samples have no
-// history, and a stub of a chunk would fit perfectly and so outweigh the rest of its block.
-PORTABLE uint32_t chunk_first_target(uint32_t samples, bool starts_block, uint32_t order) {
+// The first sample that a slice predicts, or `samples` if none. A block's first samples have no
+// history, and a stub of a slice would fit perfectly and so outweigh the rest of its block.
+PORTABLE uint32_t slice_first_target(uint32_t samples, bool starts_block, uint32_t order) {
     if (starts_block)
         return LESSER(order, samples);
     return samples < 48 ? samples : 0;
@@ -42,7 +42,7 @@ PORTABLE uint32_t chunk_first_target(uint32_t samples, bool starts_block, uint32
 // Eliminates the history, one lag at a time, from the prediction error. Afterwards (i, i) is the
 // energy that lag i adds to the earlier ones, (i, j) is how much of lag j's it repeats, (i, 0) is
 // its best coefficient in that orthogonal basis, and (0, 0) is the error at the full order.
-PORTABLE void factor_matrix(real *matrix, const int order) {
+PORTABLE void ldl_decompose(real *matrix, const int order) {
     const real energy = matrix[0];
     UNROLLED
     for (int k = 1; k <= order; k++)
@@ -69,18 +69,18 @@ PORTABLE void factor_matrix(real *matrix, const int order) {
     matrix[0] = real_max(matrix[0], 1e-15 * energy + 1e-9);
 }
 
-// Adds a chunk to `steps`, which holds a matrix as its column 0 and its steps down the diagonals.
+// Adds a slice to `steps`, which holds a matrix as its column 0 and its steps down the diagonals.
 // Only the first `order` lags of the summary's `stored_order` are used.
-PORTABLE void add_chunk_steps(real *steps, struct column chunk, real weight, const int order,
+PORTABLE void add_slice_steps(real *steps, struct column slice, real weight, const int order,
                               const int stored_order) {
     UNROLLED
     for (int i = 0; i <= order; i++)
-        steps[AT(i, 0)] += weight * column_get(chunk, CHUNK_LAGS + i);
+        steps[AT(i, 0)] += weight * column_get(slice, SLICE_LAGS + i);
     real head[FLAC_MAX_LPC_ORDER], tail[FLAC_MAX_LPC_ORDER];
     UNROLLED
     for (int i = 0; i < order; i++) {
-        head[i] = column_get(chunk, CHUNK_HEAD(stored_order) + i);
-        tail[i] = column_get(chunk, CHUNK_TAIL(stored_order) + i);
+        head[i] = column_get(slice, SLICE_HEAD(stored_order) + i);
+        tail[i] = column_get(slice, SLICE_TAIL(stored_order) + i);
     }
     UNROLLED
     for (int i = 0; i < order; i++) {
@@ -109,30 +109,30 @@ PORTABLE void clear_matrix(real *matrix, const int order) {
 }
 
 // A quarter of a step squared: no Rice code gets cheaper below this variance.
-PORTABLE double variance_floor(struct bit_census census) {
-    return 0.25 * (double)(UINT64_C(1) << 2 * census_wasted_bits(census));
+PORTABLE double variance_floor(struct bit_usage usage) {
+    return 0.25 * (double)(UINT64_C(1) << 2 * wasted_bits(usage));
 }
 
-// Rice coding pays for the logarithm of the error, so a fit must not favour the loud chunks: each
-// is weighted by the inverse of its own error. CHUNK_WEIGHT comes in holding the variance_floor.
-PORTABLE void weigh_chunk(struct column chunk, const int stored_order) {
+// Rice coding pays for the logarithm of the error, so a fit must not favour the loud slices: each
+// is weighted by the inverse of its own error. SLICE_WEIGHT comes in holding the variance_floor.
+PORTABLE void weigh_slice(struct column slice, const int stored_order) {
     const int order = LESSER(stored_order, (int)QUICK_ORDER);
     real matrix[MATRIX_SIZE(QUICK_ORDER)];
     clear_matrix(matrix, order);
-    add_chunk_steps(matrix, chunk, real_of(1), order, stored_order);
+    add_slice_steps(matrix, slice, real_of(1), order, stored_order);
     matrix_from_steps(matrix, matrix, order);
     // Where a sound is cut off, zero predicts the silence perfectly and must not outvote the rest.
     const real cut_off = real_max(matrix[AT(order, order)] - 2 * matrix[0], real_of(0));
-    factor_matrix(matrix, order);
+    ldl_decompose(matrix, order);
 
-    const real targets = column_get(chunk, CHUNK_TARGETS);
+    const real targets = column_get(slice, SLICE_TARGETS);
     const real variance = (matrix[0] + cut_off) / real_max(targets - (double)order, real_of(1)) +
-                          column_get(chunk, CHUNK_WEIGHT);
-    column_set(chunk, CHUNK_WEIGHT, 1 / variance);
-    column_set(chunk, CHUNK_LOG_SCALE, 0.5 * targets * real_log2(variance));
+                          column_get(slice, SLICE_WEIGHT);
+    column_set(slice, SLICE_WEIGHT, 1 / variance);
+    column_set(slice, SLICE_LOG_SCALE, 0.5 * targets * real_log2(variance));
 }
 
-// What a run of chunks adds up to, beside its matrix.
+// What a run of slices adds up to, beside its matrix.
 struct block_totals {
     real targets;
     real weight;    // of all its targets
@@ -144,11 +144,11 @@ PORTABLE struct block_totals no_totals(void) {
     return totals;
 }
 
-PORTABLE void add_chunk(real *steps, struct block_totals *totals, struct column chunk,
+PORTABLE void add_slice(real *steps, struct block_totals *totals, struct column slice,
                         const int order) {
-    const real weight = column_get(chunk, CHUNK_WEIGHT);
-    add_chunk_steps(steps, chunk, weight, order, order);
-    totals->targets += column_get(chunk, CHUNK_TARGETS);
-    totals->weight += column_get(chunk, CHUNK_TARGETS) * weight;
-    totals->log_scale += column_get(chunk, CHUNK_LOG_SCALE);
+    const real weight = column_get(slice, SLICE_WEIGHT);
+    add_slice_steps(steps, slice, weight, order, order);
+    totals->targets += column_get(slice, SLICE_TARGETS);
+    totals->weight += column_get(slice, SLICE_TARGETS) * weight;
+    totals->log_scale += column_get(slice, SLICE_LOG_SCALE);
 }

@@ -4,12 +4,12 @@
 #include "encode/model/covariance.h"
 
 // The rows of a fit.
-enum { FIT_ENERGY, FIT_WEIGHT, FIT_FACTOR };
-#define FIT_REFLECTIONS(order) (FIT_FACTOR + MATRIX_SIZE(order))
+enum { FIT_ENERGY, FIT_WEIGHT, FIT_LDL };
+#define FIT_REFLECTIONS(order) (FIT_LDL + MATRIX_SIZE(order))
 #define FIT_ROWS(order) (FIT_REFLECTIONS(order) + (order))
 
-PORTABLE real factor_get(struct column fit, int row, int col) {
-    return column_get(fit, FIT_FACTOR + AT(row, col));
+PORTABLE real ldl_get(struct column fit, int row, int col) {
+    return column_get(fit, FIT_LDL + AT(row, col));
 }
 
 // An error of `error` makes so many samples cost this, give or take a constant.
@@ -36,19 +36,19 @@ PORTABLE real bits_per_order(real history, real error, real samples, real bits, 
 }
 
 // A subframe's size in bits, from its factored matrix alone.
-PORTABLE real guess_size(const real *factor, struct block_totals totals, real energy, real samples,
+PORTABLE real guess_size(const real *ldl, struct block_totals totals, real energy, real samples,
                          real bits, const int order) {
     enum { TYPICAL_HEADERS = 27 };
-    real history = real_of(0), error = factor[0];
+    real history = real_of(0), error = ldl[0];
     UNROLLED
     for (int i = 1; i <= order; i++)
-        history += factor[AT(i, i)];
+        history += ldl[AT(i, i)];
     const real per_order = bits_per_order(history, error, samples, bits, order);
     real best = real_of(1e18);
     UNROLLED
     for (int i = order; i > 0; i--) {
         best = real_min(error_bits(error, samples) + (double)i * per_order, best);
-        error += factor[AT(i, i)] * factor[AT(i, 0)] * factor[AT(i, 0)];
+        error += ldl[AT(i, i)] * ldl[AT(i, 0)] * ldl[AT(i, 0)];
     }
     best = real_min(error_bits(error, samples), best);
 
@@ -83,7 +83,7 @@ PORTABLE void fit_lattice(struct column fit, const int order) {
         for (int i = 0; i <= m; i++) {
             real forward = real_of(0), backward = real_of(0);
             for (int j = 0; j <= m; j++) {
-                const real entry = factor_get(fit, GREATER(i, j), LESSER(i, j));
+                const real entry = ldl_get(fit, GREATER(i, j), LESSER(i, j));
                 forward += entry * filter[j];
                 backward += entry * filter[m - j];
             }
@@ -99,7 +99,7 @@ PORTABLE void fit_lattice(struct column fit, const int order) {
 PORTABLE void store_matrix(struct column fit, const real *matrix, const int order) {
     UNROLLED
     for (int i = 0; i < MATRIX_SIZE(order); i++)
-        column_set(fit, FIT_FACTOR + i, matrix[i]);
+        column_set(fit, FIT_LDL + i, matrix[i]);
 }
 
 // Each lane's subframe, as reals.
@@ -118,23 +118,23 @@ PORTABLE struct subframe_shape shape_of(const struct subframe *subframes) {
     return shape;
 }
 
-// Fits each lane's subframe to its chunks, which lie `chunk_step` doubles apart, and guesses its
+// Fits each lane's subframe to its slices, which lie `slice_step` doubles apart, and guesses its
 // size. `matrix` is room for MATRIX_SIZE(order) reals.
 PORTABLE void fit_block(const struct plan *plan, struct subframe *subframes, struct column fit,
-                        struct column chunk, size_t chunk_step, uint32_t chunks, real *matrix,
+                        struct column slice, size_t slice_step, uint32_t slices, real *matrix,
                         const int order) {
     struct block_totals totals = no_totals();
     clear_matrix(matrix, order);
     ROLLED
-    for (uint32_t c = 0; c < chunks; c++)
-        add_chunk(matrix, &totals, column_moved(chunk, c * chunk_step), order);
+    for (uint32_t c = 0; c < slices; c++)
+        add_slice(matrix, &totals, column_moved(slice, c * slice_step), order);
     matrix_from_steps(matrix, matrix, order);
     if (plan->use_lattice) {
         store_matrix(fit, matrix, order);
         fit_lattice(fit, order);
     }
     const real energy = matrix[0];
-    factor_matrix(matrix, order);
+    ldl_decompose(matrix, order);
     store_matrix(fit, matrix, order);
 
     const struct subframe_shape shape = shape_of(subframes);
@@ -143,16 +143,16 @@ PORTABLE void fit_block(const struct plan *plan, struct subframe *subframes, str
     totals.log_scale -= totals.targets * shape.wasted;
     const real guess = guess_size(matrix, totals, energy, shape.samples, shape.bits, order);
     for (int lane = 0; lane < LANES; lane++)
-        if (subframes[lane].open)
+        if (subframes[lane].searching)
             subframes[lane].guess = (uint32_t)LANE(guess, lane);
 }
 
 // A predictor in the factor's orthogonal basis: entry i - 1 is what row i's (i, 0) would be.
-PORTABLE void to_factor_basis(real *coefficients, struct column fit, const int order) {
+PORTABLE void to_ldl_basis(real *coefficients, struct column fit, const int order) {
     UNROLLED
     for (int i = 1; i <= order; i++) {
         UNROLLED
         for (int k = i + 1; k <= order; k++)
-            coefficients[i - 1] += factor_get(fit, k, i) * coefficients[k - 1];
+            coefficients[i - 1] += ldl_get(fit, k, i) * coefficients[k - 1];
     }
 }

@@ -1,6 +1,6 @@
 // How a GPU lays out the part of a job that it encodes at once. Every kernel takes this struct.
 //
-// Each span has the same number of places for chunks and for blocks, so a thread finds its work by
+// Each span has the same number of places for slices and for blocks, so a thread finds its work by
 // division. Places past the end of a span's samples, or of its blocks, are empty.
 #pragma once
 
@@ -15,36 +15,36 @@ struct pass_span {
 };
 
 struct pass_block {
-    uint32_t first_chunk, samples;
+    uint32_t first_slice, samples;
     uint32_t bytes;  // of its frame
     uint64_t offset; // of its frame, in the job's output
 };
 
 struct pass {
     struct plan plan;
-    uint32_t span_count, chunks_per_span, blocks_per_span;
-    uint32_t chunk_count, block_count;
-    uint32_t round;       // of the search: 0, then one for each refit
-    uint32_t starts_job;  // or else its frames follow an earlier pass's
-    uint32_t draft_words; // for each chunk
+    uint32_t span_count, slices_per_span, blocks_per_span;
+    uint32_t slice_count, block_count;
+    uint32_t round;           // of the search: 0, then one for each refit
+    uint32_t starts_job;      // or else its frames follow an earlier pass's
+    uint32_t words_per_slice; // for each slice
 
     const uint8_t *pcm;
     const struct pass_span *spans;
-    int32_t *planes;       // see PAIRED_BITS; CHUNK words a chunk, zero after a span's last sample
-    uint8_t *starts_block; // for each chunk
+    int32_t *planes;       // see PAIRED_BITS; SLICE words a slice, zero after a span's last sample
+    uint8_t *starts_block; // for each slice
     struct pass_block *blocks;
 
-    // A column for each signal of each chunk.
-    double *chunks;
-    struct bit_census *censuses;
+    // A column for each signal of each slice.
+    double *slices;
+    struct bit_usage *bit_usages;
 
     // A column for each signal of each block.
     struct subframe *subframes;
-    double *prices, *fits, *slopes;
+    double *prices, *fits, *gradients;
     double *matrices; // MATRIX_SIZE doubles each, for an order that has no kernel of its own
 
-    // Each frame is drafted at its first chunk's place, in words whose top bit comes first.
-    uint32_t *drafts;
+    // Each frame is drafted at its first slice's place, in words whose top bit comes first.
+    uint32_t *frame_words;
     uint64_t *output_bytes;     // so far in the job
     uint8_t *output;            // the job's
     struct frame_entry *frames; // one for each place for a block, in host memory
@@ -54,5 +54,5 @@ enum {
     PAIRED_BITS = 16, // up to this depth, two channels share the words of one plane
 
     SCAN_GROUP = 1024,
-    UNPACKED_PER_GROUP = 16 * CHUNK,
+    UNPACKED_PER_GROUP = 16 * SLICE,
 };

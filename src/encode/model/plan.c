@@ -5,8 +5,9 @@
 // How hard a level searches. The fields are the plan's; `granule` is the step between variable
 // block sizes at the CD rate, or 0 for a fixed size.
 struct level {
-    uint16_t max_order, max_partition_order, stereo_slack, orders_tried, precisions_tried, picks,
-        detours, refits, every_fixed_order, exact_sizes, use_lattice, granule, cpu_cost;
+    uint16_t max_order, max_partition_order, stereo_slack, orders_tried, precisions_tried,
+        shortlisted, flip_roundings, refits, every_fixed_order, exact_sizes, use_lattice, granule,
+        cpu_cost;
 };
 
 enum { SPEECH_RATE = 24000 }; // and below
@@ -14,7 +15,7 @@ enum { ADAPTIVE_SLACK = 0, EXHAUSTIVE_SLACK = 1 << 15 };
 
 // clang-format off
 static const struct level levels[FLACUDA_MAX_LEVEL + 1] = {
-  // order parts slack orders precs picks detours refits fixed exact lattice granule cost
+  // order parts slack orders precs short   flips refits fixed exact lattice granule cost
     {   4,    5,    0,     1,    2,    1,      0,     0,    0,    0,      0,      0,  60},
     {   4,    6,    4,     2,    3,    1,      0,     0,    0,    0,      0,      0,  60},
     {   6,    6,    4,     2,    3,    1,      0,     0,    0,    0,      0,      0,  75},
@@ -107,7 +108,7 @@ static void plan_blocks(struct plan *plan, const struct level *level,
     const uint32_t scaled = rate <= SPEECH_RATE ? level->granule / 4u
                             : tight_subset      ? level->granule
                                                 : level->granule * 2u;
-    const uint32_t granule = GREATER(scaled, CHUNK);
+    const uint32_t granule = GREATER(scaled, SLICE);
     const uint32_t lengths = LESSER(LESSER(longest, delay) / granule, MAX_SPLIT_LENGTHS);
     if (!level->granule || settings->block_size != FLACUDA_BY_LEVEL || lengths < 2) {
         const uint32_t block = chosen(settings->block_size, fixed_block_for_rate(rate));
@@ -116,7 +117,7 @@ static void plan_blocks(struct plan *plan, const struct level *level,
     }
     // Each span forces one boundary, so spans are many blocks long.
     enum { LEAST_SPAN = 72 * 1024 };
-    static_assert(LEAST_SPAN / CHUNK + MAX_SPLIT_LENGTHS <= MAX_SPAN_GRANULES, "spans fit");
+    static_assert(LEAST_SPAN / SLICE + MAX_SPLIT_LENGTHS <= MAX_SPAN_GRANULES, "spans fit");
     plan->min_block = granule;
     plan->max_block = lengths * granule;
     plan->span = LESSER(ROUND_UP(LEAST_SPAN, plan->max_block), delay / granule * granule);
@@ -127,22 +128,22 @@ static void plan_predictors(struct plan *plan, const struct level *level,
     // A fit predicts none of a block's first `analysis_order` samples, so short blocks need a low
     // one.
     const uint32_t most =
-        tight_subset || plan->max_block < CHUNK ? SUBSET_LOW_RATE_MAX_ORDER : FLAC_MAX_LPC_ORDER;
+        tight_subset || plan->max_block < SLICE ? SUBSET_LOW_RATE_MAX_ORDER : FLAC_MAX_LPC_ORDER;
     const uint32_t by_level = LESSER(LESSER(level->max_order, most), plan->max_block / 4);
     const uint32_t order = chosen(settings->max_lpc_order, by_level);
     const bool is_quick = order <= QUICK_ORDER;
     plan->max_order = order;
     plan->analysis_order = is_quick ? GREATER(ROUND_UP(order, 4), 4) : FLAC_MAX_LPC_ORDER;
     plan->use_covariance = order && settings->lpc != FLACUDA_LPC_LATTICE;
-    // At a high order, the lattice and the detours would each take longer than all the rest.
+    // At a high order, the lattice and the flip_roundings would each take longer than all the rest.
     plan->use_lattice =
         order && (settings->lpc == FLACUDA_LPC_BY_LEVEL ? level->use_lattice && is_quick
                                                         : settings->lpc != FLACUDA_LPC_COVARIANCE);
     plan->precision = chosen(settings->precision, 0);
     plan->orders_tried = LESSER(level->orders_tried * (is_quick ? 1u : 2u), order);
     plan->precisions_tried = plan->precision ? 1 : level->precisions_tried;
-    plan->picks = LESSER(level->picks, plan->orders_tried * plan->precisions_tried);
-    plan->detours = level->detours && is_quick;
+    plan->shortlisted = LESSER(level->shortlisted, plan->orders_tried * plan->precisions_tried);
+    plan->flip_roundings = level->flip_roundings && is_quick;
     plan->every_fixed_order = level->every_fixed_order;
     plan->refits = plan->use_covariance ? level->refits : 0;
 }

@@ -6,15 +6,15 @@
 #include "format/streaminfo.h"
 
 enum {
-    CHUNK = 256,             // samples that share one weight in a fit
+    SLICE = 256,             // samples that share one weight in a fit
     MAX_SPLIT_LENGTHS = 32,  // block sizes that a variable-block level chooses from
     MAX_SPAN_GRANULES = 320, // of min_block samples, at those levels
     MAX_ORDERS_TRIED = 12,
-    MAX_PICKS = 4,
+    MAX_SHORTLISTED = 4,
     MAX_SEARCHED_PARTITION_ORDER = 8,
 };
 
-// Chunks are weighed, and blocks priced, at no higher order than this: its matrix fits a GPU
+// Slices are weighed, and blocks priced, at no higher order than this: its matrix fits a GPU
 // thread's registers.
 enum { QUICK_ORDER = 12 };
 
@@ -33,8 +33,8 @@ struct plan {
     uint32_t use_covariance, use_lattice;
     uint32_t precision;                      // 0: searched
     uint32_t orders_tried, precisions_tried; // priced from the covariance alone
-    uint32_t picks;                          // the cheapest of those, measured on the samples
-    uint32_t detours;                        // search around each pick's rounded coefficients
+    uint32_t shortlisted;                    // the cheapest of those, measured on the samples
+    uint32_t flip_roundings;                 // search around each pick's rounded coefficients
     uint32_t every_fixed_order;              // measure all five, not just those that look close
     uint32_t refits;
 

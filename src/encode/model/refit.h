@@ -1,20 +1,22 @@
-// A refit moves a fit from least squares towards the least Rice bits, by a Newton step: the slope
-// of the true cost comes from the samples, and the fit's own factor serves as its curvature.
+// A refit moves a fit from least squares towards the least Rice bits, by a Newton step: the
+// gradient of the true cost comes from the samples, and the fit's own factor serves as its
+// curvature.
 #pragma once
 
 #include "encode/model/fit.h"
 
-// A residual's pull is its sign, eased through zero, over the scale of its partition's Rice code.
-// Pulls are integers of at most 2^14, so sums of pull * sample are exact in 64 bits, in any order.
-enum { PULL_EASE_BITS = 3, PULL_RANGE_BITS = 11 };
+// A residual's derivative is its sign, eased through zero, over the scale of its partition's Rice
+// code. Pulls are integers of at most 2^14, so sums of derivative * sample are exact in 64 bits, in
+// any order.
+enum { HUBER_RAMP_BITS = 3, HUBER_SCALE_BITS = 11 };
 
-PORTABLE int32_t residual_pull(uint32_t folded, uint32_t parameter, uint32_t least_parameter) {
-    // The full pull starts at half of the code's step.
+PORTABLE int32_t huber_derivative(uint32_t folded, uint32_t parameter, uint32_t least_parameter) {
+    // The full derivative starts at half of the code's step.
     const uint32_t magnitude = LESSER((folded + 1) >> 1, 1u << 26);
-    const uint32_t eased = ((magnitude << (PULL_EASE_BITS + 2) >> parameter) + 1) >> 1;
-    const int32_t pull = (int32_t)(LESSER(eased, 1u << PULL_EASE_BITS) *
-                                   (1u << PULL_RANGE_BITS >> (parameter - least_parameter)));
-    return folded & 1 ? -pull : pull;
+    const uint32_t ramp = ((magnitude << (HUBER_RAMP_BITS + 2) >> parameter) + 1) >> 1;
+    const int32_t derivative = (int32_t)(LESSER(ramp, 1u << HUBER_RAMP_BITS) *
+                                         (1u << HUBER_SCALE_BITS >> (parameter - least_parameter)));
+    return folded & 1 ? -derivative : derivative;
 }
 
 PORTABLE uint32_t least_rice_parameter(const struct rice_coding *rice) {
@@ -24,46 +26,46 @@ PORTABLE uint32_t least_rice_parameter(const struct rice_coding *rice) {
     return least;
 }
 
-// Turns the sum of pull * sample at one lag into the nats saved by raising its coefficient by one:
-// a residual of r costs 2|r| / 2^parameter bits.
-PORTABLE double slope_from_pulls(int64_t sum, uint32_t least_parameter) {
-    return (double)sum * (2 * 0.6931471805599453 / (1 << (PULL_EASE_BITS + PULL_RANGE_BITS))) /
+// Turns the sum of derivative * sample at one lag into the nats saved by raising its coefficient by
+// one: a residual of r costs 2|r| / 2^parameter bits.
+PORTABLE double gradient_from_sum(int64_t sum, uint32_t least_parameter) {
+    return (double)sum * (2 * 0.6931471805599453 / (1 << (HUBER_RAMP_BITS + HUBER_SCALE_BITS))) /
            (double)(1u << least_parameter);
 }
 
-// Only a predicted subframe has a slope.
+// Only a predicted subframe has a gradient.
 PORTABLE bool is_refitted(const struct subframe *subframe) {
-    return subframe->open && subframe->kind == SUBFRAME_PREDICTED;
+    return subframe->searching && subframe->kind == SUBFRAME_PREDICTED;
 }
 
-// Aims each lane's fit one step on from its best predictor. Row i of `slopes` is for lag i + 1.
-PORTABLE void refit(struct subframe *subframes, struct column fit, struct column slopes,
+// Aims each lane's fit one step on from its best predictor. Row i of `gradients` is for lag i + 1.
+PORTABLE void refit(struct subframe *subframes, struct column fit, struct column gradients,
                     uint32_t round, const int order) {
-    real aim[FLAC_MAX_LPC_ORDER] = {0}, slope[FLAC_MAX_LPC_ORDER];
-    bool any_open = false;
+    real ideal[FLAC_MAX_LPC_ORDER] = {0}, gradient[FLAC_MAX_LPC_ORDER];
+    bool any_searching = false;
     for (int lane = 0; lane < LANES; lane++) {
         struct subframe *subframe = &subframes[lane];
-        subframe->open = is_refitted(subframe);
-        if (!subframe->open)
+        subframe->searching = is_refitted(subframe);
+        if (!subframe->searching)
             continue;
-        any_open = true;
+        any_searching = true;
         const double unit = 1.0 / (1 << subframe->predictor.shift);
         for (int i = 0; i < order; i++)
-            LANE(aim[i], lane) = subframe->predictor.coefficients[i] * unit;
+            LANE(ideal[i], lane) = subframe->predictor.coefficients[i] * unit;
     }
-    if (!any_open)
+    if (!any_searching)
         return;
-    to_factor_basis(aim, fit, order);
+    to_ldl_basis(ideal, fit, order);
 
     // The curvature is only roughly right, so later rounds try a shorter and a longer stride.
     const double stride = round == 0 ? 1 : round == 1 ? 0.6 : round == 2 ? 1.5 : 0.3;
-    const real step = stride * factor_get(fit, 0, 0) / shape_of(subframes).samples;
+    const real step = stride * ldl_get(fit, 0, 0) / shape_of(subframes).samples;
     for (int i = 1; i <= order; i++) {
-        slope[i - 1] = column_get(slopes, i - 1);
+        gradient[i - 1] = column_get(gradients, i - 1);
         for (int k = 1; k < i; k++)
-            slope[i - 1] -= factor_get(fit, i, k) * slope[k - 1];
-        const real energy = factor_get(fit, i, i);
-        const real move = step * slope[i - 1] / real_max(energy, real_of(1e-9));
-        column_set(fit, FIT_FACTOR + AT(i, 0), aim[i - 1] + real_if(energy > 0, move, real_of(0)));
+            gradient[i - 1] -= ldl_get(fit, i, k) * gradient[k - 1];
+        const real energy = ldl_get(fit, i, i);
+        const real move = step * gradient[i - 1] / real_max(energy, real_of(1e-9));
+        column_set(fit, FIT_LDL + AT(i, 0), ideal[i - 1] + real_if(energy > 0, move, real_of(0)));
     }
 }

@@ -1,4 +1,4 @@
-// Prices every block that a span could be cut into, from its chunks alone. Blocks start at
+// Prices every block that a span could be cut into, from its slices alone. Blocks start at
 // multiples of the plan's min_block, and the back ends find the cheapest path through the prices.
 #pragma once
 
@@ -15,16 +15,16 @@ PORTABLE struct plan pricing_plan(const struct plan *plan) {
     return pricing;
 }
 
-// Where the chunks after a given one lie, in doubles: the next in its granule (min_block samples),
+// Where the slices after a given one lie, in doubles: the next in its granule (min_block samples),
 // and the first of the next granule.
-struct chunk_steps {
+struct slice_strides {
     size_t place, granule;
 };
 
 // Prices the blocks of each length that start at each lane's granule, with `samples_left` in its
-// span. Chunks past the span's end are empty. The price of length l + 1 goes in row l.
-PORTABLE void price_blocks(const struct plan *plan, uint32_t signal, struct column chunk,
-                           struct chunk_steps next, real samples_left, struct column prices,
+// span. Slices past the span's end are empty. The price of length l + 1 goes in row l.
+PORTABLE void price_blocks(const struct plan *plan, uint32_t signal, struct column slice,
+                           struct slice_strides next, real samples_left, struct column prices,
                            const int order) {
     real steps[MATRIX_SIZE(QUICK_ORDER)], matrix[MATRIX_SIZE(QUICK_ORDER)];
     const real bits = real_of(signal_bits(plan, signal));
@@ -33,11 +33,11 @@ PORTABLE void price_blocks(const struct plan *plan, uint32_t signal, struct colu
     for (uint32_t row = 0;
          row < split_lengths(plan) && any_lane(samples_left > (double)(row * plan->min_block));
          row++) {
-        for (uint32_t place = 0; place < plan->min_block / CHUNK; place++)
-            add_chunk(steps, &totals, column_moved(chunk, row * next.granule + place * next.place),
+        for (uint32_t place = 0; place < plan->min_block / SLICE; place++)
+            add_slice(steps, &totals, column_moved(slice, row * next.granule + place * next.place),
                       order);
         matrix_from_steps(matrix, steps, order);
-        factor_matrix(matrix, order);
+        ldl_decompose(matrix, order);
         const real samples = real_min(samples_left, real_of((row + 1) * plan->min_block));
         column_set(prices, (int)row, guess_size(matrix, totals, steps[0], samples, bits, order));
     }

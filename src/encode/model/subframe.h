@@ -21,13 +21,14 @@ struct rice_coding {
 
 enum subframe_kind { SUBFRAME_CONSTANT, SUBFRAME_VERBATIM, SUBFRAME_PREDICTED };
 
-// The picks, one with a floor under its error, one from the lattice, and the fixed predictors.
-enum { MAX_CANDIDATES = MAX_PICKS + 2 + FLAC_MAX_FIXED_ORDER + 1 };
+// The shortlisted, one with a floor under its error, one from the lattice, and the fixed
+// predictors.
+enum { MAX_CANDIDATES = MAX_SHORTLISTED + 2 + FLAC_MAX_FIXED_ORDER + 1 };
 
 struct subframe {
     uint32_t samples;
     uint32_t wasted, bits; // the low bits that are always zero, and the depth without them
-    uint32_t open;         // still worth searching
+    uint32_t searching;    // still worth searching
     uint32_t guess;        // at its size, from the covariance alone
 
     // The smallest form found so far.
@@ -61,19 +62,19 @@ PORTABLE uint32_t fixed_block_size(const struct plan *plan) {
 }
 
 // Which low bits a run of samples uses, and whether it is constant. Runs combine by OR and AND.
-struct bit_census {
+struct bit_usage {
     uint32_t any, all; // of the low 32 bits
     uint32_t signs;    // bit 0: some are not negative; bit 1: some are negative
 };
 
-PORTABLE uint32_t census_wasted_bits(struct bit_census census) {
+PORTABLE uint32_t wasted_bits(struct bit_usage usage) {
     uint32_t wasted = 0;
-    while (census.any && !(census.any >> wasted & 1))
+    while (usage.any && !(usage.any >> wasted & 1))
         wasted++;
     return wasted;
 }
 
-PORTABLE struct bit_census census_joined(struct bit_census a, struct bit_census b) {
+PORTABLE struct bit_usage joined_bit_usage(struct bit_usage a, struct bit_usage b) {
     a.any |= b.any;
     a.all &= b.all;
     a.signs |= b.signs;
@@ -82,12 +83,12 @@ PORTABLE struct bit_census census_joined(struct bit_census a, struct bit_census 
 
 // Starts from the constant form if that fits, and from the verbatim one if not.
 PORTABLE void subframe_begin(struct subframe *subframe, uint32_t samples, uint32_t bits,
-                             struct bit_census census) {
-    const bool constant = census.any == census.all && census.signs != 3;
+                             struct bit_usage usage) {
+    const bool constant = usage.any == usage.all && usage.signs != 3;
     subframe->samples = samples;
-    subframe->wasted = census_wasted_bits(census);
+    subframe->wasted = wasted_bits(usage);
     subframe->bits = bits - subframe->wasted;
-    subframe->open = !constant;
+    subframe->searching = !constant;
     subframe->kind = constant ? SUBFRAME_CONSTANT : SUBFRAME_VERBATIM;
     subframe->size =
         SUBFRAME_HEADER_BITS + subframe->wasted + (constant ? 1 : samples) * subframe->bits;
@@ -164,7 +165,7 @@ PORTABLE void drop_unlikely_signals(const struct plan *plan, struct subframe *bl
         if (stereo_mode_size(sizes, mode) <= limit)
             wanted |= 1u << stored_signal(mode, 0) | 1u << stored_signal(mode, 1);
     for (uint32_t signal = 0; signal < STEREO_SIGNALS; signal++)
-        block[signal].open &= wanted >> signal;
+        block[signal].searching &= wanted >> signal;
 }
 
 PORTABLE enum stereo_mode select_stereo_mode(const struct plan *plan,

@@ -4,8 +4,8 @@
 #include "encode/model/pass.h"
 #include "warp.cuh"
 
-PORTABLE uint32_t *draft_of(const pass &pass, const pass_block &block) {
-    return pass.drafts + (size_t)block.first_chunk * pass.draft_words;
+PORTABLE uint32_t *frame_words_of(const pass &pass, const pass_block &block) {
+    return pass.frame_words + (size_t)block.first_slice * pass.words_per_slice;
 }
 
 // Puts the low `width` bits of `value`, at most 33, so that they end before bit `end`.
@@ -16,6 +16,6 @@ PORTABLE void put_field(uint32_t *words, uint32_t end, int64_t value, uint32_t w
     atomicOr(words + (end - 1) / 32, (uint32_t)placed);
 }
 
-PORTABLE uint32_t draft_byte(const uint32_t *words, uint32_t index) {
+PORTABLE uint32_t frame_byte(const uint32_t *words, uint32_t index) {
     return words[index / 4] >> (24 - index % 4 * 8) & 0xFF;
 }

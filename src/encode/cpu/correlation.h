@@ -1,10 +1,10 @@
-// Exact sums of products over samples: a chunk's lag sums, and a refit's pulls.
+// Exact sums of products over samples: a slice's lag sums, and a refit's derivatives.
 #pragma once
 
 #include <math.h>
 
-#include "encode/cpu/exact.h"
 #include "encode/cpu/routines.h"
+#include "encode/cpu/whole_numbers.h"
 #include "encode/model/refit.h"
 
 // sums[k] += scale * the sum of factors[t] * signal[t - k], for so many lags as fit the registers.
@@ -35,16 +35,16 @@ static void correlate_exactly(const double *factors, const double *signal, uint3
             correlate_lags(factors, signal - first, samples, scale, sums + first, 11);
 }
 
-// Adds to lags 0 to `order` for up to CHUNK factors, which are zero up to the next whole vector.
+// Adds to lags 0 to `order` for up to SLICE factors, which are zero up to the next whole vector.
 // Where a product's bits would overflow a double's, the factors go in two halves.
 static void correlate(const double *factors, const double *signal, uint32_t samples,
                       uint32_t product_bits, uint32_t order, int64_t *sums) {
-    enum { CHUNK_BITS = 8, HALF = 1 << 13 };
-    if (product_bits + CHUNK_BITS <= 53) {
+    enum { SLICE_BITS = 8, HALF = 1 << 13 };
+    if (product_bits + SLICE_BITS <= 53) {
         correlate_exactly(factors, signal, samples, order, 1, sums);
         return;
     }
-    _Alignas(64) double high[CHUNK], low[CHUNK];
+    _Alignas(64) double high[SLICE], low[SLICE];
     for (size_t t = 0; t < samples; t += LANES) {
         const real factor = real_load(factors + t), top = real_round(factor * (1.0 / HALF));
         real_store(high + t, top);
@@ -54,7 +54,7 @@ static void correlate(const double *factors, const double *signal, uint32_t samp
     correlate_exactly(low, signal, samples, order, 1, sums);
 }
 
-static struct bit_census take_census(const double *signal, uint32_t samples) {
+static struct bit_usage find_bit_usage(const double *signal, uint32_t samples) {
     real_mask anys = {0}, alls = ~anys;
     size_t t = 0;
     for (; t + LANES <= samples; t += LANES) {
@@ -67,7 +67,7 @@ static struct bit_census take_census(const double *signal, uint32_t samples) {
         any |= (int64_t)signal[t];
         all &= (int64_t)signal[t];
     }
-    return (struct bit_census){(uint32_t)any, (uint32_t)all, (all >= 0) | (any < 0) << 1};
+    return (struct bit_usage){(uint32_t)any, (uint32_t)all, (all >= 0) | (any < 0) << 1};
 }
 
 // Copies signal[from] to signal[to - 1], shifted down for analysis, and returns the step of the
@@ -82,19 +82,19 @@ static int64_t copy_narrowed(const double *signal, int from, int to, double *cop
     return INT64_C(1) << shift;
 }
 
-static struct bit_census summarize_chunk(const double *signal, uint32_t samples, bool starts_block,
-                                         uint32_t bits, uint32_t order, struct columns chunk) {
-    const struct bit_census census = take_census(signal, samples);
-    const uint32_t first = chunk_first_target(samples, starts_block, order);
-    chunk.top[CHUNK_TARGETS * chunk.stride] = samples - first;
-    chunk.top[CHUNK_WEIGHT * chunk.stride] = variance_floor(census);
+static struct bit_usage summarize_slice(const double *signal, uint32_t samples, bool starts_block,
+                                        uint32_t bits, uint32_t order, struct columns slice) {
+    const struct bit_usage usage = find_bit_usage(signal, samples);
+    const uint32_t first = slice_first_target(samples, starts_block, order);
+    slice.top[SLICE_TARGETS * slice.stride] = samples - first;
+    slice.top[SLICE_WEIGHT * slice.stride] = variance_floor(usage);
     if (first == samples) {
-        for (size_t row = CHUNK_LAGS; row < CHUNK_ROWS(order); row++)
-            chunk.top[row * chunk.stride] = 0;
-        return census;
+        for (size_t row = SLICE_LAGS; row < SLICE_ROWS(order); row++)
+            slice.top[row * slice.stride] = 0;
+        return usage;
     }
 
-    _Alignas(64) double narrowed[MARGIN + CHUNK], padded[CHUNK];
+    _Alignas(64) double narrowed[MARGIN + SLICE], padded[SLICE];
     double step = 1;
     if (bits > ANALYSIS_BITS) {
         memset(narrowed, 0, sizeof narrowed);
@@ -102,7 +102,7 @@ static struct bit_census summarize_chunk(const double *signal, uint32_t samples,
         signal = narrowed + MARGIN;
     }
     const double *targets = signal;
-    if (first || samples < CHUNK) {
+    if (first || samples < SLICE) {
         memset(padded, 0, sizeof padded);
         memcpy(padded + first, signal + first, (samples - first) * sizeof *padded);
         targets = padded;
@@ -111,32 +111,32 @@ static struct bit_census summarize_chunk(const double *signal, uint32_t samples,
     correlate(targets, signal, samples, 2 * (bits - 1), order, sums);
 
     for (size_t k = 0; k <= order; k++)
-        chunk.top[(CHUNK_LAGS + k) * chunk.stride] = (double)sums[k] * (step * step);
+        slice.top[(SLICE_LAGS + k) * slice.stride] = (double)sums[k] * (step * step);
     const double *head = signal + first - 1, *tail = signal + samples - 1;
     for (size_t k = 0; k < order; k++) {
-        chunk.top[(CHUNK_HEAD(order) + k) * chunk.stride] = *head-- * step;
-        chunk.top[(CHUNK_TAIL(order) + k) * chunk.stride] = *tail-- * step;
+        slice.top[(SLICE_HEAD(order) + k) * slice.stride] = *head-- * step;
+        slice.top[(SLICE_TAIL(order) + k) * slice.stride] = *tail-- * step;
     }
-    return census;
+    return usage;
 }
 
-static void sum_pulls(const struct subframe *subframe, const double *signal,
-                      const uint32_t *residual, uint32_t order, int64_t *sums) {
+static void sum_gradient(const struct subframe *subframe, const double *signal,
+                         const uint32_t *residual, uint32_t order, int64_t *sums) {
     const struct rice_coding *rice = &subframe->rice;
     const uint32_t length = subframe->samples >> rice->partition_order;
     const uint32_t least = least_rice_parameter(rice);
     int64_t lags[FLAC_MAX_LPC_ORDER + 1] = {0};
-    for (uint32_t start = 0; start < subframe->samples; start += CHUNK) {
-        const uint32_t end = LESSER(start + CHUNK, subframe->samples);
-        _Alignas(64) double pulls[CHUNK] = {0};
+    for (uint32_t start = 0; start < subframe->samples; start += SLICE) {
+        const uint32_t end = LESSER(start + SLICE, subframe->samples);
+        _Alignas(64) double derivatives[SLICE] = {0};
         for (uint32_t from = GREATER(start, order), to; from < end; from = to) {
             const uint32_t parameter = rice->parameters[from / length];
             to = LESSER(end, (from / length + 1) * length);
             for (size_t t = from; t < to; t++)
-                pulls[t - start] = residual_pull(residual[t], parameter, least);
+                derivatives[t - start] = huber_derivative(residual[t], parameter, least);
         }
-        correlate(pulls, signal + start, end - start,
-                  PULL_EASE_BITS + PULL_RANGE_BITS + subframe->bits - 1, order, lags);
+        correlate(derivatives, signal + start, end - start,
+                  HUBER_RAMP_BITS + HUBER_SCALE_BITS + subframe->bits - 1, order, lags);
     }
     memcpy(sums, lags + 1, order * sizeof *sums);
 }

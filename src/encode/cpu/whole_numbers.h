@@ -1,7 +1,7 @@
 // Arithmetic on vectors of whole numbers that are held in doubles.
 #pragma once
 
-#include "encode/model/lanes.h"
+#include "encode/model/real.h"
 
 // The nearest integers to numbers below 2^51.
 PORTABLE real_mask nearest_integers(real x) {

@@ -1,18 +1,18 @@
 // Selects each block's stereo mode and drafts its frame, all but the CRC-16. A warp takes one
 // block. Lanes OR their bits into zeroed words, so the zeros of a Rice code cost nothing.
-#include "draft.cuh"
+#include "frame_words.cuh"
 #include "rice.cuh"
 #include "variants.cuh"
 
 // A tile's stretch of the draft, in shared memory. Lanes write to words far apart, and in global
 // memory each of those updates would take a transaction of its own.
-template <int BITS> struct tile_draft {
+template <int BITS> struct tile_words {
     static constexpr uint32_t CAPACITY = TILE * (BITS + 1) / 32;
     uint32_t *const words;
     const uint32_t first, count; // of the draft's words; none if they would not fit
 
     // Like put_short_codes, it starts with the word that holds the bit before `start`.
-    MEMBER tile_draft(uint32_t start, uint32_t end)
+    MEMBER tile_words(uint32_t start, uint32_t end)
         : words(memory()), first((start - 1) / 32),
           count(DIVIDE_UP(end, 32) - first <= CAPACITY ? DIVIDE_UP(end, 32) - first : 0) {
         for (uint32_t i = lane_index(); i < count; i += WARP)
@@ -20,10 +20,10 @@ template <int BITS> struct tile_draft {
         __syncwarp();
     }
 
-    MEMBER void add_to(uint32_t *draft) const {
+    MEMBER void add_to(uint32_t *frame) const {
         __syncwarp();
         for (uint32_t i = lane_index(); i < count; i += WARP)
-            atomicOr(draft + first + i, words[i]);
+            atomicOr(frame + first + i, words[i]);
     }
 
     static MEMBER uint32_t *memory() {
@@ -32,13 +32,13 @@ template <int BITS> struct tile_draft {
     }
 };
 
-// A run with one parameter and no code wider than a word, gathered into whole words.
+// A strip with one parameter and no code wider than a word, gathered into whole words.
 PORTABLE void put_short_codes(uint32_t *words, uint32_t position, const uint32_t *folded,
                               uint32_t parameter) {
     uint32_t *word = words + (position - 1) / 32, pending = 0;
     int room = (int)(-position % 32); // in that word
     UNROLLED
-    for (int i = 0; i < RUN; i++) {
+    for (int i = 0; i < STRIP; i++) {
         const uint32_t code = rice_code(folded[i], parameter);
         room -= (int)rice_width(folded[i], parameter);
         const bool full = room < 0;
@@ -52,21 +52,21 @@ PORTABLE void put_short_codes(uint32_t *words, uint32_t position, const uint32_t
 }
 
 template <int BITS>
-PORTABLE void put_run(uint32_t *words, const tile_draft<BITS> &tile, uint32_t position,
-                      const residual_tiles<BITS> &tiles, int start, const uint32_t *folded,
-                      const run_parameters &parameters, uint32_t field_bits) {
+PORTABLE void put_strip(uint32_t *words, const tile_words<BITS> &tile, uint32_t position,
+                        const residual_tiles<BITS> &tiles, int start, const uint32_t *folded,
+                        const strip_parameters &parameters, uint32_t field_bits) {
     uint32_t largest = 0;
     UNROLLED
-    for (int i = 0; i < RUN; i++)
+    for (int i = 0; i < STRIP; i++)
         largest |= folded[i];
-    if (tile.count && parameters.boundary % RUN == 0 && start >= tiles.order &&
-        start + RUN <= tiles.samples && largest >> parameters.at(0) < 32 - parameters.at(0)) {
+    if (tile.count && parameters.boundary % STRIP == 0 && start >= tiles.order &&
+        start + STRIP <= tiles.samples && largest >> parameters.at(0) < 32 - parameters.at(0)) {
         if (parameters.boundary == 0)
             put_field(words, position += field_bits, parameters.after, field_bits);
         return put_short_codes(tile.words, position - 32 * tile.first, folded, parameters.at(0));
     }
     UNROLLED
-    for (int i = 0; i < RUN; i++) {
+    for (int i = 0; i < STRIP; i++) {
         const uint32_t parameter = parameters.at(i);
         if (i == parameters.boundary)
             put_field(words, position += field_bits, parameter, field_bits);
@@ -86,14 +86,14 @@ PORTABLE void put_residual(uint32_t *words, uint32_t &position, residual_tiles<B
         put_field(words, position, residual_header(&rice) << field_bits | rice.parameters[0],
                   RESIDUAL_HEADER_BITS + field_bits);
     for (int start = 0; start < tiles.samples; start += TILE) {
-        uint32_t folded[RUN];
+        uint32_t folded[STRIP];
         tiles.fold(start, folded);
-        const run_parameters parameters(partitions, rice.parameters, start);
-        const uint32_t bits = run_bits(tiles, start, folded, parameters, field_bits);
-        const uint32_t tile_position = position, run_position = warp_allot(position, bits);
-        const tile_draft<BITS> tile(tile_position, position);
-        put_run(words, tile, run_position, tiles, start + (int)lane_index() * RUN, folded,
-                parameters, field_bits);
+        const strip_parameters parameters(partitions, rice.parameters, start);
+        const uint32_t bits = strip_bits(tiles, start, folded, parameters, field_bits);
+        const uint32_t tile_position = position, strip_position = warp_prefix_sum(position, bits);
+        const tile_words<BITS> tile(tile_position, position);
+        put_strip(words, tile, strip_position, tiles, start + (int)lane_index() * STRIP, folded,
+                  parameters, field_bits);
         tile.add_to(words);
     }
 }
@@ -130,17 +130,17 @@ PORTABLE void put_subframe(uint32_t *words, uint32_t &position, residual_tiles<B
     put_residual(words, position, tiles, subframe->rice);
 }
 
-// Zeroes as much as the frame may take, to the end of a 16-byte piece.
-PORTABLE void clear_draft(const plan *plan, uint32_t *words, const subframe *block, uint32_t mode) {
+// Zeroes as much as the frame may take, to the end of a 16-byte quad.
+PORTABLE void clear_frame(const plan *plan, uint32_t *words, const subframe *block, uint32_t mode) {
     uint32_t bits = 8 * (FRAME_MAX_HEADER_BYTES + FRAME_CRC_BYTES);
     for (uint32_t channel = 0; channel < plan->format.channels; channel++)
         bits += block[stored_signal(mode, channel)].size + block->samples; // see rice_estimate
-    for (uint32_t piece = lane_index(); piece < DIVIDE_UP(bits, 128); piece += WARP)
-        ((uint4 *)words)[piece] = {};
+    for (uint32_t quad = lane_index(); quad < DIVIDE_UP(bits, 128); quad += WARP)
+        ((uint4 *)words)[quad] = {};
     __syncwarp();
 }
 
-template <int BITS> PORTABLE void writer(const pass &pass) {
+template <int BITS> PORTABLE void write_frames(const pass &pass) {
     __shared__ tile_memory<BITS> group_memory[WARPS_PER_GROUP];
     __shared__ uint8_t group_headers[WARPS_PER_GROUP][FRAME_MAX_HEADER_BYTES];
     const uint32_t index = warp_index();
@@ -150,18 +150,18 @@ template <int BITS> PORTABLE void writer(const pass &pass) {
     const pass_block block = pass.blocks[index];
     const subframe *subframes = pass.subframes + (size_t)index * plan->signals;
     const stereo_mode mode = select_stereo_mode(plan, subframes);
-    uint32_t *words = draft_of(pass, block);
+    uint32_t *words = frame_words_of(pass, block);
 
     uint8_t *header = group_headers[warp_in_group()];
     uint32_t position = 0;
     if (lane_index() == 0) {
         const uint64_t first_sample = pass.spans[index / pass.blocks_per_span].position +
-                                      (uint64_t)(block.first_chunk % pass.chunks_per_span) * CHUNK;
+                                      (uint64_t)(block.first_slice % pass.slices_per_span) * SLICE;
         position = 8 * frame_write_header(header, plan->format, fixed_block_size(plan),
                                           first_sample, block.samples, mode);
     }
     position = __shfl_sync(WHOLE_WARP, position, 0);
-    clear_draft(plan, words, subframes, mode);
+    clear_frame(plan, words, subframes, mode);
     if (8 * lane_index() < position)
         put_field(words, 8 * lane_index() + 8, header[lane_index()], 8);
 
@@ -175,4 +175,4 @@ template <int BITS> PORTABLE void writer(const pass &pass) {
         pass.blocks[index].bytes = DIVIDE_UP(position, 8) + FRAME_CRC_BYTES;
 }
 
-KERNELS_BY_DEPTH(writer, 5, 4)
+KERNELS_BY_DEPTH(write_frames, 5, 4)

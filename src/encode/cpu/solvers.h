@@ -9,7 +9,7 @@
 // Runs `call` for each vector of a batch, with `lane` its first column. The default order gets
 // code of its own, in which the model's loops have constant bounds.
 #define FOR_EACH_VECTOR(plan, call)                                                                \
-    for (size_t lane = 0; lane < BATCH; lane += LANES) {                                           \
+    for (size_t lane = 0; lane < MAX_LANES; lane += LANES) {                                       \
         if ((plan)->analysis_order == QUICK_ORDER) {                                               \
             const int order = QUICK_ORDER;                                                         \
             call;                                                                                  \
@@ -23,32 +23,32 @@ PORTABLE struct column from_lane(struct columns columns, size_t lane) {
     return (struct column){columns.top + lane, columns.stride};
 }
 
-static void weigh_chunks(const struct plan *plan, struct columns chunk) {
-    FOR_EACH_VECTOR(plan, weigh_chunk(from_lane(chunk, lane), order))
+static void weigh_slices(const struct plan *plan, struct columns slice) {
+    FOR_EACH_VECTOR(plan, weigh_slice(from_lane(slice, lane), order))
 }
 
-static void price_batch(const struct plan *plan, uint32_t signal, struct columns chunk,
-                        size_t place_step, const double *samples_left, struct columns prices) {
-    const struct chunk_steps next = {.place = place_step, .granule = 1};
-    FOR_EACH_VECTOR(plan, price_blocks(plan, signal, from_lane(chunk, lane), next,
+static void price_columns(const struct plan *plan, uint32_t signal, struct columns slice,
+                          size_t place_step, const double *samples_left, struct columns prices) {
+    const struct slice_strides next = {.place = place_step, .granule = 1};
+    FOR_EACH_VECTOR(plan, price_blocks(plan, signal, from_lane(slice, lane), next,
                                        real_load(samples_left + lane), from_lane(prices, lane),
                                        LESSER(order, QUICK_ORDER)))
 }
 
 static void fit_blocks(const struct plan *plan, struct subframe *subframes, struct columns fit,
-                       struct columns chunk, size_t chunk_step, uint32_t chunks) {
+                       struct columns slice, size_t slice_step, uint32_t slices) {
     real matrix[MATRIX_SIZE(FLAC_MAX_LPC_ORDER)];
     FOR_EACH_VECTOR(plan, fit_block(plan, subframes + lane, from_lane(fit, lane),
-                                    from_lane(chunk, lane), chunk_step, chunks, matrix, order))
+                                    from_lane(slice, lane), slice_step, slices, matrix, order))
 }
 
-static void refit_batch(const struct plan *plan, struct subframe *subframes, struct columns fit,
-                        struct columns slopes, uint32_t round) {
-    FOR_EACH_VECTOR(
-        plan, refit(subframes + lane, from_lane(fit, lane), from_lane(slopes, lane), round, order))
+static void refit_columns(const struct plan *plan, struct subframe *subframes, struct columns fit,
+                          struct columns gradients, uint32_t round) {
+    FOR_EACH_VECTOR(plan, refit(subframes + lane, from_lane(fit, lane), from_lane(gradients, lane),
+                                round, order))
 }
 
-static void propose_batch(const struct plan *plan, struct subframe *subframes, struct columns fit,
-                          bool refitted) {
+static void propose_columns(const struct plan *plan, struct subframe *subframes, struct columns fit,
+                            bool refitted) {
     FOR_EACH_VECTOR(plan, propose(plan, subframes + lane, from_lane(fit, lane), refitted, order))
 }

@@ -5,16 +5,16 @@
 
 #include <string.h>
 
-#include "encode/cpu/autocorrelation.h"
+#include "encode/cpu/bit_writer.h"
+#include "encode/cpu/correlation.h"
 #include "encode/cpu/residual.h"
-#include "encode/cpu/solve.h"
+#include "encode/cpu/solvers.h"
 #include "encode/cpu/unpack.h"
-#include "encode/cpu/writer.h"
 
 #define ROUTINE_TABLE                                                                              \
     {                                                                                              \
-        .unpack = unpack, .summarize_chunk = summarize_chunk, .sum_pulls = sum_pulls,              \
-        .weigh_chunks = weigh_chunks, .price_blocks = price_batch, .fit_blocks = fit_blocks,       \
-        .refit = refit_batch, .propose = propose_batch, .measure = measure,                        \
+        .unpack = unpack, .summarize_slice = summarize_slice, .sum_gradient = sum_gradient,        \
+        .weigh_slices = weigh_slices, .price_blocks = price_columns, .fit_blocks = fit_blocks,     \
+        .refit = refit_columns, .propose = propose_columns, .measure = measure,                    \
         .write_frame = write_frame                                                                 \
     }

@@ -1,10 +1,10 @@
-// The slope of each subframe's Rice bits against its coefficients. A warp takes one subframe.
+// The gradient of each subframe's Rice bits against its coefficients. A warp takes one subframe.
+#include "columns.cuh"
 #include "encode/model/refit.h"
 #include "rice.cuh"
-#include "tables.cuh"
 #include "variants.cuh"
 
-template <int BITS> PORTABLE void slopes(const pass &pass) {
+template <int BITS> PORTABLE void gradient(const pass &pass) {
     __shared__ tile_memory<BITS> group_memory[WARPS_PER_GROUP];
     const uint32_t index = warp_index();
     if (index >= subframe_count(pass) || !is_refitted(&pass.subframes[index]))
@@ -18,22 +18,22 @@ template <int BITS> PORTABLE void slopes(const pass &pass) {
 
     int64_t sums[FLAC_MAX_LPC_ORDER] = {};
     for (int start = 0; start < tiles.samples; start += TILE) {
-        uint32_t folded[RUN];
-        int32_t pulls[RUN];
+        uint32_t folded[STRIP];
+        int32_t derivatives[STRIP];
         tiles.fold(start, folded);
-        const run_parameters parameters(partitions, subframe->rice.parameters, start);
+        const strip_parameters parameters(partitions, subframe->rice.parameters, start);
         UNROLLED
-        for (int i = 0; i < RUN; i++)
-            pulls[i] = start + (int)lane_index() * RUN + i < order
-                           ? 0
-                           : residual_pull(folded[i], parameters.at(i), least);
+        for (int i = 0; i < STRIP; i++)
+            derivatives[i] = start + (int)lane_index() * STRIP + i < order
+                                 ? 0
+                                 : huber_derivative(folded[i], parameters.at(i), least);
         tiles.slide(order, [&](int first_lag, const auto *history) {
             int64_t *lags = sums + first_lag - 1;
             UNROLLED
-            for (int i = 0; i < RUN; i++) {
+            for (int i = 0; i < STRIP; i++) {
                 UNROLLED
                 for (int k = 0; k < 4; k++)
-                    lags[k] = multiply_add(pulls[i], history[i + 3 - k], lags[k]);
+                    lags[k] = multiply_add(derivatives[i], history[i + 3 - k], lags[k]);
             }
         });
     }
@@ -45,7 +45,7 @@ template <int BITS> PORTABLE void slopes(const pass &pass) {
             own = lag == (int)lane_index() ? sum : own;
         }
     if ((int)lane_index() < order)
-        column_set(slope_column(pass, index), (int)lane_index(), slope_from_pulls(own, least));
+        column_set(gradient_column(pass, index), (int)lane_index(), gradient_from_sum(own, least));
 }
 
-KERNELS_BY_DEPTH(slopes, 3, 2)
+KERNELS_BY_DEPTH(gradient, 3, 2)
