@@ -31,7 +31,7 @@ void print_help(void) {
         else if (row->help)
             print_option(row);
     }
-    puts("\nEach other option of flac's works or is refused by name: see man flacuda.\n"
+    puts("\nEvery other option of flac is accepted, or refused with a message.\n"
          "The exit status is 0 if all went well, 1 if anything failed, and 2 if the\n"
-         "command line is wrong.");
+         "command line is wrong. For more, see man flacuda.");
 }
