@@ -1,30 +1,40 @@
-"""--help, the man page, the table of flac's options and the completions agree with the command."""
+"""--help, the reference, the man page, the tables of flac's options and the completions agree."""
 
 import re
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
+from manual import PROJECT, first_cells, read, sections
 from support import FLACUDA, run
 
-PROJECT = Path(__file__).parents[2]
 SOURCES = PROJECT / "tools/flacuda"
+LONG_OPTION = r"--[a-z][a-z0-9-]*[a-z0-9]"
 
 
-def long_options(text):
-    return set(re.findall(r"--[a-z][a-z0-9-]*[a-z0-9]", text))
+def help_rows():
+    """Each option of --help, as its heading and its form, such as "-o, --output-name=FILE"."""
+    rows = []
+    for paragraph in run("--help").stdout.decode().split("\n\n"):
+        forms = re.findall(r"^  (?:    )?((?:-., )?--\S+)", paragraph, re.M)
+        rows += [(paragraph.splitlines()[0], form) for form in forms]
+    return rows
 
 
 def help_options():
-    return set(re.findall(r"^  (?:-.,|   ) (--[\w-]+)", run("--help").stdout.decode(), re.M))
+    return {re.search(LONG_OPTION, form)[0] for _, form in help_rows()}
 
 
-def verdicts():
-    """Each option in the manual's table, and whether it is Same, Different or Refused."""
-    manual = (PROJECT / "docs/command.md").read_text(encoding="utf-8")
-    rows = re.findall(r"^\| (.*) \| (Same|Different|Refused) \|", manual, re.M)
-    return {option: verdict for cell, verdict in rows for option in re.findall("`(.*?)`", cell)}
+def options_of_flac(heading):
+    """The options in one of the tables of "Coming from flac"."""
+    cells = first_cells(sections("docs/from-flac.md")[heading])
+    return {option for cell in cells for option in re.findall("`(.*?)`", cell)}
+
+
+ACCEPTED = set().union(*map(options_of_flac, ["The same", "Different", "Accepted, with no effect"]))
+REFUSED = options_of_flac("Refused")
 
 
 def test_version():
@@ -35,28 +45,42 @@ def test_help_fits_a_terminal():
     assert max(map(len, run("--help").stdout.splitlines())) < 80
 
 
-def test_the_man_page_has_the_options_of_help():
-    page = (SOURCES / "flacuda.1").read_text().replace("\\-", "-")
-    only_in_the_page = {"--compression-level", "--limit-min-bitrate", "--no"}
-    assert long_options(page) == help_options() | only_in_the_page
+def test_the_reference_has_the_options_of_help_in_the_same_form_and_order():
+    rows = [
+        (heading, cell.strip("`"))
+        for heading, text in sections("docs/command.md").items()
+        if "| Option |" in text
+        for cell in first_cells(text)
+        if "--" in cell
+    ]
+    assert len(rows) > 50
+    assert rows == help_rows()
 
 
-def test_the_table_has_every_option_of_flac():
+def test_the_man_page_is_made_from_the_reference():
+    subprocess.run([sys.executable, PROJECT / "tools/scripts/man_page.py", "new.1"], check=True)
+    committed = read(SOURCES / "flacuda.1")
+    assert committed == Path("new.1").read_text(encoding="utf-8"), "run tools/scripts/man_page.py"
+    assert help_options() <= set(re.findall(LONG_OPTION, committed.replace("\\-", "-")))
+
+
+def test_the_tables_have_every_option_of_flac():
     flac_help = subprocess.check_output(["flac", "--help"], text=True)
-    options = long_options("\n".join(re.findall(r"^ +(-\S+(?: -\S+)*)", flac_help, re.M)))
+    forms = re.findall(r"^ +(-\S+(?: -\S+)*)", flac_help, re.M)
+    options = set(re.findall(LONG_OPTION, "\n".join(forms)))
     levels = {f"--compression-level-{level}" for level in range(9)}
     gone_from_flac_1_5 = {"--explain", "--sector-align", "--no-sector-align"}
     assert len(options) > 60
-    assert options - levels - gone_from_flac_1_5 - set(verdicts()) == set()
+    assert options - levels - gone_from_flac_1_5 - ACCEPTED - REFUSED == set()
 
 
-def test_the_table_tells_the_truth():
-    for option, verdict in verdicts().items():
+def test_the_tables_tell_the_truth():
+    for option in REFUSED:
+        message = run("--version", option, status=2).stderr
+        assert re.search(f"{option}.* is not supported: .", message), option
+    for option in ACCEPTED:
         message = run("--version", option, status=None).stderr
-        if verdict == "Refused":
-            assert re.search(f"{option}.* is not supported: .", message), option
-        else:
-            assert message == "" or f"{option} needs a value" in message, option
+        assert message == "" or f"{option} needs a value" in message, option
 
 
 def bash_completions(*words):
