@@ -22,7 +22,7 @@ bool au_begins_at(struct source *source, uint64_t start) {
     return source_matches(source, start, ".snd", 4) || source_matches(source, start, "dns.", 4);
 }
 
-static bool find_layout(uint32_t coding, bool big_endian, struct stored_layout *layout,
+static bool find_layout(uint32_t coding, bool big_endian, struct value_layout *layout,
                         struct failure *failure) {
     if (coding == MU_LAW || coding == A_LAW) {
         *layout = layout_companded(coding == A_LAW ? PCM_A_LAW : PCM_MU_LAW);

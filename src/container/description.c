@@ -97,10 +97,10 @@ bool describe_wave(struct description *description, const struct dialect *dialec
         return refuse_float(failure);
     if (tag == WAVE_FORMAT_PCM) {
         description->layout =
-            (struct stored_layout){.coding = width == 1 ? PCM_UNSIGNED : PCM_SIGNED,
-                                   .width = width,
-                                   .bits = bits,
-                                   .big_endian = dialect->big_endian};
+            (struct value_layout){.coding = width == 1 ? PCM_UNSIGNED : PCM_SIGNED,
+                                  .width = width,
+                                  .bits = bits,
+                                  .big_endian = dialect->big_endian};
     } else if (tag == WAVE_FORMAT_A_LAW || tag == WAVE_FORMAT_MU_LAW) {
         description->layout = layout_companded(tag == WAVE_FORMAT_A_LAW ? PCM_A_LAW : PCM_MU_LAW);
     } else {
@@ -109,11 +109,11 @@ bool describe_wave(struct description *description, const struct dialect *dialec
     return true;
 }
 
-static bool apply_aifc_codec(struct stored_layout *layout, const uint8_t *name,
+static bool apply_aifc_codec(struct value_layout *layout, const uint8_t *name,
                              struct failure *failure) {
     static const struct {
         const char *name;
-        struct stored_layout layout; // a width or depth of 0 is as the format chunk gives it
+        struct value_layout layout; // a width or depth of 0 is as the format chunk gives it
     } codecs[] = {
         {"NONE", {.big_endian = true}},
         {"twos", {.big_endian = true}},
@@ -163,7 +163,7 @@ bool describe_aiff(struct description *description, const struct dialect *dialec
     description->stated_samples = load_be(body.bytes + 2, 4);
     description->sample_rate = round_rate(load_extended(body.bytes + 8), report);
     description->layout =
-        (struct stored_layout){.width = DIVIDE_UP(bits, 8), .bits = bits, .big_endian = true};
+        (struct value_layout){.width = DIVIDE_UP(bits, 8), .bits = bits, .big_endian = true};
     return dialect->kind != AIFC || body.count < 22 ||
            apply_aifc_codec(&description->layout, body.bytes + 18, failure);
 }
@@ -178,7 +178,7 @@ static bool describe_caf_pcm(struct description *description, uint32_t flags, ui
         return fail(failure, FLACUDA_ERROR_INPUT,
                     "the header is damaged: it gives %u channels of %u bits in %u bytes", channels,
                     bits, packet_bytes);
-    description->layout = (struct stored_layout){
+    description->layout = (struct value_layout){
         .width = width, .bits = bits, .big_endian = !(flags & IS_LITTLE_ENDIAN)};
     return true;
 }

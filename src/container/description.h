@@ -3,11 +3,11 @@
 
 #include "container/chunks.h"
 #include "container/report.h"
-#include "pcm/layout.h"
+#include "pcm/values.h"
 
 struct description {
     uint32_t sample_rate, channels;
-    struct stored_layout layout;
+    struct value_layout layout;
     bool may_be_low_justified; // the header does not say which of a value's bytes are unused
     bool has_mask;
     uint32_t channel_mask;

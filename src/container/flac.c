@@ -10,7 +10,7 @@
 #include "container/flac_length.h"
 #include "container/libflac.h"
 #include "format/stream_header.h"
-#include "pcm/layout.h"
+#include "pcm/values.h"
 
 struct flac {
     struct input *input;
@@ -92,7 +92,11 @@ static bool keep_frame(struct flac *flac, const FLAC__FrameHeader *header,
         if (!flac->frame)
             return fail_out_of_memory(&flac->failure);
     }
-    if (!interleave_planes(planes, format.channels, format.bits, header->blocksize, flac->frame))
+    const struct value_layout layout = layout_right_justified(sizeof(int32_t), format.bits);
+    const uint8_t *decoded[FLAC_MAX_CHANNELS];
+    for (uint32_t channel = 0; channel < format.channels; channel++)
+        decoded[channel] = (const uint8_t *)planes[channel];
+    if (!values_interleave(&layout, decoded, format.channels, header->blocksize, flac->frame))
         return fail_as_damaged(flac);
     flac->frame_start = flac->frame_end;
     flac->frame_end += header->blocksize;

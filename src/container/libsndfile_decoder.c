@@ -2,7 +2,7 @@
 
 #include "base/portable.h"
 #include "container/libsndfile.h"
-#include "pcm/layout.h"
+#include "pcm/values.h"
 
 struct decoder {
     struct sound_bytes bytes;
@@ -14,9 +14,9 @@ static bool read_decoded(struct input *input, uint64_t position, size_t samples,
                          size_t *got, struct failure *failure) {
     struct decoder *decoder = input->state;
     const struct audio_format format = input->report.facts.format;
-    const struct stored_layout words = {.width = sizeof(int),
-                                        .bits = format.bits,
-                                        .big_endian = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__};
+    const struct value_layout words = {.width = sizeof(int),
+                                       .bits = format.bits,
+                                       .big_endian = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__};
     int values[8192];
     // Not every coding can seek, so a gap is read like the rest.
     while (*got < samples) {
@@ -31,7 +31,7 @@ static bool read_decoded(struct input *input, uint64_t position, size_t samples,
         decoder->next += count;
         if (in_gap)
             continue;
-        if (!layout_convert(&words, (const uint8_t *)values, count * format.channels,
+        if (!values_convert(&words, (const uint8_t *)values, count * format.channels,
                             pcm + *got * SAMPLE_BYTES(format)))
             return fail(failure, FLACUDA_ERROR_UNSUPPORTED,
                         "the samples use more than the %u bits that the header states",

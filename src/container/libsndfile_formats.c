@@ -37,7 +37,7 @@ static bool would_be_mistaken(const struct header *header) {
 static bool find_layout(struct header *header, bool big_endian, struct failure *failure) {
     static const struct {
         int coding;
-        struct stored_layout layout;
+        struct value_layout layout;
     } layouts[] = {
         {SF_FORMAT_PCM_S8, {PCM_SIGNED, .width = 1, .bits = 8}},
         {SF_FORMAT_PCM_U8, {PCM_UNSIGNED, .width = 1, .bits = 8}},
@@ -110,7 +110,7 @@ static uint64_t pvf_audio(const struct header *header) {
 
 static bool find_claim(const struct header *header, struct claim *claim, struct failure *failure) {
     enum { AVR_SAMPLES = 26, MPC_SAMPLES = 30, WVE_SAMPLES = 18, XI_BYTES = 298 };
-    const struct stored_layout *layout = &header->description.layout;
+    const struct value_layout *layout = &header->description.layout;
     const uint64_t sample_bytes = (uint64_t)layout->width * header->description.channels;
     const size_t header_bytes = (size_t)(header->audio - header->start);
     uint64_t bytes = NO_STATED_SIZE, samples;

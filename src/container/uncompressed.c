@@ -50,7 +50,7 @@ static bool try_layout(struct uncompressed *audio, struct input *input, bool *fi
             return false;
         const size_t values = view.count / width;
         for (size_t i = 0; *fits && i < values; i += BATCH)
-            *fits = layout_convert(&audio->layout, view.bytes + i * width,
+            *fits = values_convert(&audio->layout, view.bytes + i * width,
                                    LESSER(values - i, BATCH), unused);
         offset += view.count;
     } while (*fits && view.count && input->source.seekable);
@@ -60,7 +60,7 @@ static bool try_layout(struct uncompressed *audio, struct input *input, bool *fi
 // A header may state fewer bits than its values have room for. It is believed only if they agree.
 static bool settle_depth(struct uncompressed *audio, struct input *input, bool may_be_low_justified,
                          struct failure *failure) {
-    struct stored_layout *layout = &audio->layout;
+    struct value_layout *layout = &audio->layout;
     const uint32_t stated = layout->bits, room = 8 * layout->width;
     bool fits = stated >= room;
     if (!fits && !try_layout(audio, input, &fits, failure))
@@ -127,7 +127,7 @@ static bool settle_length(struct uncompressed *audio, struct input *input,
 
 bool uncompressed_begin(struct uncompressed *audio, struct input *input,
                         const struct description *description, struct failure *failure) {
-    struct stored_layout *layout = &audio->layout;
+    struct value_layout *layout = &audio->layout;
     *layout = description->layout;
     if (layout->bits)
         layout->bits = GREATER(layout->bits, FLAC_MIN_BITS);
@@ -149,10 +149,10 @@ bool uncompressed_begin(struct uncompressed *audio, struct input *input,
 
 static bool convert(const struct uncompressed *audio, const struct input *input, struct view view,
                     uint8_t *pcm, struct failure *failure) {
-    const struct stored_layout *layout = &audio->layout;
-    if (layout_is_canonical(layout))
+    const struct value_layout *layout = &audio->layout;
+    if (values_are_canonical(layout))
         memcpy(pcm, view.bytes, view.count);
-    else if (!layout_convert(layout, view.bytes, view.count / layout->width, pcm))
+    else if (!values_convert(layout, view.bytes, view.count / layout->width, pcm))
         return fail(failure, FLACUDA_ERROR_INPUT,
                     "the samples use more than the %u bits that the header states; %s",
                     layout->bits,
@@ -164,7 +164,7 @@ static bool convert(const struct uncompressed *audio, const struct input *input,
 static bool read_file(const struct uncompressed *audio, const struct input *input,
                       uint64_t position, size_t samples, uint8_t *pcm, struct failure *failure) {
     const struct source *source = &input->source;
-    if (layout_is_canonical(&audio->layout))
+    if (values_are_canonical(&audio->layout))
         return source_read(source, offset_of(audio, position), pcm,
                            samples * audio->extent.sample_bytes, failure);
     uint8_t stored[FILE_PIECE_BYTES];

@@ -9,7 +9,7 @@ enum { MAX_SLACK_BYTES = 8192 };
 
 struct uncompressed {
     struct extent extent;
-    struct stored_layout layout;
+    struct value_layout layout;
     uint64_t max_samples; // the rest of the extent is padding, if it is as the header claimed
     uint64_t next;        // a pipe's first byte that has not been read
 };

@@ -17,7 +17,7 @@ static bool refuse_blocks(struct failure *failure) {
     return refuse_container(failure, "a VOC file of several blocks");
 }
 
-static bool find_layout(uint32_t coding, struct stored_layout *layout, struct failure *failure) {
+static bool find_layout(uint32_t coding, struct value_layout *layout, struct failure *failure) {
     if (coding == UNSIGNED_8 || coding == SIGNED_16)
         *layout = coding ? layout_of_width(PCM_SIGNED, 2, false)
                          : layout_of_width(PCM_UNSIGNED, 1, false);

@@ -9,7 +9,7 @@
 #include "container/libflac.h"
 #include "container/source.h"
 #include "format/stream_header.h"
-#include "pcm/arrays.h"
+#include "pcm/sample.h"
 
 struct verifier {
     FLAC__StreamDecoder *decoder;
@@ -71,7 +71,7 @@ static void on_error(const FLAC__StreamDecoder *decoder, FLAC__StreamDecoderErro
 PORTABLE uint32_t first_difference(const int32_t *decoded, const uint8_t *pcm, size_t stride,
                                    uint32_t samples, unsigned value_bytes) {
     uint32_t i = 0;
-    while (i < samples && decoded[i] == pcm_load_value(pcm + i * stride, value_bytes))
+    while (i < samples && decoded[i] == load_value(pcm + i * stride, value_bytes))
         i++;
     return i;
 }
@@ -95,7 +95,7 @@ static bool compare_samples(struct verifier *verifier, const FLAC__int32 *const 
                 "verification failed: sample %" PRIu64 " of channel %" PRIu32 " decodes to %" PRId32
                 ", but the input has %" PRId32,
                 verifier->position + equal, worst, decoded[worst][equal],
-                pcm_load_value(verifier->pcm + equal * stride + (size_t)worst * width, width));
+                load_value(verifier->pcm + equal * stride + (size_t)worst * width, width));
 }
 
 static bool check_frame_header(struct verifier *verifier, const FLAC__FrameHeader *header) {

@@ -3,14 +3,11 @@
 #include <fenv.h>
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 #include "base/caller.h"
 #include "pcm/sample.h"
-
-static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "callers' values are copied as they are");
-
-// Samples converted at a time: few enough to stay in the nearest cache.
-enum { CHUNK_SAMPLES = 512 };
+#include "pcm/values.h"
 
 bool pcm_layout_import(struct pcm_layout *layout, const flacuda_format *theirs,
                        struct failure *failure) {
@@ -45,9 +42,17 @@ bool pcm_layout_import(struct pcm_layout *layout, const flacuda_format *theirs,
     return true;
 }
 
+static struct value_layout value_layout_of(const struct pcm_layout *layout) {
+    if (layout->type != FLACUDA_SAMPLE_FLOAT32)
+        return layout_right_justified(layout->value_bytes, layout->format.bits);
+    return (struct value_layout){.coding = layout->clip ? PCM_CLIPPED_FLOAT : PCM_FLOAT,
+                                 .width = sizeof(float),
+                                 .bits = layout->format.bits};
+}
+
 bool pcm_layout_is_canonical(const struct pcm_layout *layout) {
-    return !layout->planar && layout->type != FLACUDA_SAMPLE_FLOAT32 &&
-           layout->format.bits == 8 * layout->value_bytes;
+    const struct value_layout values = value_layout_of(layout);
+    return !layout->planar && values_are_canonical(&values);
 }
 
 struct pcm_source pcm_source_at(const struct pcm_layout *layout, const void *pcm,
@@ -56,46 +61,6 @@ struct pcm_source pcm_source_at(const struct pcm_layout *layout, const void *pcm
     for (uint32_t channel = 1; layout->planar && channel < layout->format.channels; channel++)
         source.planes[channel] = source.planes[channel - 1] + plane_stride * layout->value_bytes;
     return source;
-}
-
-// The loaders return whether every value is valid. They never stop early, so that they vectorize.
-PORTABLE bool load_integers(const uint8_t *in, size_t count, uint32_t bits, int32_t *values,
-                            unsigned width) {
-    unsigned misfits = 0;
-    for (size_t i = 0; i < count; i++) {
-        values[i] = pcm_load_value(in + i * width, width);
-        misfits |= !sample_fits(values[i], bits);
-    }
-    return !misfits;
-}
-
-static bool load_floats(const uint8_t *in, size_t count, uint32_t bits, bool clip,
-                        int32_t *values) {
-    unsigned misfits = 0;
-    for (size_t i = 0; i < count; i++) {
-        const int32_t pattern = pcm_load_value(in + i * sizeof(float), sizeof(float));
-        misfits |= !float_fits(pattern, clip);
-        values[i] = sample_from_float(pattern, bits);
-    }
-    return !misfits;
-}
-
-static bool load_values(const struct pcm_layout *layout, const uint8_t *in, size_t count,
-                        int32_t *values) {
-    const uint32_t bits = layout->format.bits;
-    if (layout->type == FLACUDA_SAMPLE_FLOAT32)
-        return load_floats(in, count, bits, layout->clip, values);
-    return WITH_CONSTANT_WIDTH(layout->value_bytes, load_integers, in, count, bits, values);
-}
-
-PORTABLE void store_values(const int32_t *values, size_t count, uint8_t *out, size_t spacing,
-                           unsigned width) {
-    if (spacing == 1)
-        for (size_t i = 0; i < count; i++)
-            memcpy(out + i * width, &values[i], width);
-    else
-        for (size_t i = 0; i < count; i++)
-            memcpy(out + i * spacing * width, &values[i], width);
 }
 
 static const uint8_t *value_address(const struct pcm_layout *layout,
@@ -107,8 +72,8 @@ static const uint8_t *value_address(const struct pcm_layout *layout,
     return source->planes[0] + (sample * layout->format.channels + channel) * layout->value_bytes;
 }
 
-static bool report_float(int32_t pattern, uint64_t position, uint32_t channel,
-                         struct failure *failure) {
+static bool refuse_float_value(int32_t pattern, uint64_t position, uint32_t channel,
+                               struct failure *failure) {
     float value;
     memcpy(&value, &pattern, sizeof value);
     if (isnan(value))
@@ -121,21 +86,24 @@ static bool report_float(int32_t pattern, uint64_t position, uint32_t channel,
                 position, channel, value);
 }
 
-// Finds the first invalid value in a chunk that has one.
-static bool report_misfit(const struct pcm_layout *layout, const struct pcm_source *source,
+// Names the first value from `position` on that does not fit. There must be one within `samples`.
+static bool refuse_misfit(const struct pcm_layout *layout, const struct pcm_source *source,
                           uint64_t position, size_t samples, struct failure *failure) {
+    const struct value_layout values = value_layout_of(layout);
     const uint32_t channels = layout->format.channels;
-    int32_t value = 0;
+    uint8_t unused[sizeof(int32_t)];
     size_t i = 0;
     while (i + 1 < samples * channels &&
-           load_values(layout, value_address(layout, source, position + i / channels, i % channels),
-                       1, &value))
+           values_convert(&values,
+                          value_address(layout, source, position + i / channels, i % channels), 1,
+                          unused))
         i++;
     position += i / channels;
     const uint32_t channel = i % channels;
-    value = pcm_load_value(value_address(layout, source, position, channel), layout->value_bytes);
+    const int32_t value =
+        load_value(value_address(layout, source, position, channel), layout->value_bytes);
     if (layout->type == FLACUDA_SAMPLE_FLOAT32)
-        return report_float(value, position, channel, failure);
+        return refuse_float_value(value, position, channel, failure);
     return fail(failure, FLACUDA_ERROR_ARGUMENT,
                 "sample %" PRIu64 " of channel %" PRIu32 " is %" PRId32
                 ", which does not fit in %" PRIu32 " bits",
@@ -143,23 +111,21 @@ static bool report_misfit(const struct pcm_layout *layout, const struct pcm_sour
 }
 
 // Interleaved samples are converted as one long plane.
-static bool convert_chunk(const struct pcm_layout *layout, const struct pcm_source *source,
-                          uint64_t position, size_t samples, uint8_t *pcm) {
-    const unsigned width = VALUE_BYTES(layout->format);
-    const uint32_t planes = layout->planar ? layout->format.channels : 1;
-    const size_t count = samples * layout->format.channels / planes;
-    int32_t values[CHUNK_SAMPLES * FLAC_MAX_CHANNELS];
-    for (uint32_t plane = 0; plane < planes; plane++) {
-        if (!load_values(layout, value_address(layout, source, position, plane), count, values))
-            return false;
-        WITH_CONSTANT_WIDTH(width, store_values, values, count, pcm + (size_t)plane * width,
-                            planes);
-    }
-    return true;
+static bool convert(const struct pcm_layout *layout, const struct pcm_source *source,
+                    uint64_t position, size_t samples, uint8_t *pcm) {
+    const struct value_layout values = value_layout_of(layout);
+    const uint32_t channels = layout->format.channels, plane_count = layout->planar ? channels : 1;
+    const uint8_t *planes[FLAC_MAX_CHANNELS];
+    for (uint32_t plane = 0; plane < plane_count; plane++)
+        planes[plane] = value_address(layout, source, position, plane);
+    return values_interleave(&values, planes, plane_count,
+                             layout->planar ? samples : samples * channels, pcm);
 }
 
 bool pcm_convert(const struct pcm_layout *layout, const struct pcm_source *source,
                  uint64_t position, size_t samples, uint8_t *pcm, struct failure *failure) {
+    // The search for a misfit goes value by value, so it is kept to this many samples.
+    enum { STEP_SAMPLES = 4096 };
     const size_t sample_bytes = SAMPLE_BYTES(layout->format);
     if (samples && pcm_layout_is_canonical(layout)) {
         memcpy(pcm, value_address(layout, source, position, 0), samples * sample_bytes);
@@ -169,10 +135,10 @@ bool pcm_convert(const struct pcm_layout *layout, const struct pcm_source *sourc
     const int rounding = fegetround();
     fesetround(FE_TONEAREST);
     bool ok = true;
-    for (size_t done = 0; ok && done < samples; done += CHUNK_SAMPLES) {
-        const size_t count = LESSER(samples - done, CHUNK_SAMPLES);
-        ok = convert_chunk(layout, source, position + done, count, pcm + done * sample_bytes) ||
-             report_misfit(layout, source, position + done, count, failure);
+    for (size_t done = 0; ok && done < samples; done += STEP_SAMPLES) {
+        const size_t count = LESSER(samples - done, STEP_SAMPLES);
+        ok = convert(layout, source, position + done, count, pcm + done * sample_bytes) ||
+             refuse_misfit(layout, source, position + done, count, failure);
     }
     fesetround(rounding);
     return ok;

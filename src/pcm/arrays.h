@@ -1,4 +1,5 @@
-// Turns the layouts that callers hold into canonical PCM.
+// The arrays of samples that callers of the library hold: their layout, and their way to canonical
+// PCM.
 #pragma once
 
 #include <string.h>
@@ -15,17 +16,17 @@ struct pcm_layout {
     uint32_t channel_mask;
 };
 
-// The plan checks the rate and the channels.
+// Checks the sample type and the depth. The encoder's plan checks the rate and the channels.
 bool pcm_layout_import(struct pcm_layout *layout, const flacuda_format *theirs,
                        struct failure *failure);
 
 // Whether the caller's bytes need neither converting nor checking.
 bool pcm_layout_is_canonical(const struct pcm_layout *layout);
 
-// A caller's samples. Interleaved ones use the first pointer alone.
+// A caller's samples. Interleaved samples use only the first pointer.
 struct pcm_source {
     const uint8_t *planes[FLAC_MAX_CHANNELS];
-    uint64_t position; // of the first, in its stream
+    uint64_t position; // of the first sample, in its stream
 };
 
 // `plane_stride` counts values, and matters only to a planar layout.
@@ -35,21 +36,3 @@ struct pcm_source pcm_source_at(const struct pcm_layout *layout, const void *pcm
 // Converts `samples` samples from `position` in the stream. Refuses a value that does not fit.
 bool pcm_convert(const struct pcm_layout *layout, const struct pcm_source *source,
                  uint64_t position, size_t samples, uint8_t *pcm, struct failure *failure);
-
-// As load_value, but for a caller's memory, which need not be aligned.
-PORTABLE int32_t pcm_load_value(const uint8_t *bytes, unsigned width) {
-    int16_t half;
-    int32_t word;
-    switch (width) {
-    case 1:
-        return (int8_t)bytes[0];
-    case 2:
-        memcpy(&half, bytes, sizeof half);
-        return half;
-    case 3:
-        return (int8_t)bytes[2] * 65536 + (bytes[1] << 8 | bytes[0]);
-    default:
-        memcpy(&word, bytes, sizeof word);
-        return word;
-    }
-}

@@ -1,4 +1,4 @@
-// How stored values become samples of a given depth, on the host and on the device.
+// Loads and checks one value at a time, on the host and on the device.
 #pragma once
 
 #include <string.h>
@@ -7,17 +7,27 @@
 
 static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "PCM is loaded in the host's order");
 
-// A signed, little-endian value of one to four bytes. One of two or four is aligned to its width.
+// A caller's values may lie at any address on the host. A GPU loads a word at once only where it is
+// aligned, so kernels are given no other.
+#ifdef __CUDACC__
+#define STORED
+#else
+#define STORED __attribute__((aligned(1), may_alias))
+#endif
+typedef int16_t STORED stored_int16;
+typedef int32_t STORED stored_int32;
+
+// A signed, little-endian value of one to four bytes.
 PORTABLE int32_t load_value(const uint8_t *bytes, uint32_t width) {
     switch (width) {
     case 1:
         return (int8_t)bytes[0];
     case 2:
-        return *(const int16_t *)bytes;
+        return *(const stored_int16 *)bytes;
     case 3:
         return (int8_t)bytes[2] * 65536 + (bytes[1] << 8 | bytes[0]);
     default:
-        return *(const int32_t *)bytes;
+        return *(const stored_int32 *)bytes;
     }
 }
 

@@ -4,6 +4,7 @@
 
 #include "decode.h"
 #include "pcm/arrays.h"
+#include "pcm/sample.h"
 #include "support.h"
 
 static flacuda_context *context;
@@ -66,7 +67,7 @@ static void check_conversion(float value, uint32_t bits, bool clip) {
     const double half = ldexp(1, (int)bits - 1);
     const unsigned width = VALUE_BYTES(layout.format);
     for (size_t i = 0; fits && i < COPIES; i++)
-        CHECK_THAT(pcm_load_value(pcm + i * width, width) ==
+        CHECK_THAT(load_value(pcm + i * width, width) ==
                        fmin(fmax(nearbyint(value * half), -half), half - 1),
                    "%a at %u bits", value, bits);
 }
