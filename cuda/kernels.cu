@@ -1,4 +1,5 @@
 // Every kernel, as one translation unit: the library embeds and loads a single module.
+// src/gpu/kernel_table.h lists them for the host.
 #include "encode/autocorrelation.cu"
 #include "encode/bit_writer.cu"
 #include "encode/crc.cu"

@@ -1,11 +1,11 @@
-// Where a thread stands, and what a warp's threads compute together.
+// What all kernels share: a thread's position in its launch, and sums across a warp's lanes.
 #pragma once
 
 #include "base/portable.h"
 #include "base/thread_group.h"
 
 #define KERNEL extern "C" __global__ void
-#define MEMBER __device__ __forceinline__
+#define MEMBER __device__ __forceinline__ // PORTABLE, for a member function
 
 constexpr uint32_t WHOLE_WARP = 0xFFFFFFFF;
 
@@ -41,7 +41,8 @@ template <typename T> PORTABLE T warp_min(T value) {
     return warp_fold(value, [](T a, T b) { return LESSER(a, b); });
 }
 
-// Returns `total` plus the earlier lanes' values, and adds all lanes' values to `total`.
+// An exclusive prefix sum that continues from `total`: returns `total` plus the earlier lanes'
+// values, and adds all lanes' values to `total`.
 template <typename T> PORTABLE T warp_prefix_sum(T &total, T value) {
     T through = value;
     UNROLLED

@@ -10,15 +10,16 @@ template <typename Sample> PORTABLE void count_bits(Sample &any, Sample &all, Sa
     all &= sample;
 }
 
-// A slice of 16-bit audio sums exactly in doubles too, which these GPUs multiply and add at twice
-// the rate of wide integers. Most others would take 16 times as long.
+// A slice of 16-bit audio sums exactly in doubles too. These GPUs multiply and add doubles at twice
+// the rate of 64-bit integers; on most others, doubles would take 16 times as long.
 #if __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
 constexpr bool FAST_DOUBLES = true;
 #else
 constexpr bool FAST_DOUBLES = false;
 #endif
 
-// Slides a window of registers over the slice, for audio of up to BITS bits.
+// Sums one slice of audio of up to BITS bits, STEP samples at a time. `window` keeps those samples,
+// and the MAX_ORDER before them, in registers.
 template <int BITS, int MAX_ORDER> PORTABLE void summarize_slice(const pass &pass) {
     constexpr bool IN_DOUBLES = FAST_DOUBLES && BITS <= 16 && MAX_ORDER <= QUICK_ORDER;
     using Sample = typename signal_source<BITS>::Sample;

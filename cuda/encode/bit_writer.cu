@@ -1,15 +1,16 @@
-// Selects each block's stereo mode and drafts its frame, all but the CRC-16. A warp takes one
-// block. Lanes OR their bits into zeroed words, so the zeros of a Rice code cost nothing.
+// The GPU's bit writer: selects each block's stereo mode and writes its frame, all but the CRC-16.
+// A warp takes one block, and a prefix sum of the strips' sizes tells each lane where to write.
+// Lanes OR their bits into zeroed words, so the zeros of a Rice code cost nothing.
 #include "frame_words.cuh"
 #include "rice.cuh"
 #include "variants.cuh"
 
-// A tile's stretch of the draft, in shared memory. Lanes write to words far apart, and in global
-// memory each of those updates would take a transaction of its own.
+// The words of the frame that one tile fills, gathered in shared memory. Lanes write to words far
+// apart, and in global memory each of those updates would take a transaction of its own.
 template <int BITS> struct tile_words {
     static constexpr uint32_t CAPACITY = TILE * (BITS + 1) / 32;
     uint32_t *const words;
-    const uint32_t first, count; // of the draft's words; none if they would not fit
+    const uint32_t first, count; // in the frame's words; count is 0 if they would not fit
 
     // Like put_short_codes, it starts with the word that holds the bit before `start`.
     MEMBER tile_words(uint32_t start, uint32_t end)
@@ -32,7 +33,8 @@ template <int BITS> struct tile_words {
     }
 };
 
-// A strip with one parameter and no code wider than a word, gathered into whole words.
+// The fast way to put a strip, a word at a time. It must have one parameter, and no code wider than
+// a word.
 PORTABLE void put_short_codes(uint32_t *words, uint32_t position, const uint32_t *folded,
                               uint32_t parameter) {
     uint32_t *word = words + (position - 1) / 32, pending = 0;
@@ -130,11 +132,11 @@ PORTABLE void put_subframe(uint32_t *words, uint32_t &position, residual_tiles<B
     put_residual(words, position, tiles, subframe->rice);
 }
 
-// Zeroes as much as the frame may take, to the end of a 16-byte quad.
+// Zeroes as many words as the frame may take, in whole quads.
 PORTABLE void clear_frame(const plan *plan, uint32_t *words, const subframe *block, uint32_t mode) {
     uint32_t bits = 8 * (FRAME_MAX_HEADER_BYTES + FRAME_CRC_BYTES);
     for (uint32_t channel = 0; channel < plan->format.channels; channel++)
-        bits += block[stored_signal(mode, channel)].size + block->samples; // see rice_estimate
+        bits += block[stored_signal(mode, channel)].size + block->samples; // may be an estimate
     for (uint32_t quad = lane_index(); quad < DIVIDE_UP(bits, 128); quad += WARP)
         ((uint4 *)words)[quad] = {};
     __syncwarp();

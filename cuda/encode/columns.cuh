@@ -1,4 +1,4 @@
-// What the kernels that run the model share: their columns of a pass's tables.
+// Where a slice or a subframe lies in a pass's tables.
 #pragma once
 
 #include "encode/model/fit.h"

@@ -1,10 +1,10 @@
-// Ends each draft with its CRC-16. A warp takes one frame.
+// Ends each frame with its CRC-16. A warp takes one frame.
 //
 // The CRC's polynomial is (x + 1)(x^15 + x + 1). The remainder by the first factor is a parity, and
 // the second is so sparse that a remainder by it takes a few shifts; together they give the CRC.
 #include "frame_words.cuh"
 
-// Folds the bits from x^15 up, since x^15 = x + 1. Each call removes 14 bits.
+// Shortens a polynomial by 14 bits and keeps its remainder, since x^15 = x + 1 modulo that factor.
 static __host__ __device__ constexpr uint32_t fold_bits(uint32_t polynomial) {
     return (polynomial & 0x7FFF) ^ polynomial >> 15 ^ polynomial >> 15 << 1;
 }
@@ -16,7 +16,7 @@ static __host__ __device__ constexpr uint32_t power_of_x(int exponent) {
     return power;
 }
 
-// Times x^EXPONENT, for a polynomial of up to 18 bits; the result has no more.
+// Multiplies a polynomial of up to 18 bits by x^EXPONENT, and shortens it to 18 bits again.
 template <int EXPONENT> PORTABLE uint32_t shifted(uint32_t polynomial) {
     constexpr uint32_t FACTOR = power_of_x(EXPONENT);
     uint32_t product = 0;
@@ -41,7 +41,7 @@ KERNEL __launch_bounds__(GROUP) crc(const pass pass) {
     uint32_t *words = frame_words_of(pass, pass.blocks[index]);
     const uint32_t bytes = pass.blocks[index].bytes - FRAME_CRC_BYTES, quads = bytes / 16;
 
-    // Lanes take turns at 16-byte quads, so that the last quad falls to the last lane.
+    // Lanes take turns at quads of words, starting so that the last quad falls to the last lane.
     uint32_t remainder = 0, parity = 0;
     for (uint32_t quad = (quads + lane_index()) % WARP; quad < quads; quad += WARP) {
         const uint4 got = ((const uint4 *)words)[quad];
@@ -56,6 +56,8 @@ KERNEL __launch_bounds__(GROUP) crc(const pass pass) {
     if (lane_index() != WARP - 1)
         return;
 
+    // Adding x^15 + x + 1 keeps that remainder and flips the parity. The bytes after the last whole
+    // quad go one at a time.
     uint32_t sum = (parity + __popc(remainder)) % 2 ? remainder ^ 0x8003 : remainder;
     for (uint32_t i = quads * 16; i < bytes; i++)
         sum = frame_crc16_add(sum, frame_byte(words, i));

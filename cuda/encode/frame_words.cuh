@@ -1,4 +1,5 @@
-// A frame's draft: its bits in 32-bit words, most significant first, zero until they are put.
+// A frame before it is packed: its bits in 32-bit words, most significant first. The words start as
+// zero and fields are ORed in, so lanes can write at once and in any order.
 #pragma once
 
 #include "encode/model/pass.h"

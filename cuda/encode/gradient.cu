@@ -1,4 +1,5 @@
-// The gradient of each subframe's Rice bits against its coefficients. A warp takes one subframe.
+// The gradient of each subframe's Rice bits with respect to its coefficients, for a refit (see
+// encode/model/refit.h). A warp takes one subframe.
 #include "columns.cuh"
 #include "encode/model/refit.h"
 #include "rice.cuh"

@@ -1,4 +1,5 @@
-// Finds each subframe's wasted bits, and fits it to its slices. A thread takes one subframe.
+// Finds each subframe's wasted bits, and makes its fit from its slices. A thread takes one
+// subframe.
 #include "columns.cuh"
 #include "warp.cuh"
 
@@ -28,7 +29,8 @@ KERNEL __launch_bounds__(GROUP) lpc_12(const pass pass) {
     lpc(pass, matrix, QUICK_ORDER);
 }
 
-// On the stack, a matrix of order 32 would make the driver set a gigabyte aside.
+// The matrix is in the pass's memory: on the stack, one of order 32 would make the driver set a
+// gigabyte aside.
 KERNEL __launch_bounds__(GROUP) lpc_any(const pass pass) {
     const int order = (int)pass.plan.analysis_order;
     lpc(pass, pass.matrices + (size_t)thread_index() * MATRIX_SIZE(order), order);

@@ -1,5 +1,5 @@
-// Measures each candidate's residual, finds its Rice partitions, and keeps the smallest. A warp
-// takes one subframe.
+// Computes each candidate's residual and Rice partitions, and keeps the candidate that gives the
+// smallest subframe. A warp takes one subframe.
 #include "columns.cuh"
 #include "rice.cuh"
 #include "variants.cuh"

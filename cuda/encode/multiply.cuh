@@ -1,4 +1,4 @@
-// The product that sums over samples are made of.
+// The multiply-add of the sums over samples, for each type that they are taken in.
 #pragma once
 
 #include "encode/model/real.h"

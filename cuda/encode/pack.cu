@@ -1,7 +1,8 @@
-// Packs the drafts, back to back, into the job's output.
+// Packs the frames, back to back, into the job's output.
 #include "frame_words.cuh"
 
-// Places each frame after those before it. One group takes them all.
+// Gives each frame its offset in the output, by a prefix sum of their sizes, and reports its size
+// to the host. One group takes them all.
 KERNEL __launch_bounds__(SCAN_GROUP) place_frames(const pass pass) {
     static_assert(SCAN_GROUP == WARP * WARP, "one warp adds up the warps' totals");
     __shared__ uint32_t warp_bytes[WARP];
@@ -27,7 +28,8 @@ KERNEL __launch_bounds__(SCAN_GROUP) place_frames(const pass pass) {
         *pass.output_bytes = total;
 }
 
-// A warp takes one frame, and stores whole, aligned 16-byte quads wherever it can.
+// Copies each frame from its words to its offset. A warp takes one frame, and stores aligned quads
+// of 16 bytes, with single bytes before and after them.
 KERNEL __launch_bounds__(GROUP) pack_frames(const pass pass) {
     const uint32_t index = warp_index(), lane = lane_index();
     if (index >= pass.block_count)
@@ -42,7 +44,8 @@ KERNEL __launch_bounds__(GROUP) pack_frames(const pass pass) {
     if (edge < (lane < 16 ? head : block.bytes))
         output[edge] = (uint8_t)frame_byte(words, edge);
 
-    // Picks four bytes from two words, from the head's offset on, and puts the first one lowest.
+    // For __byte_perm: takes the four bytes that start `head % 4` bytes into a pair of words, and
+    // puts them in memory's order.
     const uint32_t picker = 0x4567 - 0x1111 * (head % 4);
     for (uint32_t quad = lane; quad < quads; quad += WARP) {
         const uint32_t *from = words + head / 4 + 4 * quad;

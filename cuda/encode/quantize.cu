@@ -1,4 +1,5 @@
-// Turns each fit, refitted after the first round, into candidates. A thread takes one subframe.
+// Rounds each fit to candidates. From the second round of the search on, it refits first. A thread
+// takes one subframe.
 #include "columns.cuh"
 #include "encode/model/candidates.h"
 #include "encode/model/refit.h"

@@ -1,18 +1,20 @@
-// A subframe's residual, computed by a warp one tile at a time. It is cheaper to compute again in
-// each kernel that needs it than to store.
+// A subframe's residual, computed by a warp one tile at a time. A tile is a strip of consecutive
+// samples for each lane. Computing it again in each kernel that needs it is cheaper than storing
+// it.
 #pragma once
 
 #include "multiply.cuh"
 #include "signal_source.cuh"
 
-constexpr int STRIP = 16; // consecutive samples that one lane takes
+constexpr int STRIP = 16;
 constexpr int TILE = STRIP * WARP;
 
 template <typename T> struct __align__(16) four {
     T at[4];
 };
 
-// A warp's shared memory. Each lane's strip is padded, so that lanes read from different banks.
+// A warp's shared memory: a tile's samples, after those that its first are predicted from. Each
+// strip is padded, so that lanes read from different banks.
 template <int BITS> struct tile_memory {
     static constexpr int HISTORY_STRIPS = FLAC_MAX_LPC_ORDER / STRIP;
     four<typename signal_source<BITS>::Sample> strips[HISTORY_STRIPS + WARP][STRIP / 4 + 1];
@@ -21,7 +23,8 @@ template <int BITS> struct tile_memory {
 
 template <int BITS> struct residual_tiles {
     using Sample = typename signal_source<BITS>::Sample;
-    using Sum = std::conditional_t<BITS <= 16, int32_t, int64_t>; // the quantizer sees to that
+    // Up to 16 bits, study_order limits the precision so that a prediction fits 32 bits.
+    using Sum = std::conditional_t<BITS <= 16, int32_t, int64_t>;
 
     tile_memory<BITS> &memory;
     const signal_source<BITS> source;
@@ -55,7 +58,8 @@ template <int BITS> struct residual_tiles {
             into[i] = got.at[i];
     }
 
-    // Places outside the block get some of its samples: nothing uses them.
+    // Copies the tile at `start` to shared memory. Positions outside the block get samples from
+    // inside it, which nothing uses.
     MEMBER void load_tile(int start) {
         constexpr int QUADS = (FLAC_MAX_LPC_ORDER + TILE) / 4, TURNS = DIVIDE_UP(QUADS, WARP);
         typename signal_source<BITS>::words loaded[TURNS];
@@ -94,8 +98,8 @@ template <int BITS> struct residual_tiles {
         }
     }
 
-    // This lane's residuals in the tile at `start`, folded to unsigned. The warm-up, and places
-    // past the end, get 0.
+    // This lane's residuals in the tile at `start`, folded to unsigned. The warm-up samples, and
+    // positions past the block's end, get 0.
     MEMBER void fold(int start, uint32_t *folded) {
         load_tile(start);
         Sum predictions[STRIP] = {};

@@ -1,4 +1,4 @@
-// Rice partitions, as a warp chooses them and as its lanes walk them.
+// Rice partitions on a warp: their sums, their parameters and their sizes.
 #pragma once
 
 #include "encode/model/rice.h"
@@ -8,7 +8,7 @@ static_assert((int)MIN_PARTITION >= STRIP, "a strip crosses at most one boundary
 
 struct partitioning {
     uint32_t count, length;
-    uint32_t reciprocal; // 2^32 / length, rounded up: exact for any place in a block
+    uint32_t reciprocal; // 2^32 / length, rounded up: divides any position in a block exactly
 
     MEMBER partitioning(uint32_t samples, uint32_t order)
         : count(1u << order), length(samples >> order), reciprocal(UINT32_MAX / length + 1) {

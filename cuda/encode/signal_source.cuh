@@ -1,5 +1,5 @@
-// Stereo decorrelation and the removal of wasted bits, done as a signal is loaded: that costs less
-// than storing mid and side.
+// Loads a signal from the planes. Mid and side are computed, and wasted bits removed, on each load:
+// that costs less than storing them.
 #pragma once
 
 #include <type_traits>
@@ -18,7 +18,8 @@ template <int BITS> struct signal_source {
     };
 
     const int32_t *first, *second;
-    int32_t factors; // of a pair's halves, a byte each; or else of the second plane
+    // If PAIRED, the multipliers of a word's halves, a byte each. If not, the second plane's.
+    int32_t factors;
     uint32_t shift;
     bool has_second; // alike for all of a plan's signals, so that threads do not diverge
 
@@ -42,7 +43,8 @@ template <int BITS> struct signal_source {
         return mix(__ldg(first + t), PAIRED ? 0 : __ldg(second + t));
     }
 
-    // `t` is a multiple of 4. Loading is apart from mixing, so that many loads can be in flight.
+    // Loads four samples from `t`, a multiple of 4. Mixing is a separate call, so that many loads
+    // can be in flight.
     MEMBER words load(int32_t t) const {
         return {__ldg((const int4 *)(first + t)),
                 has_second ? __ldg((const int4 *)(second + t)) : int4{}};

@@ -3,7 +3,7 @@
 #include "encode/model/split.h"
 #include "variants.cuh"
 
-// A thread for each signal at each boundary.
+// Prices the blocks that could start at each granule. A thread takes one signal at one granule.
 PORTABLE void price(const pass &pass, const int order) {
     const uint32_t signals = pass.plan.signals, index = thread_index(), signal = index % signals;
     const uint32_t per_granule = pass.plan.min_block / SLICE, slice = index / signals * per_granule;
@@ -16,8 +16,8 @@ PORTABLE void price(const pass &pass, const int order) {
 
 KERNELS_BY_ORDER(price)
 
-// A warp for each span, with a lane for each length. It finds the cheapest path from each boundary
-// to the end, then follows the one from the start.
+// Finds the cheapest path from each granule to the span's end, then follows the one from its start.
+// A warp takes one span, with a lane for each length of block.
 KERNEL __launch_bounds__(GROUP) split(const pass pass) {
     static_assert((int)MAX_SPLIT_LENGTHS <= (int)WARP, "a lane prices one length");
     __shared__ uint64_t group_paths[WARPS_PER_GROUP][MAX_SPAN_GRANULES + 1];

@@ -1,4 +1,5 @@
-// From canonical PCM to planes of 32-bit words, with each span laid out as a single block.
+// From canonical PCM to planes of 32-bit words. Each span starts as a single block, which split.cu
+// may cut up.
 #include "encode/model/pass.h"
 #include "pcm/sample.h"
 #include "warp.cuh"

@@ -5,7 +5,7 @@
 #include "gpu/gpu.h"
 #include "gpu/kernel_table.h"
 
-// The table has one member for each call, under its documented name: `cuMemAlloc`, `cuEventRecord`.
+// The driver's calls, each under its documented name: `cuMemAlloc`, `cuEventRecord`.
 const struct cuda_driver *gpu_driver(const struct gpu *gpu);
 
 // Makes the GPU's context current, until the matching gpu_leave. The calls below need it.

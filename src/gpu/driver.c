@@ -60,7 +60,7 @@ bool driver_check(const struct cuda_driver *driver, CUresult result, const char 
                 action, text, result);
 }
 
-// The library is never unloaded: it runs threads of its own.
+// The library is never unloaded: it has threads of its own.
 static bool load(struct cuda_driver *driver, struct failure *failure) {
     const char *reason;
     void *library = library_load("libcuda.so.1", &reason);

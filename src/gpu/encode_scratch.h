@@ -1,13 +1,14 @@
-// Fits a pass into a lane's device memory.
+// Lays the encoder's tables for one pass out in scratch memory on the device.
 #pragma once
 
 #include "encode/model/pass.h"
 #include "gpu/driver.h"
 
-// The size of a pass of so many spans. `with_pcm` sets room aside for a copy of their PCM.
+// The scratch memory that a pass of so many spans needs. `with_pcm` adds room for a copy of their
+// PCM.
 size_t encode_scratch_bytes(const struct plan *plan, bool with_pcm, uint32_t spans);
 
-// The most spans that a pass of this size may have.
+// The most spans that a pass may have in so much scratch memory.
 uint32_t encode_scratch_span_capacity(const struct plan *plan, bool with_pcm, size_t bytes);
 
 // The room for the PCM of so many spans, gaps between their segments included.

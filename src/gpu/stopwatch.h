@@ -1,4 +1,4 @@
-// Times the stages on one stream by CUDA events. The GPU's context is current in every call.
+// Times the stages on one CUDA stream, by events. The GPU's context is current in every call.
 #pragma once
 
 #include "gpu/device.h"
@@ -12,7 +12,7 @@ struct stopwatch {
     CUstream stream;
     CUevent events[STOPWATCH_MARKS];
     enum gpu_stage stages[STOPWATCH_MARKS];
-    int marks;
+    int marks; // events that are recorded and not yet read
     double seconds[GPU_STAGE_COUNT];
 };
 

@@ -1,5 +1,5 @@
-// Each SIMD routine against its plain twin, on seeded cases: two workspaces take the same blocks,
-// and the tables that each routine fills must be equal to the bit.
+// Each SIMD routine against its plain version, on seeded cases: two workspaces take the same
+// blocks, and the tables that each routine fills must be equal to the bit.
 #include "backend/cases.h"
 #include "check.h"
 #include "encode/cpu/workspace.h"
@@ -24,7 +24,7 @@ static void compare_split(struct twins *twins, const uint8_t *pcm, uint32_t samp
 
 static void compare_subframe(const struct twins *twins, size_t i) {
     const struct subframe *plain = &twins->plain.subframes[i], *simd = &twins->simd.subframes[i];
-    CHECK(plain->wasted == simd->wasted && plain->guess == simd->guess);
+    CHECK(plain->wasted == simd->wasted && plain->price == simd->price);
     if (plain->searching)
         for (size_t row = 0; row < FIT_ROWS(twins->plain.plan.analysis_order); row++)
             CHECK_THAT(twins->plain.fit[row * MAX_LANES + i] ==

@@ -1,10 +1,10 @@
-// Writes a frame's bits.
+// The CPU's bit writer: a frame's bits, most significant first.
 #pragma once
 
 #include "encode/model/rice.h"
 #include "format/crc.h"
 
-// Between calls, fewer than 8 bits wait in the low end of `bits`, and are already stored at `next`.
+// Between calls, the low `count` bits of `bits` are an unfinished byte, already stored at `next`.
 struct bit_writer {
     uint8_t *next;
     uint64_t bits;
@@ -12,9 +12,12 @@ struct bit_writer {
 };
 
 enum { MAX_PUT_BITS = 56 };
+static_assert(MAX_PUT_BITS + 7 < 64, "a value fits beside an unfinished byte");
 
-// `value` fits `width`, which is from 1 to MAX_PUT_BITS. Always stores 8 bytes, to spare a branch.
+// Always stores 8 bytes at `next`, which spares a branch.
 PORTABLE void put_bits(struct bit_writer *out, uint64_t value, uint64_t width) {
+    assert(out->count < 8);
+    assert(width >= 1 && width <= MAX_PUT_BITS && value >> width == 0);
     out->bits = out->bits << width | value;
     out->count += width;
     const uint64_t bytes = __builtin_bswap64(out->bits << (64 - out->count));
@@ -24,16 +27,20 @@ PORTABLE void put_bits(struct bit_writer *out, uint64_t value, uint64_t width) {
 }
 
 PORTABLE void put_signed(struct bit_writer *out, int64_t value, uint32_t width) {
+    assert(value >> (width - 1) == 0 || value >> (width - 1) == -1);
     put_bits(out, (uint64_t)value & ((UINT64_C(1) << width) - 1), width);
 }
 
 PORTABLE void put_rice(struct bit_writer *out, uint32_t folded, uint32_t parameter) {
+    enum { ZEROS = 24 }; // a long quotient goes out so many at a time
+    static_assert(MAX_PUT_BITS - ZEROS > RICE_WIDE_MAX, "what is left holds rice_code");
     uint64_t width = rice_width(folded, parameter);
-    for (; width > MAX_PUT_BITS; width -= 24)
-        put_bits(out, 0, 24);
+    for (; width > MAX_PUT_BITS; width -= ZEROS)
+        put_bits(out, 0, ZEROS);
     put_bits(out, rice_code(folded, parameter), width);
 }
 
+// Puts two codes at a time where they fit, which halves the stores.
 PORTABLE void put_partition(struct bit_writer *out, const uint32_t *folded, const uint32_t *end,
                             uint32_t parameter) {
     for (; folded + 1 < end; folded += 2) {

@@ -1,4 +1,4 @@
-// Exact sums of products over samples: a slice's lag sums, and a refit's derivatives.
+// Exact sums of products over samples: a slice's lag sums, and a refit's gradient.
 #pragma once
 
 #include <math.h>
@@ -35,8 +35,9 @@ static void correlate_exactly(const double *factors, const double *signal, uint3
             correlate_lags(factors, signal - first, samples, scale, sums + first, 11);
 }
 
-// Adds to lags 0 to `order` for up to SLICE factors, which are zero up to the next whole vector.
-// Where a product's bits would overflow a double's, the factors go in two halves.
+// Adds the sum of factors[t] * signal[t - k] to sums[k], for k from 0 to `order`. There are up to
+// SLICE factors, padded with zeros to a whole vector. Where a sum could need more than a double's
+// 53 bits, the factors are split into high and low halves.
 static void correlate(const double *factors, const double *signal, uint32_t samples,
                       uint32_t product_bits, uint32_t order, int64_t *sums) {
     enum { SLICE_BITS = 8, HALF = 1 << 13 };
@@ -70,8 +71,7 @@ static struct bit_usage find_bit_usage(const double *signal, uint32_t samples) {
     return (struct bit_usage){(uint32_t)any, (uint32_t)all, (all >= 0) | (any < 0) << 1};
 }
 
-// Copies signal[from] to signal[to - 1], shifted down for analysis, and returns the step of the
-// copy.
+// Copies signal[from] to signal[to - 1], shifted down to ANALYSIS_BITS. Returns 2^shift.
 static int64_t copy_narrowed(const double *signal, int from, int to, double *copy) {
     uint32_t magnitudes = 0;
     for (int t = from; t < to; t++)

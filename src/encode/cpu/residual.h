@@ -9,17 +9,18 @@ enum { STRIP = 32 }; // residuals that are computed and summed together
 
 typedef uint32_t folded_vector __attribute__((vector_size(4 * LANES)));
 
-// A predictor, scaled so that the nearest integer to sample + bias + the coefficients' products is
-// the residual. Those sums are multiples of half the predictor's step, and below 2^53 such halves.
+// A predictor, negated and scaled so that the residual is the nearest integer to sample + bias +
+// the sum of coefficient * earlier sample. That sum is a multiple of half the predictor's step, and
+// less than 2^53 such halves, so it is exact in a double.
 struct filter {
     double coefficients[FLAC_MAX_LPC_ORDER];
     double bias; // the prediction is rounded down, so the residual is rounded up
     size_t order;
 };
 
-// Folds one strip of residuals into `folded`, and returns them summed lane by lane. If `masked`,
-// only samples from `first` up to `end` count. A value that no residual may have leaves high bits
-// in `overflow`.
+// Computes one strip of residuals, folds them to unsigned into `folded`, and returns their sum in
+// each lane. If `masked`, those before `first` or from `end` on become 0. A residual that is too
+// large for FLAC sets bits above the 32nd in `overflow`.
 PORTABLE real_bits fold_strip(const double *signal, const struct filter *filter, uint32_t *folded,
                               real_bits *overflow, const bool masked, int first, int end) {
     real sums[STRIP / LANES];
@@ -69,7 +70,8 @@ static bool fold_residual(const struct predictor *predictor, const double *signa
     return FOLD_LANES(overflow, |) >> 32 == 0;
 }
 
-// Estimates one partition order, and returns its bits.
+// Chooses the parameters of one partition order from its partitions' sums, and returns their
+// estimated bits.
 static uint32_t estimate_partitions(const double *sums, uint32_t partition_order, uint32_t samples,
                                     uint32_t warm_up, int32_t max_parameter, int32_t *parameters) {
     const uint32_t partitions = 1u << partition_order;

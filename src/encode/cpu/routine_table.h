@@ -1,4 +1,4 @@
-// Gathers the routines for the instruction set that the including file is compiled for.
+// The table of routines, which each isa_*.c compiles with the flags of its instruction set.
 #pragma once
 
 #include "encode/cpu/routines.h"

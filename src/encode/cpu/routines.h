@@ -1,20 +1,21 @@
-// The CPU stages that vectorize. Each is written once, over model/real.h, and compiled for every
-// instruction set; all versions give the same results.
+// The CPU encoder's routines that vectorize. Each is written once, over model/real.h, and compiled
+// for every instruction set; all versions give the same results.
 //
-// Signals are doubles, in which every sum of a prediction is exact, even for 33-bit samples.
+// Signals are held as doubles, in which every sum of a prediction is exact, even for 33-bit
+// samples.
 #pragma once
 
 #include "encode/cpu/cpu.h"
 #include "encode/model/subframe.h"
 
 enum {
-    // Subframes that are solved side by side. It is a multiple of every LANES, and holds all of a
-    // block's signals.
+    // Subframes, or slices, are solved this many at a time.
     MAX_LANES = 8,
-    // A signal or a residual has this many finite values before and after it, and is aligned to 64
-    // bytes.
+    // Vectors may reach this many values before and after a signal or a residual, so those exist
+    // and are finite. Signals and residuals are aligned to 64 bytes.
     MARGIN = 64,
 };
+static_assert((int)MAX_LANES >= (int)FLAC_MAX_CHANNELS, "a block's signals are solved together");
 
 // MAX_LANES columns, side by side. See struct column.
 struct columns {
@@ -27,14 +28,14 @@ struct cpu_routines {
     void (*unpack)(const struct plan *plan, const uint8_t *pcm, uint32_t samples, double *signals,
                    size_t pitch);
 
-    // Writes one column's summary, but for the weight, of up to SLICE samples.
+    // Writes the summary of up to SLICE samples to one column. weigh_slices completes it.
     struct bit_usage (*summarize_slice)(const double *signal, uint32_t samples, bool starts_block,
                                         uint32_t bits, uint32_t order, struct columns slice);
-    // The sums of derivative * sample, for lags 1 to `order`, of a predicted subframe.
+    // The sums of huber_derivative * sample, for lags 1 to `order`, of a predicted subframe.
     void (*sum_gradient)(const struct subframe *subframe, const double *signal,
                          const uint32_t *residual, uint32_t order, int64_t *sums);
 
-    // The model's functions of the same names, for MAX_LANES columns.
+    // The model's weigh_slice, price_blocks, fit_block, refit and propose, for MAX_LANES columns.
     void (*weigh_slices)(const struct plan *plan, struct columns slice);
     void (*price_blocks)(const struct plan *plan, uint32_t signal, struct columns slice,
                          size_t place_step, const double *samples_left, struct columns prices);
@@ -51,8 +52,8 @@ struct cpu_routines {
                         const struct predictor *predictor, const double *signal, uint32_t *residual,
                         struct rice_coding *rice);
 
-    // Writes a frame from a block's subframes, and returns its length. It may scribble on the 8
-    // bytes after that.
+    // Writes a frame from a block's subframes, and returns its length. It may overwrite the 8 bytes
+    // after the frame.
     uint32_t (*write_frame)(const struct plan *plan, uint64_t position,
                             const struct subframe *block, const double *signals, size_t pitch,
                             uint32_t *const *residuals, uint8_t *frame);

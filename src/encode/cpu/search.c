@@ -1,4 +1,4 @@
-// Finds the smallest form of each subframe in a batch of blocks.
+// Finds the smallest form of each subframe in a few blocks, MAX_LANES subframes at a time.
 #include "encode/cpu/workspace.h"
 #include "encode/model/refit.h"
 

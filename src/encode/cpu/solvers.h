@@ -1,4 +1,4 @@
-// Runs the model's solvers over a batch of columns, a vector at a time.
+// Applies the model's solvers to MAX_LANES columns, a vector at a time.
 #pragma once
 
 #include "encode/cpu/routines.h"
@@ -6,8 +6,11 @@
 #include "encode/model/refit.h"
 #include "encode/model/split.h"
 
-// Runs `call` for each vector of a batch, with `lane` its first column. The default order gets
-// code of its own, in which the model's loops have constant bounds.
+static_assert(MAX_LANES % LANES == 0, "the columns are whole vectors");
+
+// Makes `call` for each vector of the columns, with `lane` set to its first column and `order` to
+// the plan's. The default order gets code of its own, in which the model's loops have constant
+// bounds.
 #define FOR_EACH_VECTOR(plan, call)                                                                \
     for (size_t lane = 0; lane < MAX_LANES; lane += LANES) {                                       \
         if ((plan)->analysis_order == QUICK_ORDER) {                                               \

@@ -3,8 +3,8 @@
 
 #include "encode/cpu/workspace.h"
 
-// A signal's slices lie in one table for each place in a granule (the plan's min_block), with a
-// column for each granule. So neighbouring lanes price blocks from neighbouring boundaries.
+// A signal has a table for the first slice of each granule, one for the second, and so on, with a
+// column for each granule. So neighbouring lanes price blocks that start at neighbouring granules.
 static struct columns span_slice(const struct workspace *workspace, size_t signal, size_t slice) {
     const struct plan *plan = &workspace->pricing;
     const size_t per_granule = plan->min_block / SLICE;
@@ -60,6 +60,7 @@ void split_span(struct workspace *workspace, const uint8_t *pcm, uint32_t sample
                 (struct columns){workspace->prices + signal * signal_step + first, stride});
     }
 
+    // The cheapest path from each granule, working back from the end of the span.
     uint64_t *paths = workspace->paths;
     paths[granules] = 0;
     for (uint32_t start = granules; start-- > 0;) {

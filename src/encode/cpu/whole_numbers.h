@@ -8,8 +8,9 @@ PORTABLE real_mask nearest_integers(real x) {
     return (real_mask)(bits_of(x + ROUNDER) - bits_of(real_of(ROUNDER)));
 }
 
+// FOLD_LANES(x, op) combines a vector's lanes with an operator. It may change `x`.
 #if LANES == 8
-// Compilers make one shuffle of this. They share no built-in for it before GCC 12.
+// Compilers turn this into one shuffle. GCC before 12 lacks the built-in that Clang has for it.
 #define SWAP_LANES(x, distance)                                                                    \
     ((__typeof__(x)){x[0 ^ (distance)], x[1 ^ (distance)], x[2 ^ (distance)], x[3 ^ (distance)],   \
                      x[4 ^ (distance)], x[5 ^ (distance)], x[6 ^ (distance)], x[7 ^ (distance)]})

@@ -8,7 +8,7 @@ struct workspace {
     const struct cpu_routines *routines;
     void *memory; // holds all that the pointers below point to
 
-    // For a batch of subframes.
+    // For the MAX_LANES subframes that are searched together.
     struct subframe *subframes;
     size_t pitch; // from one signal to the next
     double *signals;
@@ -21,18 +21,19 @@ struct workspace {
     uint64_t *paths;
 };
 
-// Readies the workspace, which starts all zero but for its routines. False if out of memory.
+// Lays the workspace out for a plan. Before the first call it is all zero but for its routines.
+// False if out of memory.
 bool workspace_prepare(struct workspace *workspace, const struct plan *plan);
 void workspace_release(struct workspace *workspace);
 
 // Makes one column's slice empty, so that it adds nothing to a block.
 void clear_slice(struct columns slice, uint32_t order);
 
-// Sets `paths` for the span, so that path_first_length(paths[i]) is the length of the block that
-// starts at boundary i, both counted in the plan's min_block.
+// Chooses a span's blocks: path_first_length(paths[i]) becomes the length, in granules, of a block
+// that starts at granule i.
 void split_span(struct workspace *workspace, const uint8_t *pcm, uint32_t samples);
 
 // Fills the subframes, signals and residuals for blocks of these lengths, back to back in `pcm`.
-// Their signals fit one batch.
+// Together they have at most MAX_LANES signals.
 void search_blocks(struct workspace *workspace, const uint8_t *pcm, const uint32_t *lengths,
                    uint32_t count);

@@ -1,4 +1,4 @@
-// Decides which predictors a subframe measures on its samples.
+// Chooses a subframe's candidates: the few predictors that are worth measuring on its samples.
 #pragma once
 
 #include "encode/model/quantizer.h"
@@ -11,7 +11,8 @@ PORTABLE bool same_predictor(const struct predictor *a, const struct predictor *
     return same;
 }
 
-// Keeps the predictor that was just built in the subframe's next free place, unless it is no news.
+// Adds the predictor that was just built, after the last candidate, to the list. It is left out if
+// it repeats a candidate or the best so far, or if the block is too short for its order.
 PORTABLE void keep_candidate(struct subframe *subframe) {
     const struct predictor *fresh = &subframe->candidates[subframe->candidate_count];
     bool known =
@@ -22,7 +23,8 @@ PORTABLE void keep_candidate(struct subframe *subframe) {
     subframe->candidate_count += !known && fresh->order < subframe->samples;
 }
 
-// Offers the predictor on the quantizer of `key` to each wanted lane, and returns its error.
+// Rounds `ideal` with the quantizer of `key`, and makes that a candidate in each wanted lane.
+// Returns its squared error.
 PORTABLE real offer_lpc(const struct plan *plan, struct subframe *subframes, real_mask wanted,
                         struct column fit, const real *ideal, real key, const int order) {
     const struct quantizer quantizer = quantizer_of_key(key);
@@ -41,7 +43,7 @@ PORTABLE real offer_lpc(const struct plan *plan, struct subframe *subframes, rea
             magnitudes |= coefficient < 0 ? ~coefficient : coefficient;
             used = coefficient ? i + 1 : used;
         }
-        // Rounding may have left room to spare.
+        // Store the fewest bits that hold the rounded coefficients, unless the precision is set.
         int32_t precision = plan->precision ? (int32_t)LANE(quantizer.precision, lane) : 2;
         while (magnitudes >> (precision - 1))
             precision++;
@@ -53,7 +55,8 @@ PORTABLE real offer_lpc(const struct plan *plan, struct subframe *subframes, rea
     return error;
 }
 
-// Fixed predictor n extends the polynomial through the last n samples: signed binomials.
+// FLAC's fixed predictor of order n extends the polynomial through the last n samples, so its
+// coefficients are binomial coefficients with alternating signs.
 PORTABLE int32_t fixed_coefficient(int order, int lag) {
     int32_t coefficient = -1;
     for (int i = 1; i <= lag; i++)
@@ -70,8 +73,9 @@ PORTABLE void offer_fixed(struct subframe *subframe, int order) {
     keep_candidate(subframe);
 }
 
-// Offers the fixed predictors that look best, if they come near `rival_bits`, the price of the best
-// LPC one. They win where the residual is sparse, which a covariance cannot see; hence the margins.
+// Makes candidates of the cheapest fixed predictors, if they come near `rival_bits`, the price of
+// the best LPC one. They win where most residuals are zero, which a covariance cannot show, so the
+// margins are wide: 1/8 bit a sample behind the rival, and 5/8 behind the best fixed one.
 PORTABLE void propose_fixed(const struct plan *plan, struct subframe *subframes,
                             struct subframe_shape shape, struct column fit, real rival_bits,
                             const int order) {
@@ -103,7 +107,7 @@ PORTABLE void propose_fixed(const struct plan *plan, struct subframe *subframes,
                 offer_fixed(&subframes[lane], fixed);
 }
 
-// Turns `ideal` from the least-squares predictor into the lattice's, of the order that looks best.
+// Replaces `ideal`, the least-squares predictor, with the lattice's, of the cheapest order.
 PORTABLE void lattice_predictor(const struct plan *plan, struct subframe_shape shape,
                                 struct column fit, real *ideal, const int order) {
     real orders[MAX_ORDERS_TRIED], filter[FLAC_MAX_LPC_ORDER + 1];
@@ -122,7 +126,8 @@ PORTABLE void lattice_predictor(const struct plan *plan, struct subframe_shape s
 
 enum candidate_source { FROM_COVARIANCE, FROM_FLOORED_COVARIANCE, FROM_LATTICE, SOURCE_COUNT };
 
-// Fills the candidates of each lane's subframe. After a refit, only the fit itself has any news.
+// Fills the candidates of each lane's subframe. A refit changes only the fit's coefficients, so
+// after one the other sources would repeat themselves, and are skipped.
 PORTABLE void propose(const struct plan *plan, struct subframe *subframes, struct column fit,
                       bool refitted, const int order) {
     const struct subframe_shape shape = shape_of(subframes);
@@ -139,7 +144,8 @@ PORTABLE void propose(const struct plan *plan, struct subframe *subframes, struc
             ideal[i] = ldl_get(fit, i + 1, 0);
         if (source == FROM_LATTICE)
             lattice_predictor(plan, shape, fit, ideal, order);
-        // A residual takes a bit however small it is, so a near-perfect fit may be overpaying.
+        // A residual takes at least a bit, so a near-perfect fit may spend coefficients on accuracy
+        // that saves nothing. Such a fit is priced again with a floor under its error.
         if (source == FROM_FLOORED_COVARIANCE)
             error_floor = real_max(2e-14 * column_get(fit, FIT_ENERGY), shape.samples * (1.0 / 16));
         const real_mask wanted = source == FROM_FLOORED_COVARIANCE
@@ -153,7 +159,8 @@ PORTABLE void propose(const struct plan *plan, struct subframe *subframes, struc
         ROLLED
         for (uint32_t i = 0; i < shortlisted; i++) {
             const real error = offer_lpc(plan, subframes, wanted, fit, ideal, keys[i], order);
-            // Unlike a fixed predictor's, this prediction is rounded down, which adds to the error.
+            // An LPC prediction is rounded down to an integer, which adds to its error. A fixed one
+            // is exact.
             const real bits = error_bits(error + 0.5 * column_get(fit, FIT_WEIGHT), shape.samples) +
                               quantizer_of_key(keys[i]).order * (shape.bits + 8);
             rival_bits = real_if(wanted, real_min(bits, rival_bits), rival_bits);

@@ -1,20 +1,21 @@
-// From a slice's lag sums to a block's weighted covariance matrix, and its factor.
+// From a slice's lag sums to a block's weighted covariance matrix, and its LDL decomposition.
 //
-// Entry (i, j) of the covariance is the sum of x[t - i] * x[t - j] over the predicted samples t.
-// Column 0 is the lag sums. Each step down a diagonal moves the range back by one sample, which
-// adds a product at its head and drops one at its tail. So no window is needed, and a slice is
-// summed up by its lag sums and the samples at its edges.
+// Entry (i, j) of the covariance is the sum of x[t - i] * x[t - j] over the predicted samples t,
+// which are called targets. Column 0 is the lag sums. Each step down a diagonal moves the range
+// back by one sample, which adds a product at its head and drops one at its tail. So no window is
+// needed, and a slice is summed up by its lag sums and the samples at its edges.
 #pragma once
 
-#include "encode/model/real.h"
+#include "encode/model/column.h"
 #include "encode/model/subframe.h"
 
 // A symmetric matrix is stored as its lower triangle, row by row.
 #define AT(row, col) ((row) * ((row) + 1) / 2 + (col))
 #define MATRIX_SIZE(order) AT((order) + 1, 0)
 
-// The rows of a slice's summary. Head and tail run backwards from the sample before the first
-// predicted one, and from the last.
+// The rows of a slice's summary: the number of targets; the weight and its share of the bits (see
+// weigh_slice); the lag sums from lag 0; and the samples at the edges. The head goes backwards from
+// the sample before the first target, and the tail from the last target.
 enum { SLICE_TARGETS, SLICE_WEIGHT, SLICE_LOG_SCALE, SLICE_LAGS };
 #define SLICE_HEAD(order) (SLICE_LAGS + (order) + 1)
 #define SLICE_TAIL(order) (SLICE_HEAD(order) + (order))
@@ -23,7 +24,8 @@ enum { SLICE_TARGETS, SLICE_WEIGHT, SLICE_LOG_SCALE, SLICE_LAGS };
 // A slice with wider samples is analysed shifted down, so that its lag sums fit 64 bits.
 enum { ANALYSIS_BITS = 27 };
 
-// `magnitudes` is the OR of the samples, with the negative ones complemented.
+// How far to shift a slice down. `magnitudes` is the OR of its samples, with the negative ones
+// complemented.
 PORTABLE uint32_t analysis_shift(uint32_t magnitudes) {
     uint32_t shift = 0;
     while (magnitudes >> (ANALYSIS_BITS - 1) >> shift)
@@ -31,17 +33,22 @@ PORTABLE uint32_t analysis_shift(uint32_t magnitudes) {
     return shift;
 }
 
-// The first sample that a slice predicts, or `samples` if none. A block's first samples have no
-// history, and a stub of a slice would fit perfectly and so outweigh the rest of its block.
+// A slice's first target, or `samples` if it has none. A block's first samples have nothing before
+// them to predict from. A very short last slice is left out: it would be fitted almost perfectly,
+// and so outweigh the rest of its block.
 PORTABLE uint32_t slice_first_target(uint32_t samples, bool starts_block, uint32_t order) {
     if (starts_block)
         return LESSER(order, samples);
     return samples < 48 ? samples : 0;
 }
 
-// Eliminates the history, one lag at a time, from the prediction error. Afterwards (i, i) is the
-// energy that lag i adds to the earlier ones, (i, j) is how much of lag j's it repeats, (i, 0) is
-// its best coefficient in that orthogonal basis, and (0, 0) is the error at the full order.
+// Decomposes the lags' covariance as L D L^T in place, which makes each lag orthogonal to the lower
+// ones, and solves for the predictor in that basis. Afterwards, for lags i > j > 0:
+//   (i, i) is D: the energy of lag i that the lower lags do not explain
+//   (i, j) is L: how much of orthogonal lag j is in lag i
+//   (i, 0) is the best coefficient of orthogonal lag i, which is the same at every order
+//   (0, 0) is the squared error at the full order
+// So a predictor g in that basis has the error (0, 0) + the sum of (i, i) * ((i, 0) - g[i])^2.
 PORTABLE void ldl_decompose(real *matrix, const int order) {
     const real energy = matrix[0];
     UNROLLED
@@ -91,7 +98,7 @@ PORTABLE void add_slice_steps(real *steps, struct column slice, real weight, con
     }
 }
 
-// `matrix` may be `steps` itself.
+// Adds up the steps down each diagonal. `matrix` may be `steps` itself.
 PORTABLE void matrix_from_steps(real *matrix, const real *steps, const int order) {
     UNROLLED
     for (int i = 0; i <= order; i++) {
@@ -105,23 +112,26 @@ PORTABLE void matrix_from_steps(real *matrix, const real *steps, const int order
 PORTABLE void clear_matrix(real *matrix, const int order) {
     UNROLLED
     for (int i = 0; i < MATRIX_SIZE(order); i++)
-        matrix[i] = real_of(-0.0); // the zero that a compiler may skip adding
+        matrix[i] = real_of(-0.0); // x + -0.0 is always x, so the first addition is free
 }
 
-// A quarter of a step squared: no Rice code gets cheaper below this variance.
+// No Rice code gets cheaper below this variance: that of errors of half the samples' step.
 PORTABLE double variance_floor(struct bit_usage usage) {
     return 0.25 * (double)(UINT64_C(1) << 2 * wasted_bits(usage));
 }
 
 // Rice coding pays for the logarithm of the error, so a fit must not favour the loud slices: each
-// is weighted by the inverse of its own error. SLICE_WEIGHT comes in holding the variance_floor.
+// is weighted by the inverse of the variance that its own best predictor leaves. SLICE_WEIGHT comes
+// in holding the variance_floor. SLICE_LOG_SCALE gets the bits that the weight hides from a price,
+// so that they can be added back.
 PORTABLE void weigh_slice(struct column slice, const int stored_order) {
     const int order = LESSER(stored_order, (int)QUICK_ORDER);
     real matrix[MATRIX_SIZE(QUICK_ORDER)];
     clear_matrix(matrix, order);
     add_slice_steps(matrix, slice, real_of(1), order, stored_order);
     matrix_from_steps(matrix, matrix, order);
-    // Where a sound is cut off, zero predicts the silence perfectly and must not outvote the rest.
+    // Where a sound stops just before a slice, a predictor of zeros fits the silence perfectly and
+    // would win a huge weight. So history that is far louder than the targets counts as error.
     const real cut_off = real_max(matrix[AT(order, order)] - 2 * matrix[0], real_of(0));
     ldl_decompose(matrix, order);
 
@@ -132,10 +142,10 @@ PORTABLE void weigh_slice(struct column slice, const int stored_order) {
     column_set(slice, SLICE_LOG_SCALE, 0.5 * targets * real_log2(variance));
 }
 
-// What a run of slices adds up to, beside its matrix.
+// What a block's slices add up to, beside its matrix.
 struct block_totals {
     real targets;
-    real weight;    // of all its targets
+    real weight;    // the sum over its targets
     real log_scale; // the bits that the weights took out of the errors
 };
 

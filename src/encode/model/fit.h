@@ -1,9 +1,11 @@
-// A block's fit: the factor of its covariance, from which every predictor is priced and rounded.
+// A subframe's fit: the LDL decomposition of its weighted covariance. Every predictor is rounded
+// and priced from it. A price is a size in bits that is worked out without touching the samples.
 #pragma once
 
 #include "encode/model/covariance.h"
 
-// The rows of a fit.
+// The rows of a fit: the targets' weighted energy; the sum of their weights; the matrix as
+// ldl_decompose leaves it; and the lattice's reflection coefficients, if the plan uses them.
 enum { FIT_ENERGY, FIT_WEIGHT, FIT_LDL };
 #define FIT_REFLECTIONS(order) (FIT_LDL + MATRIX_SIZE(order))
 #define FIT_ROWS(order) (FIT_REFLECTIONS(order) + (order))
@@ -12,13 +14,14 @@ PORTABLE real ldl_get(struct column fit, int row, int col) {
     return column_get(fit, FIT_LDL + AT(row, col));
 }
 
-// An error of `error` makes so many samples cost this, give or take a constant.
+// The bits that so many residuals take if their squared error is `error`, less a constant that is
+// the same for all predictors of a subframe.
 PORTABLE real error_bits(real error, real samples) {
     return 0.5 * samples * real_log2(real_clamp(error, 1e-30, 1e60));
 }
 
 // The shift at which one more bit in each coefficient would save as much as it costs. `history` is
-// the sum of the factor's diagonal: rounding to a step s adds history * s^2 / 12 to the error.
+// the sum of D: rounding to a step s adds history * s^2 / 12 to the error.
 PORTABLE real balanced_shift(real history, real error, real samples, real order) {
     return error_bits(samples * history / (12 * order * error), real_of(1));
 }
@@ -29,15 +32,15 @@ PORTABLE real order_bits(real bits, real precision) {
     return bits + precision - (double)TYPICAL_RESIDUAL_BITS;
 }
 
-// The same before any coefficient is known.
+// order_bits at the likely precision, for use before any coefficient is known.
 PORTABLE real bits_per_order(real history, real error, real samples, real bits, const int order) {
     const real shift = balanced_shift(history, error, samples, real_of(order));
     return order_bits(bits, real_clamp(shift + 2, 3, 12));
 }
 
-// A subframe's size in bits, from its factored matrix alone.
-PORTABLE real guess_size(const real *ldl, struct block_totals totals, real energy, real samples,
-                         real bits, const int order) {
+// Prices a subframe at its best order, from its decomposed matrix.
+PORTABLE real price_subframe(const real *ldl, struct block_totals totals, real energy, real samples,
+                             real bits, const int order) {
     enum { TYPICAL_HEADERS = 27 };
     real history = real_of(0), error = ldl[0];
     UNROLLED
@@ -60,7 +63,7 @@ PORTABLE real guess_size(const real *ldl, struct block_totals totals, real energ
     return real_if(energy > 0, size + (double)TYPICAL_HEADERS, bits + (double)SUBFRAME_HEADER_BITS);
 }
 
-// The forward prediction error filter [1, -a...] gains one order.
+// The Levinson step: raises the prediction error filter [1, -a...] by one order.
 PORTABLE void lattice_step_up(real *filter, int new_order, real reflection) {
     filter[new_order] = real_of(0);
     ROLLED
@@ -72,7 +75,7 @@ PORTABLE void lattice_step_up(real *filter, int new_order, real reflection) {
 }
 
 // Burg's recursion, on the covariance in place of the samples: each reflection coefficient makes
-// the forward and backward errors, together, least.
+// the sum of the forward and backward errors least. The fit holds the matrix, not yet decomposed.
 PORTABLE void fit_lattice(struct column fit, const int order) {
     real filter[FLAC_MAX_LPC_ORDER + 1];
     filter[0] = real_of(1);
@@ -102,7 +105,7 @@ PORTABLE void store_matrix(struct column fit, const real *matrix, const int orde
         column_set(fit, FIT_LDL + i, matrix[i]);
 }
 
-// Each lane's subframe, as reals.
+// The length, depth and wasted bits of each lane's subframe.
 struct subframe_shape {
     real samples, bits, wasted;
 };
@@ -118,8 +121,8 @@ PORTABLE struct subframe_shape shape_of(const struct subframe *subframes) {
     return shape;
 }
 
-// Fits each lane's subframe to its slices, which lie `slice_step` doubles apart, and guesses its
-// size. `matrix` is room for MATRIX_SIZE(order) reals.
+// Fits each lane's subframe to its slices, which lie `slice_step` doubles apart, and prices it.
+// `matrix` is room for MATRIX_SIZE(order) reals.
 PORTABLE void fit_block(const struct plan *plan, struct subframe *subframes, struct column fit,
                         struct column slice, size_t slice_step, uint32_t slices, real *matrix,
                         const int order) {
@@ -141,13 +144,14 @@ PORTABLE void fit_block(const struct plan *plan, struct subframe *subframes, str
     column_set(fit, FIT_ENERGY, energy);
     column_set(fit, FIT_WEIGHT, totals.weight * real_exp2(2 * shape.wasted));
     totals.log_scale -= totals.targets * shape.wasted;
-    const real guess = guess_size(matrix, totals, energy, shape.samples, shape.bits, order);
+    const real price = price_subframe(matrix, totals, energy, shape.samples, shape.bits, order);
     for (int lane = 0; lane < LANES; lane++)
         if (subframes[lane].searching)
-            subframes[lane].guess = (uint32_t)LANE(guess, lane);
+            subframes[lane].price = (uint32_t)LANE(price, lane);
 }
 
-// A predictor in the factor's orthogonal basis: entry i - 1 is what row i's (i, 0) would be.
+// Multiplies a predictor by L^T, in place, so that entry i - 1 is its coefficient of orthogonal lag
+// i. See ldl_decompose.
 PORTABLE void to_ldl_basis(real *coefficients, struct column fit, const int order) {
     UNROLLED
     for (int i = 1; i <= order; i++) {

@@ -1,7 +1,8 @@
-// How a GPU lays out the part of a job that it encodes at once. Every kernel takes this struct.
+// A pass is the part of a job that a GPU encodes at once. This struct points to its tables in
+// device memory, and is the argument of each of the encoder's kernels.
 //
-// Each span has the same number of places for slices and for blocks, so a thread finds its work by
-// division. Places past the end of a span's samples, or of its blocks, are empty.
+// Each span has the same number of entries for slices and for blocks, so a thread finds its work by
+// division. Entries past the end of a span's samples, or of its blocks, are empty.
 #pragma once
 
 #include "base/thread_group.h"
@@ -25,34 +26,37 @@ struct pass {
     uint32_t span_count, slices_per_span, blocks_per_span;
     uint32_t slice_count, block_count;
     uint32_t round;           // of the search: 0, then one for each refit
-    uint32_t starts_job;      // or else its frames follow an earlier pass's
-    uint32_t words_per_slice; // for each slice
+    uint32_t starts_job;      // false if its frames follow an earlier pass's
+    uint32_t words_per_slice; // in frame_words
 
     const uint8_t *pcm;
     const struct pass_span *spans;
-    int32_t *planes;       // see PAIRED_BITS; SLICE words a slice, zero after a span's last sample
+    // The samples, one channel after another, or one pair after another (see PAIRED_BITS). Each
+    // slice has SLICE words in a plane, which are zero after its span's last sample.
+    int32_t *planes;
     uint8_t *starts_block; // for each slice
     struct pass_block *blocks;
 
-    // A column for each signal of each slice.
-    double *slices;
+    // An entry or a column (see column.h) for each signal of each slice.
+    double *slices; // summaries: see covariance.h
     struct bit_usage *bit_usages;
 
-    // A column for each signal of each block.
+    // An entry or a column for each signal of each block.
     struct subframe *subframes;
     double *prices, *fits, *gradients;
-    double *matrices; // MATRIX_SIZE doubles each, for an order that has no kernel of its own
+    double *matrices; // MATRIX_SIZE doubles each; unused at QUICK_ORDER
 
-    // Each frame is drafted at its first slice's place, in words whose top bit comes first.
+    // Frames are written before their offsets are known, so each starts at its first slice's share
+    // of this table, and is then packed into the output. See cuda/encode/frame_words.cuh.
     uint32_t *frame_words;
-    uint64_t *output_bytes;     // so far in the job
+    uint64_t *output_bytes;     // written so far in the job
     uint8_t *output;            // the job's
-    struct frame_entry *frames; // one for each place for a block, in host memory
+    struct frame_entry *frames; // one for each entry of `blocks`, in host memory
 };
 
 enum {
     PAIRED_BITS = 16, // up to this depth, two channels share the words of one plane
 
-    SCAN_GROUP = 1024,
-    UNPACKED_PER_GROUP = 16 * SLICE,
+    SCAN_GROUP = 1024,               // threads in the one group of place_frames
+    UNPACKED_PER_GROUP = 16 * SLICE, // samples
 };

@@ -2,7 +2,7 @@
 
 #include "format/frame.h"
 
-// How hard a level searches. The fields are the plan's; `granule` is the step between variable
+// How hard a level searches; plan.h explains the fields. `granule` is the step between variable
 // block sizes at the CD rate, or 0 for a fixed size.
 struct level {
     uint16_t max_order, max_partition_order, stereo_slack, orders_tried, precisions_tried,
@@ -15,7 +15,7 @@ enum { ADAPTIVE_SLACK = 0, EXHAUSTIVE_SLACK = 1 << 15 };
 
 // clang-format off
 static const struct level levels[FLACUDA_MAX_LEVEL + 1] = {
-  // order parts slack orders precs short   flips refits fixed exact lattice granule cost
+  // order parts slack orders precs short    flip refits fixed exact lattice granule cost
     {   4,    5,    0,     1,    2,    1,      0,     0,    0,    0,      0,      0,  60},
     {   4,    6,    4,     2,    3,    1,      0,     0,    0,    0,      0,      0,  60},
     {   6,    6,    4,     2,    3,    1,      0,     0,    0,    0,      0,      0,  75},
@@ -79,7 +79,7 @@ bool plan_check_settings(const flacuda_settings *settings, struct failure *failu
                         SUBSET_MAX_PARTITION_ORDER, "", failure);
 }
 
-static bool check_low_rate_subset(struct audio_format format, const flacuda_settings *settings,
+static bool check_low_rate_limits(struct audio_format format, const flacuda_settings *settings,
                                   struct failure *failure) {
     const char *where = " up to 48 kHz";
     return format.sample_rate > SUBSET_LOW_RATE ||
@@ -93,20 +93,20 @@ static uint32_t chosen(int32_t setting, uint32_t by_level) {
     return setting == FLACUDA_BY_LEVEL ? by_level : (uint32_t)setting;
 }
 
-// Sound holds still for a time, not for a count of samples. Speech, which is most of what comes at
-// low rates, would gain a little from shorter blocks yet, and music would lose more.
+// One predictor suits a sound for a certain time, so blocks grow with the rate. At low rates,
+// shorter blocks than these would gain a little on speech and lose more on music.
 static uint32_t fixed_block_for_rate(uint32_t rate) {
     return rate <= SPEECH_RATE ? 2048 : rate <= 96000 ? 4096 : 8192;
 }
 
 static void plan_blocks(struct plan *plan, const struct level *level,
-                        const flacuda_settings *settings, bool tight_subset) {
+                        const flacuda_settings *settings, bool low_rate_subset) {
     const uint32_t rate = plan->format.sample_rate;
     const uint32_t delay = settings->max_delay ? settings->max_delay : UINT32_MAX;
-    const uint32_t longest = tight_subset ? SUBSET_LOW_RATE_MAX_BLOCK : SUBSET_MAX_BLOCK;
-    // Low rates change blocks in finer steps, and long blocks in coarser ones.
+    const uint32_t longest = low_rate_subset ? SUBSET_LOW_RATE_MAX_BLOCK : SUBSET_MAX_BLOCK;
+    // The level's granule is made finer at low rates, and coarser where blocks may be long.
     const uint32_t scaled = rate <= SPEECH_RATE ? level->granule / 4u
-                            : tight_subset      ? level->granule
+                            : low_rate_subset   ? level->granule
                                                 : level->granule * 2u;
     const uint32_t granule = GREATER(scaled, SLICE);
     const uint32_t lengths = LESSER(LESSER(longest, delay) / granule, MAX_SPLIT_LENGTHS);
@@ -115,7 +115,7 @@ static void plan_blocks(struct plan *plan, const struct level *level,
         plan->min_block = plan->max_block = plan->span = LESSER(block, delay);
         return;
     }
-    // Each span forces one boundary, so spans are many blocks long.
+    // A span's end forces a block boundary, which costs little if spans are many blocks long.
     enum { LEAST_SPAN = 72 * 1024 };
     static_assert(LEAST_SPAN / SLICE + MAX_SPLIT_LENGTHS <= MAX_SPAN_GRANULES, "spans fit");
     plan->min_block = granule;
@@ -124,18 +124,18 @@ static void plan_blocks(struct plan *plan, const struct level *level,
 }
 
 static void plan_predictors(struct plan *plan, const struct level *level,
-                            const flacuda_settings *settings, bool tight_subset) {
-    // A fit predicts none of a block's first `analysis_order` samples, so short blocks need a low
-    // one.
+                            const flacuda_settings *settings, bool low_rate_subset) {
+    // A fit learns nothing from a block's first `analysis_order` samples, so short blocks need a
+    // low order.
     const uint32_t most =
-        tight_subset || plan->max_block < SLICE ? SUBSET_LOW_RATE_MAX_ORDER : FLAC_MAX_LPC_ORDER;
+        low_rate_subset || plan->max_block < SLICE ? SUBSET_LOW_RATE_MAX_ORDER : FLAC_MAX_LPC_ORDER;
     const uint32_t by_level = LESSER(LESSER(level->max_order, most), plan->max_block / 4);
     const uint32_t order = chosen(settings->max_lpc_order, by_level);
     const bool is_quick = order <= QUICK_ORDER;
     plan->max_order = order;
     plan->analysis_order = is_quick ? GREATER(ROUND_UP(order, 4), 4) : FLAC_MAX_LPC_ORDER;
     plan->use_covariance = order && settings->lpc != FLACUDA_LPC_LATTICE;
-    // At a high order, the lattice and the flip_roundings would each take longer than all the rest.
+    // At a high order, the lattice and flipped roundings would each take longer than all the rest.
     plan->use_lattice =
         order && (settings->lpc == FLACUDA_LPC_BY_LEVEL ? level->use_lattice && is_quick
                                                         : settings->lpc != FLACUDA_LPC_COVARIANCE);
@@ -151,10 +151,10 @@ static void plan_predictors(struct plan *plan, const struct level *level,
 bool plan_make(struct plan *plan, struct audio_format format, const flacuda_settings *settings,
                struct failure *failure) {
     if (!plan_check_settings(settings, failure) || !format_check(format, failure) ||
-        !check_low_rate_subset(format, settings, failure))
+        !check_low_rate_limits(format, settings, failure))
         return false;
     const struct level *level = &levels[settings->level];
-    const bool tight_subset = !settings->lax && format.sample_rate <= SUBSET_LOW_RATE;
+    const bool low_rate_subset = !settings->lax && format.sample_rate <= SUBSET_LOW_RATE;
     const bool mid_side = format.channels == 2 && settings->stereo != FLACUDA_STEREO_INDEPENDENT;
     const uint32_t min_partition = chosen(settings->min_partition_order, 0);
     const uint32_t max_partition =
@@ -169,8 +169,8 @@ bool plan_make(struct plan *plan, struct audio_format format, const flacuda_sett
         .max_partition_order = LESSER(max_partition, MAX_SEARCHED_PARTITION_ORDER),
         .exact_sizes = level->exact_sizes,
     };
-    plan_blocks(plan, level, settings, tight_subset);
-    plan_predictors(plan, level, settings, tight_subset);
+    plan_blocks(plan, level, settings, low_rate_subset);
+    plan_predictors(plan, level, settings, low_rate_subset);
     plan->cpu_cost = level->cpu_cost * (plan->max_order > QUICK_ORDER ? 3 : 1);
     return true;
 }
@@ -193,7 +193,8 @@ uint64_t plan_max_frames(const struct plan *plan, uint64_t samples) {
 }
 
 uint64_t plan_max_bytes(const struct plan *plan, uint64_t samples) {
-    // Verbatim, plus a bit for the side channel and one that a Rice estimate may be short by.
+    // The bound is verbatim subframes, plus a bit for the side channel, plus a bit for each sample:
+    // rice_estimate may be that much short, so a chosen predictor may take more than verbatim.
     const uint32_t channels = plan->format.channels;
     const uint64_t sample_bits = channels * (plan->format.bits + 1) + 1;
     const uint64_t frame_bytes = FRAME_MAX_HEADER_BYTES + 2 * channels + 1 + FRAME_CRC_BYTES;

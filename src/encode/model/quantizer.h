@@ -1,17 +1,18 @@
 // Rounds a fit to the integer predictors that FLAC stores, and shortlists those worth measuring.
+// `ideal` is always the unrounded predictor, in the basis of ldl_decompose.
 #pragma once
 
 #include "encode/model/fit.h"
 
-// The steps and limits that one order and precision allow.
+// How a predictor is stored: `order` integers of `precision` bits, in steps of 2^-shift.
 struct quantizer {
     real order, precision, shift;
 };
 
-// Solves for the coefficients from the last to the first, rounding each, so that the earlier ones
-// make up for the later ones' rounding. `ideal` is in the factor's basis. Returns the error;
-// `whole` gets the stored integers. The coefficient of lag `flipped_lag`, if that is not 0, takes
-// the second-nearest one.
+// Solves for the coefficients from the highest lag to the lowest, and rounds each before it solves
+// for the next, so that the lower lags make up for the rounding (Babai's nearest-plane method).
+// `whole` gets the integers. Returns their squared error. Unless `flipped_lag` is 0, that lag's
+// coefficient is rounded to the second-nearest integer.
 PORTABLE real round_coefficients(struct column fit, const real *ideal, struct quantizer quantizer,
                                  int flipped_lag, real *whole, const int order) {
     const real scale = real_exp2(quantizer.shift), unit = real_exp2(-quantizer.shift);
@@ -36,8 +37,9 @@ PORTABLE real round_coefficients(struct column fit, const real *ideal, struct qu
     return error;
 }
 
-// The same, and if the plan asks, the best of the flip_roundings too: the earlier coefficients may
-// make up for a worse rounding better. Nothing comes before lag 1.
+// round_coefficients, and if the plan asks, the best result of flipping each lag in turn: the lower
+// lags may make up for the larger rounding error better than for the smaller. Lag 1 is rounded
+// last, with none left to make up for it, so it is never flipped.
 PORTABLE real best_rounding(const struct plan *plan, struct column fit, const real *ideal,
                             struct quantizer quantizer, real *whole, const int order) {
     real least = round_coefficients(fit, ideal, quantizer, 0, whole, order);
@@ -61,6 +63,7 @@ struct order_facts {
     real best_precision, max_precision;
 };
 
+// `chosen` is the order to study, and `order` that of the fit.
 PORTABLE struct order_facts study_order(const struct plan *plan, struct subframe_shape shape,
                                         struct column fit, const real *ideal, real chosen,
                                         real error_floor, const int order) {
@@ -99,8 +102,9 @@ PORTABLE struct quantizer quantizer_at(struct order_facts facts, real precision)
     return quantizer;
 }
 
-// A shortlist is sorted keys: whole numbers with a cost in their high bits, and a tag in the low
-// ones that settles ties and says what the cost is for.
+// A shortlist is an array of keys, the cheapest first. A key is a whole number with a price in its
+// high bits, and in the low ones a tag that settles ties and says what was priced. So min and max
+// alone sort a list in every lane at once.
 #define TAG_RANGE 0x1p14
 #define NO_KEY 0x1p50
 
@@ -123,7 +127,7 @@ PORTABLE void shortlist_add(real *keys, uint32_t count, real key) {
     }
 }
 
-// Takes the lowest digit, in base `range`, off a whole number.
+// Divides a whole number by `range`, and returns the remainder.
 PORTABLE real take_digit(real *number, double range) {
     const real rest = real_round(*number * (1 / range) - (0.5 - 0.5 / range));
     const real digit = *number - rest * range;
@@ -143,7 +147,7 @@ PORTABLE struct quantizer quantizer_of_key(real key) {
     return quantizer;
 }
 
-// The plan's orders_tried most promising orders, as the tags of keys.
+// Shortlists the plan's orders_tried cheapest orders. Each key's tag is its order.
 PORTABLE void shortlist_orders(const struct plan *plan, struct subframe_shape shape,
                                struct column fit, const real *ideal, real error_floor, real *keys,
                                const int order) {
@@ -163,14 +167,15 @@ PORTABLE void shortlist_orders(const struct plan *plan, struct subframe_shape sh
     }
 }
 
-// Prices the plan's precisions of one order, and adds their quantizers to a shortlist.
+// Prices the order `chosen` at each of the plan's precisions, and adds those to a shortlist.
 PORTABLE void shortlist_precisions(const struct plan *plan, struct subframe_shape shape,
                                    struct column fit, const real *ideal, real chosen,
                                    real error_floor, real *keys, uint32_t count, const int order) {
     const struct order_facts facts =
         study_order(plan, shape, fit, ideal, chosen, error_floor, order);
     const double tried = plan->precisions_tried;
-    // Centred a bit low, since a lucky rounding pays most at the coarser steps.
+    // The precisions are centred one bit below the best on average, because a lucky rounding saves
+    // most where the steps are coarse.
     const real wanted = real_max(facts.best_precision + 0.5 * (tried - 1) - 1, real_of(tried + 1));
     real precision =
         plan->precision ? facts.max_precision : real_round(real_min(wanted, facts.max_precision));
@@ -185,7 +190,8 @@ PORTABLE void shortlist_precisions(const struct plan *plan, struct subframe_shap
     }
 }
 
-// The `count` cheapest quantizers for a fit, counting no error as less than `error_floor`.
+// Shortlists the `count` cheapest quantizers for a fit. An error below `error_floor` counts as
+// that.
 PORTABLE void shortlist_quantizers(const struct plan *plan, struct subframe_shape shape,
                                    struct column fit, const real *ideal, real error_floor,
                                    real *keys, uint32_t count, const int order) {

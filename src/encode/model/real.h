@@ -1,6 +1,7 @@
 // The model's floating point. A `real` is one double on the GPU, where each thread solves its own
-// problem, and a vector of independent problems on the CPU. Only + - * / and bit operations touch
-// it, never fused where that would change the result, so every processor gets the same bits.
+// problem, and on the CPU a vector with an independent problem in each lane. Only + - * / and bit
+// operations touch it, never fused where that would change the result, so every processor gets the
+// same bits.
 #pragma once
 
 #include <string.h>
@@ -128,33 +129,15 @@ PORTABLE real real_exponent(real x) {
     return real_from_bits(bits_of(x) >> 52 | bits_of(real_of(ROUNDER))) - (ROUNDER + 1023);
 }
 
+// 2 to the power of a whole number.
 PORTABLE real real_exp2(real whole) {
     return real_from_bits(bits_of(whole + (ROUNDER + 1023)) << 52);
 }
 
-// Continuous, and within 3e-5 of the truth for a positive, finite number.
+// log2(x), within 3e-5 for a positive, finite number. It stands in for the C and CUDA libraries'
+// own, whose last bits differ.
 PORTABLE real real_log2(real x) {
     const real t = real_from_bits((bits_of(x) & (UINT64_MAX >> 12)) | bits_of(real_of(1))) - 1;
     const real bend = 0.44191704 + t * (-0.26717938 + t * (0.14842663 - t * 0.04514903));
     return real_exponent(x) + t + t * (1 - t) * bend;
-}
-
-// One problem's values in a table that holds many side by side, so that neighbouring lanes and
-// threads read neighbouring addresses.
-struct column {
-    double *top;
-    size_t stride;
-};
-
-PORTABLE real column_get(struct column column, int row) {
-    return real_load(column.top + (size_t)row * column.stride);
-}
-
-PORTABLE void column_set(struct column column, int row, real x) {
-    real_store(column.top + (size_t)row * column.stride, x);
-}
-
-PORTABLE struct column column_moved(struct column column, size_t doubles) {
-    column.top += doubles;
-    return column;
 }

@@ -1,17 +1,19 @@
-// A refit moves a fit from least squares towards the least Rice bits, by a Newton step: the
-// gradient of the true cost comes from the samples, and the fit's own factor serves as its
-// curvature.
+// A refit moves a predictor from least squares towards the fewest Rice bits, by one Newton step.
+// The gradient comes from the samples, and the fit's LDL decomposition stands in for the Hessian.
+//
+// A Rice code's length grows with |residual|, whose derivative jumps at zero. So the gradient is
+// that of the Huber loss, which is quadratic near zero and follows |residual| beyond.
 #pragma once
 
 #include "encode/model/fit.h"
 
-// A residual's derivative is its sign, eased through zero, over the scale of its partition's Rice
-// code. Pulls are integers of at most 2^14, so sums of derivative * sample are exact in 64 bits, in
-// any order.
+// Derivatives are integers of at most 2^14, so sums of derivative * sample are exact in 64 bits, in
+// any order. They rise from zero in 2^HUBER_RAMP_BITS steps, and are scaled up by HUBER_SCALE_BITS
+// so that they can be halved for each Rice parameter above the subframe's least.
 enum { HUBER_RAMP_BITS = 3, HUBER_SCALE_BITS = 11 };
 
+// The loss's derivative at one residual. It reaches its full size at 2^parameter / 2.
 PORTABLE int32_t huber_derivative(uint32_t folded, uint32_t parameter, uint32_t least_parameter) {
-    // The full derivative starts at half of the code's step.
     const uint32_t magnitude = LESSER((folded + 1) >> 1, 1u << 26);
     const uint32_t ramp = ((magnitude << (HUBER_RAMP_BITS + 2) >> parameter) + 1) >> 1;
     const int32_t derivative = (int32_t)(LESSER(ramp, 1u << HUBER_RAMP_BITS) *
@@ -38,7 +40,8 @@ PORTABLE bool is_refitted(const struct subframe *subframe) {
     return subframe->searching && subframe->kind == SUBFRAME_PREDICTED;
 }
 
-// Aims each lane's fit one step on from its best predictor. Row i of `gradients` is for lag i + 1.
+// Replaces the coefficients in each lane's fit with those one step on from its best predictor so
+// far. Row i of `gradients` is for lag i + 1. `round` counts the refits before this one.
 PORTABLE void refit(struct subframe *subframes, struct column fit, struct column gradients,
                     uint32_t round, const int order) {
     real ideal[FLAC_MAX_LPC_ORDER] = {0}, gradient[FLAC_MAX_LPC_ORDER];
@@ -57,7 +60,7 @@ PORTABLE void refit(struct subframe *subframes, struct column fit, struct column
         return;
     to_ldl_basis(ideal, fit, order);
 
-    // The curvature is only roughly right, so later rounds try a shorter and a longer stride.
+    // The Hessian is only roughly right, so later rounds try shorter and longer steps.
     const double stride = round == 0 ? 1 : round == 1 ? 0.6 : round == 2 ? 1.5 : 0.3;
     const real step = stride * ldl_get(fit, 0, 0) / shape_of(subframes).samples;
     for (int i = 1; i <= order; i++) {

@@ -8,7 +8,8 @@
 // Shorter partitions cannot repay their parameter.
 enum { MIN_PARTITION = 16 };
 
-// Larger than any verbatim subframe, yet a block's partitions add up within 32 bits.
+// The size of what cannot be coded: more than any verbatim subframe, yet so little that a block's
+// partitions add up within 32 bits.
 enum { HOPELESS_BITS = 1 << 22 };
 
 PORTABLE uint32_t finest_partition_order(const struct plan *plan, uint32_t samples,
@@ -21,7 +22,7 @@ PORTABLE uint32_t finest_partition_order(const struct plan *plan, uint32_t sampl
     return order;
 }
 
-// Old decoders know only the narrow field for audio of up to 16 bits.
+// For audio of up to 16 bits, old decoders know only 4-bit Rice parameters.
 PORTABLE int32_t max_rice_parameter(const struct plan *plan) {
     return plan->format.bits <= 16 ? RICE_NARROW_MAX : RICE_WIDE_MAX;
 }
@@ -30,9 +31,10 @@ struct rice_choice {
     int32_t parameter, bits;
 };
 
-// `sum` is over `count` residuals, folded to unsigned; `per_count` is 1 / count. Residuals of mean
-// m = r * 2^k - 1/2 have quotients of about r - 1/2 + 1/(16 r), for any bell-shaped distribution;
-// this takes a straight line for that over 1 <= r < 2. It is short by less than a bit a residual.
+// `sum` is over `count` residuals, folded to unsigned; `per_count` is 1 / count. With parameter k,
+// bell-shaped residuals of mean r * 2^k - 1/2 have a mean quotient of about r - 1/2 + 1/(16 r). The
+// parameter is chosen so that 1 <= r < 2, where a straight line stands in for that curve. The
+// estimate may fall short of the true size, but by less than a bit for each residual.
 PORTABLE struct rice_choice rice_estimate(float sum, float count, float per_count,
                                           int32_t max_parameter) {
     const float spread = (sum + 0.5f * count) * (31.0f / 32), mean = spread * per_count;
@@ -58,7 +60,8 @@ PORTABLE bool worth_counting(const struct plan *plan, const struct subframe *sub
     return plan->exact_sizes && estimate < subframe->size + subframe->samples / 2;
 }
 
-// A Rice code is this value in a field of this width: the quotient is its leading zeros.
+// A Rice code is rice_code in a field of rice_width bits: the field's leading zeros are the
+// quotient in unary.
 PORTABLE uint32_t rice_code(uint32_t folded, uint32_t parameter) {
     return 1u << parameter | (folded & ((1u << parameter) - 1));
 }

@@ -1,22 +1,24 @@
-// Prices every block that a span could be cut into, from its slices alone. Blocks start at
-// multiples of the plan's min_block, and the back ends find the cheapest path through the prices.
+// Chooses variable block sizes. Blocks start at multiples of a granule, which is the plan's
+// min_block. This prices every block that a span could be cut into, from its slices' summaries.
+// Each back end then finds the cheapest way through the span by dynamic programming, from its end.
 #pragma once
 
 #include "encode/model/fit.h"
 
+// How many block sizes there are to choose from.
 PORTABLE uint32_t split_lengths(const struct plan *plan) {
     return plan->max_block / plan->min_block;
 }
 
-// The plan that blocks are priced by.
+// The plan that blocks are priced by: the same, at no higher order than QUICK_ORDER.
 PORTABLE struct plan pricing_plan(const struct plan *plan) {
     struct plan pricing = *plan;
     pricing.analysis_order = LESSER(plan->analysis_order, (uint32_t)QUICK_ORDER);
     return pricing;
 }
 
-// Where the slices after a given one lie, in doubles: the next in its granule (min_block samples),
-// and the first of the next granule.
+// The distances, in doubles, from a slice to the next in its granule, and to the same one in the
+// next granule.
 struct slice_strides {
     size_t place, granule;
 };
@@ -39,7 +41,8 @@ PORTABLE void price_blocks(const struct plan *plan, uint32_t signal, struct colu
         matrix_from_steps(matrix, steps, order);
         ldl_decompose(matrix, order);
         const real samples = real_min(samples_left, real_of((row + 1) * plan->min_block));
-        column_set(prices, (int)row, guess_size(matrix, totals, steps[0], samples, bits, order));
+        column_set(prices, (int)row,
+                   price_subframe(matrix, totals, steps[0], samples, bits, order));
     }
 }
 
@@ -59,7 +62,9 @@ PORTABLE uint32_t frame_price(const struct plan *plan, const double *prices, siz
     return total;
 }
 
-// A path's cost with the length of its first block, so that the least key is the best choice.
+// A path is a way to cut the rest of a span into blocks. Its key is its price above its first
+// block's length in granules, so the least key is the best path. This puts a block in front of the
+// path with `rest_key`.
 PORTABLE uint64_t path_key(uint64_t rest_key, uint32_t price, uint32_t length) {
     return ((rest_key >> 8) + price) << 8 | length;
 }

@@ -1,4 +1,5 @@
-// What the stages know about one signal of one block, and the choice among a block's signals.
+// The state of the search for one signal of one block, and the choice among a block's signals. A
+// signal is a channel, or the mid or side of a stereo pair.
 #pragma once
 
 #include "encode/model/plan.h"
@@ -21,15 +22,15 @@ struct rice_coding {
 
 enum subframe_kind { SUBFRAME_CONSTANT, SUBFRAME_VERBATIM, SUBFRAME_PREDICTED };
 
-// The shortlisted, one with a floor under its error, one from the lattice, and the fixed
-// predictors.
+// The shortlisted predictors, one priced with a floor under its error, the lattice's, and the fixed
+// ones: see candidates.h.
 enum { MAX_CANDIDATES = MAX_SHORTLISTED + 2 + FLAC_MAX_FIXED_ORDER + 1 };
 
 struct subframe {
     uint32_t samples;
     uint32_t wasted, bits; // the low bits that are always zero, and the depth without them
-    uint32_t searching;    // still worth searching
-    uint32_t guess;        // at its size, from the covariance alone
+    uint32_t searching;    // false once no predictor is worth trying
+    uint32_t price;        // its likely size in bits, from its fit alone
 
     // The smallest form found so far.
     uint32_t size; // in bits
@@ -56,14 +57,14 @@ PORTABLE uint32_t signal_bits(const struct plan *plan, uint32_t signal) {
     return plan->format.bits + (tries_mid_side(plan) && signal == SIGNAL_SIDE);
 }
 
-// What a frame's header takes for its stream's block size.
+// The stream's block size, or 0 if it varies.
 PORTABLE uint32_t fixed_block_size(const struct plan *plan) {
     return plan->min_block == plan->max_block ? plan->max_block : 0;
 }
 
-// Which low bits a run of samples uses, and whether it is constant. Runs combine by OR and AND.
+// Which bits some samples use. It tells their wasted bits, and whether they are constant.
 struct bit_usage {
-    uint32_t any, all; // of the low 32 bits
+    uint32_t any, all; // the OR and the AND of their low 32 bits
     uint32_t signs;    // bit 0: some are not negative; bit 1: some are negative
 };
 
@@ -92,7 +93,7 @@ PORTABLE void subframe_begin(struct subframe *subframe, uint32_t samples, uint32
     subframe->kind = constant ? SUBFRAME_CONSTANT : SUBFRAME_VERBATIM;
     subframe->size =
         SUBFRAME_HEADER_BITS + subframe->wasted + (constant ? 1 : samples) * subframe->bits;
-    subframe->guess = subframe->size;
+    subframe->price = subframe->size;
 }
 
 // The header's first byte; the count of wasted bits follows it in unary.
@@ -148,8 +149,9 @@ PORTABLE uint32_t smallest_stereo_mode(const uint32_t *sizes) {
     return best;
 }
 
-// Before a round of the search, stops it on the signals that only unlikely stereo modes would
-// store. The first round has only guesses to go by; refits can make up very little.
+// Before a round of the search, ends it for the signals that only unlikely stereo modes would
+// store. The first round goes by prices, with the plan's slack. Later ones go by measured sizes,
+// with little slack, since a refit gains little.
 PORTABLE void drop_unlikely_signals(const struct plan *plan, struct subframe *block,
                                     uint32_t round) {
     enum { REFIT_SLACK = 4 };
@@ -157,7 +159,7 @@ PORTABLE void drop_unlikely_signals(const struct plan *plan, struct subframe *bl
         return;
     uint32_t sizes[STEREO_SIGNALS], wanted = 0;
     for (uint32_t signal = 0; signal < STEREO_SIGNALS; signal++)
-        sizes[signal] = round ? block[signal].size : block[signal].guess;
+        sizes[signal] = round ? block[signal].size : block[signal].price;
     const uint32_t slack = round ? (uint32_t)REFIT_SLACK : plan->stereo_slack;
     const uint32_t limit =
         stereo_mode_size(sizes, smallest_stereo_mode(sizes)) + block->samples * slack / 64;

@@ -1,12 +1,12 @@
-// A stand-in for libcuda.so.1 that runs our kernels on the CPU. It has one device, whose streams
-// put off their work until somebody waits for it, so that a missing wait shows.
+// A stand-in for libcuda.so.1 that runs our kernels on the CPU. It has one device, whose CUDA
+// streams put off their work until somebody waits for it, so that a missing wait shows.
 //
 // FLACUDA_STAND_IN, read whenever CUDA is started and no context is held, makes it act out a fault:
 //   old_driver, no_device, old_card, busy, prohibited, no_pinning
 //   memory=N   the device has N bytes
 //   pin=N      the host is out of memory from the Nth request to pin some, counting from 1
 //   launch=N   the Nth launch fails, and so does every call after it
-//   sync=N     the same for the Nth wait for a stream or an event
+//   sync=N     the same for the Nth wait for a CUDA stream or an event
 //   call=N     the same for the Nth call of any kind in the context
 //   download=N the same for the Nth byte that is copied to the host
 #pragma once
@@ -47,7 +47,7 @@ struct CUctx_st {
 
     // Counts towards a fault of this kind, and returns the context's state.
     CUresult count(const char *kind, uint64_t amount = 1);
-    // Runs a stream until it has finished so many operations, or all of them.
+    // Does a CUDA stream's work until it has finished so many operations, or all of them.
     void run(CUstream stream, uint64_t until = UINT64_MAX);
     void run_all();
 };

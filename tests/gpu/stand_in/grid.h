@@ -1,5 +1,6 @@
-// Runs a kernel's blocks in turn, each thread as a fiber that runs until it must wait for others.
-// Lanes are never in lockstep, so code that lacks a barrier goes wrong. One grid runs at a time.
+// Runs a kernel's thread blocks in turn, each thread as a fiber that goes on until it must wait for
+// others. Lanes are never in lockstep, so code that lacks a barrier goes wrong. One grid runs at a
+// time. As everywhere in the stand-in, the names are CUDA's: a block is a group of threads.
 #pragma once
 
 #include <cstdint>

@@ -152,15 +152,15 @@ CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, u
         stream, [=, kernel = function->bind(arguments[0])] { run_grid(grid_x, block_x, kernel); });
 }
 
-// Pageable memory is staged before the call returns.
+// Pageable memory is read before the call returns.
 CUresult cuMemcpyHtoDAsync_v2(CUdeviceptr to, const void *from, size_t bytes, CUstream stream) {
     const Call call;
     void *target = device_bytes(to, bytes);
     if (is_pinned(from, bytes))
         return enqueue_copy(stream, target, from, bytes);
     const char *first = static_cast<const char *>(from);
-    return enqueue(stream, [=, staged = std::vector<char>(first, first + bytes)] {
-        std::memcpy(target, staged.data(), bytes);
+    return enqueue(stream, [=, copy = std::vector<char>(first, first + bytes)] {
+        std::memcpy(target, copy.data(), bytes);
     });
 }
 
