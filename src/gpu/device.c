@@ -48,10 +48,12 @@ void gpu_leave(struct gpu *gpu) {
 }
 
 static bool start_and_count(struct cuda_driver *driver, int *count, struct failure *failure) {
-    if (!gpu_image()->fat_binary)
-        return fail(failure, FLACUDA_ERROR_DEVICE,
-                    "this flacuda was built without CUDA; rebuild it with the CUDA toolkit's nvcc "
-                    "on the PATH, or use the cpu back end");
+    if (!gpu_image()->fat_binary) {
+        fail(failure, FLACUDA_ERROR_DEVICE,
+             "this flacuda was built without CUDA; rebuild it with the CUDA toolkit's nvcc on the "
+             "PATH, or use the cpu back end");
+        return false;
+    }
     return driver_start(driver, gpu_image()->cuda_major, failure) &&
            driver_check(driver, driver->cuDeviceGetCount(count), "count the GPUs", failure);
 }
