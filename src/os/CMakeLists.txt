@@ -1,2 +1,3 @@
 target_sources(flacuda_objects PRIVATE
-  access.c charset.c library.c lock.c pages.c processors.c thread.c wait.c)
+  posix/access.c posix/charset.c posix/library.c posix/lock.c posix/pages.c posix/processors.c
+  posix/thread.c posix/wait.c)
