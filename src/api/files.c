@@ -1,10 +1,7 @@
-// The entry point: checks the caller's arguments, then hands the files to the engine as tracks.
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "base/portable.h"
-#include "files/file_task.h"
+// flacuda_encode_files: checks the caller's arguments, and hands them down to src/files.
+#include "api/api.h"
+#include "files/file_track.h"
+#include "files/range.h"
 #include "format/text.h"
 
 enum { KNOWN_FLAGS = FLACUDA_TRUST_FRAMES * 2 - 1 };
@@ -40,8 +37,7 @@ static bool import_options(struct file_run *run, const flacuda_file_options *opt
            caller_check_unset(run->options.skip.reserved | run->options.until.reserved,
                               "flacuda_position", failure) &&
            text_check_charset(run->options.charset, failure) && check_flags(run, failure) &&
-           range_check_options(&run->options, failure) &&
-           api_import_metadata(&run->metadata, &run->given_blocks, run->options.metadata, failure);
+           range_check_options(&run->options, failure);
 }
 
 static bool check_files(const flacuda_file *files, size_t count, struct failure *failure) {
@@ -55,66 +51,23 @@ static bool check_files(const flacuda_file *files, size_t count, struct failure 
     return true;
 }
 
-// Names each setting that can change the bytes and is not at its default.
-static void write_vendor(struct file_run *run) {
-    const flacuda_settings *settings = &run->settings;
-    const struct {
-        const char *name;
-        long long value, usual;
-    } fields[] = {
-        {"lax", settings->lax != 0, 0},
-        {"md5", settings->md5 != 0, 1},
-        {"block", settings->block_size, FLACUDA_BY_LEVEL},
-        {"order", settings->max_lpc_order, FLACUDA_BY_LEVEL},
-        {"precision", settings->precision, FLACUDA_BY_LEVEL},
-        {"min-partition", settings->min_partition_order, FLACUDA_BY_LEVEL},
-        {"max-partition", settings->max_partition_order, FLACUDA_BY_LEVEL},
-        {"stereo", settings->stereo, FLACUDA_STEREO_BY_LEVEL},
-        {"lpc", settings->lpc, FLACUDA_LPC_BY_LEVEL},
-        {"delay", settings->max_delay, 0},
-    };
-    snprintf(run->vendor, sizeof run->vendor, "flacuda %s level=%d", FLACUDA_VERSION,
-             settings->level);
-    for (size_t i = 0; i < COUNT_OF(fields); i++) {
-        const size_t used = strlen(run->vendor);
-        if (fields[i].value != fields[i].usual)
-            snprintf(run->vendor + used, sizeof run->vendor - used, " %s=%lld", fields[i].name,
-                     fields[i].value);
-    }
-}
-
-static bool encode_all(struct file_run *run, flacuda_context *context, struct failure *failure) {
-    run->claims = settle_claims(run->files, run->list.count, run->options.flags, failure);
-    if (!run->claims)
-        return false;
-    write_vendor(run);
-    run->nameless_drafts = nameless_drafts_work();
-    run->cancelled = engine_cancel_flag(context);
-
-    const bool ran = engine_run(context, &run->list, failure);
-    free(run->claims);
-    if (atomic_load(&run->stopped))
-        return file_run_check_alive(run, failure);
-    if (ran && run->first_failed != SIZE_MAX)
-        *failure = run->first_failure;
-    return ran && run->first_failed == SIZE_MAX;
-}
-
 flacuda_status flacuda_encode_files(flacuda_context *context, const flacuda_settings *settings,
                                     const flacuda_file_options *options, const flacuda_file *files,
                                     size_t count) {
-    struct file_run run = {
-        .list = {.count = count, .open = file_task_open, .progress = file_run_report_progress},
-        .files = files,
-        .lock = LOCK_INITIALIZER,
-        .first_failed = SIZE_MAX};
+    struct file_run run = {.files = files, .file_count = count};
+    struct api_metadata metadata = {0};
     struct failure failure;
-    const bool done = caller_require(context, "context", &failure) &&
-                      api_import_settings(&run.settings, settings, &failure) &&
-                      import_options(&run, options, &failure) &&
-                      check_files(files, count, &failure) &&
-                      (!count || encode_all(&run, context, &failure));
-    api_metadata_free(&run.metadata);
+    const bool is_valid =
+        caller_require(context, "context", &failure) &&
+        api_import_settings(&run.settings, settings, &failure) &&
+        import_options(&run, options, &failure) &&
+        api_import_metadata(&metadata, &run.given_blocks, run.options.metadata, &failure) &&
+        check_files(files, count, &failure);
+    run.seek_rules = metadata.seek_rules;
+    run.seek_rule_count = metadata.seek_rule_count;
+    run.padding_bytes = metadata.padding_bytes;
+    const bool done = is_valid && (!count || convert_files(context, &run, &failure));
+    api_metadata_free(&metadata);
     block_list_free(&run.given_blocks);
     return done ? FLACUDA_OK : api_report(&failure);
 }

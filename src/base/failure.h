@@ -14,9 +14,5 @@ struct failure {
 bool fail(struct failure *failure, flacuda_status status, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
-// The same for a failed system call: the message ends with the text of `errno`.
-bool fail_errno(struct failure *failure, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
-
 bool fail_out_of_memory(struct failure *failure);
 bool fail_cancelled(struct failure *failure);

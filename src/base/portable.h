@@ -18,6 +18,7 @@
 
 #define LESSER(a, b) ((a) < (b) ? (a) : (b))
 #define GREATER(a, b) ((a) > (b) ? (a) : (b))
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b))) // -1, 0 or 1
 #define DIVIDE_UP(a, b) (((a) + (b)-1) / (b))
 #define ROUND_UP(a, b) (DIVIDE_UP(a, b) * (b))
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))

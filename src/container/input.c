@@ -64,7 +64,8 @@ static bool conclude(const struct input *input, bool ok, struct failure *failure
     return ok && !input->source.failure.status;
 }
 
-struct input *input_open(int fd, const struct input_options *options, struct failure *failure) {
+struct input *input_open(struct file file, const struct input_options *options,
+                         struct failure *failure) {
     struct input *input = calloc(1, sizeof *input);
     if (!input) {
         fail_out_of_memory(failure);
@@ -74,7 +75,7 @@ struct input *input_open(int fd, const struct input_options *options, struct fai
     input->report.misses_nothing = options->is_test;
     input->tags = (struct tags){.report = &input->report, .options = &input->options};
     input->report.facts.samples = FLACUDA_UNKNOWN_LENGTH;
-    const bool ok = source_open(&input->source, fd, options->cancelled, failure) &&
+    const bool ok = source_open(&input->source, file, options->cancelled, failure) &&
                     open_reader(input, failure) && tags_settle(&input->tags, failure);
     if (!conclude(input, ok, failure)) {
         input_close(input);

@@ -7,6 +7,7 @@
 #include "format/metadata.h"
 #include "format/seek_table.h"
 #include "format/streaminfo.h"
+#include "os/file.h"
 
 struct input_options {
     const flacuda_raw_format *raw; // NULL: the input has a header
@@ -47,8 +48,9 @@ struct input_facts {
 
 struct input;
 
-// Borrows `fd`, a file or a pipe, until input_close; it opens no other descriptor.
-struct input *input_open(int fd, const struct input_options *options, struct failure *failure);
+// Borrows `file`, which may be a pipe, until input_close; it opens no other descriptor.
+struct input *input_open(struct file file, const struct input_options *options,
+                         struct failure *failure);
 void input_close(struct input *input);
 
 struct input_facts *input_facts(struct input *input);

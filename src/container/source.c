@@ -1,37 +1,34 @@
 #include "container/source.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
+#include "base/cancel.h"
 #include "base/portable.h"
-#include "os/wait.h"
+#include "os/pipe.h"
+#include "os/status.h"
 
 enum {
     FILE_WINDOW_BYTES = 4096, // holds an ordinary header
     PIPE_WINDOW_BYTES = 1 << 20,
 };
 
-bool source_open(struct source *source, int fd, const atomic_bool *cancelled,
+bool source_open(struct source *source, struct file file, const atomic_bool *cancelled,
                  struct failure *failure) {
-    struct stat status;
-    if (fstat(fd, &status) != 0)
-        return fail_errno(failure, "cannot read");
+    struct file_status status;
+    if (!status_of_file(file, &status))
+        return fail_os(failure, "cannot read");
     *source = (struct source){
-        .fd = fd, .size = SOURCE_UNKNOWN_SIZE, .held = UINT64_MAX, .cancelled = cancelled};
-    if (S_ISREG(status.st_mode)) {
+        .file = file, .size = SOURCE_UNKNOWN_SIZE, .held = UINT64_MAX, .cancelled = cancelled};
+    if (status.kind == FILE_REGULAR) {
         // Another program may have read part of a redirected file already.
-        const off_t base = fd == STDIN_FILENO ? lseek(fd, 0, SEEK_CUR) : 0;
+        uint64_t position;
+        if (file.handle == file_standard_input().handle && file_get_position(file, &position))
+            source->base = LESSER(position, status.bytes);
         source->seekable = true;
-        source->base = (uint64_t)LESSER(GREATER(base, 0), status.st_size);
-        source->size = (uint64_t)status.st_size - source->base;
-    } else if (S_ISFIFO(status.st_mode)) {
-        // A deeper pipe means fewer switches to the writer and back. A refusal costs only speed.
-        (void)fcntl(fd, F_SETPIPE_SZ, PIPE_WINDOW_BYTES);
+        source->size = status.bytes - source->base;
+    } else if (status.kind == FILE_PIPE) {
+        pipe_enlarge(file, PIPE_WINDOW_BYTES);
     }
     return true;
 }
@@ -44,17 +41,7 @@ void source_release(struct source *source) {
 
 bool source_read(const struct source *source, uint64_t offset, void *bytes, size_t count,
                  struct failure *failure) {
-    for (size_t done = 0; done < count;) {
-        const ssize_t got = pread(source->fd, (uint8_t *)bytes + done, count - done,
-                                  (off_t)(source->base + offset + done));
-        if (got > 0)
-            done += (size_t)got;
-        else if (got == 0)
-            return fail(failure, FLACUDA_ERROR_IO, "the file shrank while it was being read");
-        else if (errno != EINTR)
-            return fail_errno(failure, "cannot read");
-    }
-    return true;
+    return file_read_at(source->file, source->base + offset, bytes, count, failure);
 }
 
 static bool reserve_window(struct source *source, size_t capacity) {
@@ -79,19 +66,15 @@ static bool fill_from_file(struct source *source, uint64_t offset, size_t count)
 
 // Adds whatever the pipe has to the window, or finds its end.
 static bool read_pipe(struct source *source) {
-    while (wait_until_ready(source->fd, POLLIN, source->cancelled, &source->failure)) {
-        const ssize_t got = read(source->fd, source->window + source->window_count,
-                                 source->window_capacity - source->window_count);
-        if (got == 0)
-            source->size = source->window_start + source->window_count;
-        if (got >= 0) {
-            source->window_count += (size_t)got;
-            return true;
-        }
-        if (errno != EINTR && errno != EAGAIN)
-            return fail_errno(&source->failure, "cannot read");
-    }
-    return false;
+    size_t got;
+    if (!pipe_read(source->file, source->window + source->window_count,
+                   source->window_capacity - source->window_count, &got, source->cancelled,
+                   &source->failure))
+        return false;
+    source->window_count += got;
+    if (got == 0)
+        source->size = source->window_start + source->window_count;
+    return true;
 }
 
 static void discard_before(struct source *source, uint64_t offset) {

@@ -5,16 +5,17 @@
 
 #include "base/failure.h"
 #include "base/view.h"
+#include "os/file.h"
 
 #define SOURCE_UNKNOWN_SIZE UINT64_MAX
 
 // How far a reader looks past the audio that it hands out, to see tags at a pipe's end in time.
 enum { LOOKAHEAD_BYTES = 64 * 1024 };
-// How much further, where it has to learn whether some bytes are a tag or a chunk.
+// How far a reader may look ahead to learn whether some bytes are a tag or a chunk.
 enum { MAX_HELD_BYTES = 65 << 20 };
 
 struct source {
-    int fd;
+    struct file file;
     bool seekable;
     uint64_t base; // where the input starts in the file
     uint64_t size; // a pipe's is unknown until a view has met its end
@@ -26,27 +27,27 @@ struct source {
     uint64_t held; // see source_hold
 
     // Set by the first view that fails. From then on the input seems to have ended, so that parsers
-    // need no error path of their own; whoever called them checks this.
+    // need no error path of their own. A parser's caller checks this field.
     struct failure failure;
 };
 
-bool source_open(struct source *source, int fd, const atomic_bool *cancelled,
+bool source_open(struct source *source, struct file file, const atomic_bool *cancelled,
                  struct failure *failure);
 // Frees the window. A file can still be read afterwards.
 void source_release(struct source *source);
 
-// `count` bytes, or all that are left. They last until a view that does not lie within this one;
-// after such a view, a pipe's earlier bytes are gone, unless its end had been met.
+// The `count` bytes at `offset`, or all that are left. They stay valid until a later view reaches
+// outside this one. Such a view may also discard a pipe's earlier bytes, unless the pipe has ended.
 struct view source_view(struct source *source, uint64_t offset, size_t count);
 bool source_matches(struct source *source, uint64_t offset, const void *bytes, size_t count);
-// Whether the input has every byte before `end`. On a pipe, this moves on to there.
+// Whether the input has every byte before `end`. A pipe is read up to there.
 bool source_reaches(struct source *source, uint64_t end);
 
-// The end of the run of zeros at `offset`, or of its first `limit` bytes.
+// The offset of the first byte from `offset` on that is not zero. It skips at most `limit` bytes.
 uint64_t source_skip_zeros(struct source *source, uint64_t offset, uint64_t limit);
 
-// Lets views look ahead in a pipe and still come back to `offset`. More than MAX_HELD_BYTES ahead,
-// they see nothing. Returns what source_end_hold needs.
+// Keeps a pipe's bytes from `offset` on, so that views can look ahead and come back. A view that
+// ends more than MAX_HELD_BYTES ahead is empty. Returns the argument for source_end_hold.
 uint64_t source_hold(struct source *source, uint64_t offset);
 void source_end_hold(struct source *source, uint64_t previous);
 // The first byte that can still be viewed.

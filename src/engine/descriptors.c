@@ -1,35 +1,20 @@
 #include "engine/descriptors.h"
 
-#include <fcntl.h>
-#include <limits.h>
-#include <sys/resource.h>
-
 #include "base/portable.h"
 #include "engine/tuning.h"
+#include "os/file.h"
 
 enum {
     HELD_DESCRIPTORS = 2,  // an open track's input and output
-    BRIEF_DESCRIPTORS = 2, // more, while a thread opens or closes it
+    BRIEF_DESCRIPTORS = 2, // more, while a thread opens or closes a track
     GPU_DESCRIPTORS = 96,  // an allowance for the CUDA driver's devices, pipes and events
 };
-
-// The limit is on a descriptor's number, so this counts the unused numbers below it.
-static unsigned count_free_descriptors(unsigned enough) {
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_NOFILE, &limit) != 0)
-        return enough;
-    const int end = (int)LESSER(limit.rlim_cur, INT_MAX);
-    unsigned count = 0;
-    for (int fd = 0; fd < end && count < enough; fd++)
-        count += fcntl(fd, F_GETFD) < 0;
-    return count;
-}
 
 static unsigned descriptors_for(unsigned tracks, unsigned threads) {
     return HELD_DESCRIPTORS * tracks + BRIEF_DESCRIPTORS * LESSER(tracks, threads);
 }
 
-// A run takes half of those that are free. The rest are for the program's other threads, and for
+// A run takes half of the free descriptors. The rest are for the program's other threads, and for
 // the GPU.
 struct descriptor_budget descriptor_budget_for(size_t tracks, unsigned threads) {
     unsigned open_tracks = (unsigned)LESSER(GREATER(tracks, 1), MAX_OPEN_TRACKS);

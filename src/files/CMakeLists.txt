@@ -1,3 +1,4 @@
 target_sources(flacuda_objects PRIVATE
-  attributes.c claims.c draft.c file_run.c file_task.c finish.c folder.c original.c output.c range.c
-  read_back.c result.c resume.c retag.c review.c test_only.c)
+  claims.c conversion.c delete_input.c draft.c encode_file.c file_run.c file_track.c input_file.c
+  output.c output_attributes.c output_folders.c range.c read_back.c resume.c retag.c test_file.c
+  vendor.c)

@@ -2,12 +2,9 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/caller.h"
-
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+#include "os/status.h"
 
 struct ledger {
     const flacuda_file *files;
@@ -61,43 +58,41 @@ static int compare_names(const char *a, const char *b) {
     return a && b ? strcmp(a, b) : COMPARE(!b, !a);
 }
 
-static int compare_entries(const void *left, const void *right, void *ledger) {
-    const size_t i = *(const size_t *)left, j = *(const size_t *)right;
-    const flacuda_file a = entry(ledger, i), b = entry(ledger, j);
-    int order = compare_names(a.output, b.output);
-    if (!order)
-        order = compare_names(a.input, b.input);
-    return order ? order : COMPARE(i, j);
-}
+struct name_pair {
+    const char *output, *input;
+    size_t index;
+};
 
-// Any number of streams may go to /dev/null.
-static bool discards_everything(const char *output) {
-    struct stat status, null;
-    return (output ? stat(output, &status) : fstat(STDOUT_FILENO, &status)) == 0 &&
-           S_ISCHR(status.st_mode) && stat("/dev/null", &null) == 0 &&
-           status.st_rdev == null.st_rdev;
+static int compare_pairs(const void *left, const void *right) {
+    const struct name_pair *a = left, *b = right;
+    int order = compare_names(a->output, b->output);
+    if (!order)
+        order = compare_names(a->input, b->input);
+    return order ? order : COMPARE(a->index, b->index);
 }
 
 static bool settle_names(struct ledger *ledger) {
-    size_t *order = calloc(ledger->count, sizeof *order);
-    if (!order)
+    struct name_pair *pairs = calloc(ledger->count, sizeof *pairs);
+    if (!pairs)
         return false;
-    for (size_t i = 0; i < ledger->count; i++)
-        order[i] = i;
-    qsort_r(order, ledger->count, sizeof *order, compare_entries, ledger);
-    for (size_t i = 1, previous = order[0]; i < ledger->count; i++) {
-        const flacuda_file a = entry(ledger, previous), b = entry(ledger, order[i]);
-        if (compare_names(a.output, b.output) == 0) {
-            if (compare_names(a.input, b.input) == 0) {
-                refuse(ledger, order[i], CLAIM_REPEATED, previous);
+    for (size_t i = 0; i < ledger->count; i++) {
+        const flacuda_file file = entry(ledger, i);
+        pairs[i] = (struct name_pair){file.output, file.input, i};
+    }
+    qsort(pairs, ledger->count, sizeof *pairs, compare_pairs);
+    const struct name_pair *previous = pairs;
+    for (const struct name_pair *pair = pairs + 1; pair < pairs + ledger->count; pair++) {
+        if (compare_names(previous->output, pair->output) == 0) {
+            if (compare_names(previous->input, pair->input) == 0) {
+                refuse(ledger, pair->index, CLAIM_REPEATED, previous->index);
                 continue;
             }
-            if (!discards_everything(a.output))
-                refuse_both(ledger, previous, order[i]);
+            if (!is_null_device(pair->output)) // which can take any number of outputs
+                refuse_both(ledger, previous->index, pair->index);
         }
-        previous = order[i];
+        previous = pair;
     }
-    free(order);
+    free(pairs);
     return true;
 }
 
@@ -105,25 +100,24 @@ static bool settle_names(struct ledger *ledger) {
 
 // A file that lies where an output is to go.
 struct occupant {
-    dev_t device;
-    ino_t inode;
+    struct file_identity identity;
     size_t index;
 };
 
 static int compare_occupants(const void *left, const void *right) {
     const struct occupant *a = left, *b = right;
-    return a->device == b->device ? COMPARE(a->inode, b->inode) : COMPARE(a->device, b->device);
+    return compare_identities(a->identity, b->identity);
 }
 
 static size_t find_occupants(struct ledger *ledger, struct occupant *occupants) {
     size_t found = 0;
     for (size_t i = 0; i < ledger->count; i++) {
         const char *output = entry(ledger, i).output;
-        struct stat status;
-        if (ledger->claims[i].verdict != CLAIM_REPEATED && output && stat(output, &status) == 0 &&
-            S_ISREG(status.st_mode)) {
+        struct file_status status;
+        if (ledger->claims[i].verdict != CLAIM_REPEATED && output &&
+            status_of_target(output, &status) && status.kind == FILE_REGULAR) {
             ledger->claims[i].may_replace = overwrites(ledger);
-            occupants[found++] = (struct occupant){status.st_dev, status.st_ino, i};
+            occupants[found++] = (struct occupant){status.identity, i};
         }
     }
     return found;
@@ -132,11 +126,12 @@ static size_t find_occupants(struct ledger *ledger, struct occupant *occupants) 
 static void protect_inputs(struct ledger *ledger, const struct occupant *occupants, size_t count) {
     for (size_t i = 0; i < ledger->count; i++) {
         const char *input = entry(ledger, i).input;
-        struct stat status;
+        struct file_status status;
         if (ledger->claims[i].verdict == CLAIM_REPEATED ||
-            (input ? stat(input, &status) : fstat(STDIN_FILENO, &status)) != 0)
+            !(input ? status_of_target(input, &status)
+                    : status_of_file(file_standard_input(), &status)))
             continue;
-        const struct occupant key = {.device = status.st_dev, .inode = status.st_ino};
+        const struct occupant key = {.identity = status.identity};
         const struct occupant *match =
             bsearch(&key, occupants, count, sizeof key, compare_occupants);
         if (match && match->index != i)
@@ -167,7 +162,8 @@ static bool settle(struct ledger *ledger) {
     settle_standard_input(ledger);
     if (ledger->flags & FLACUDA_TEST_ONLY)
         return true;
-    // An input may be deleted for an output that exists, so that must not be deleted in its turn.
+    // An input may be deleted because its output exists already. That output must not be another
+    // input, which could be deleted too.
     const bool deletes =
         (ledger->flags & (FLACUDA_DELETE_INPUT | FLACUDA_IN_PLACE)) == FLACUDA_DELETE_INPUT;
     return settle_names(ledger) && (!(overwrites(ledger) || deletes) || settle_identities(ledger));

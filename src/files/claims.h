@@ -16,7 +16,7 @@ struct claim {
     // Only a file that was there before the run may be replaced. Then two names that turn out to
     // be one (by a link, or on a volume that ignores case) cannot overwrite each other's audio.
     bool may_replace;
-    size_t rival; // its index
+    size_t rival; // the index of the file that the verdict is about
 };
 
 // Element `index` of the caller's array. With FLACUDA_IN_PLACE, the output is the input.

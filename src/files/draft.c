@@ -1,54 +1,43 @@
 #include "files/draft.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
-#include <unistd.h>
 
 #include "base/bytes.h"
-#include "files/folder.h"
-#include "os/identity.h"
+#include "files/output_folders.h"
+#include "os/names.h"
 #include "pcm/md5.h"
 
-#define DESCRIPTOR_FOLDER "/proc/thread-self/fd"
-
-bool nameless_drafts_work(void) {
-    return access(DESCRIPTOR_FOLDER, X_OK) == 0;
-}
-
-// A hash stands for the final name, which may be as long as a name can be.
+// A hash stands for the final name, which may already be as long as a name can be.
 static char *hidden_path_for(const char *path) {
     const size_t folder = folder_length(path);
     const uint8_t *name = (const uint8_t *)path + folder;
     uint8_t digest[MD5_DIGEST_LENGTH];
     const uint64_t hash = load_be(MD5(name, strlen(path + folder), digest), 8);
-    char *hidden;
-    if (asprintf(&hidden, "%.*s.flacuda-%016" PRIx64 ".tmp", (int)folder, path, hash) < 0)
-        return NULL;
+    const size_t bytes = folder + sizeof ".flacuda-0123456789abcdef.tmp";
+    char *hidden = malloc(bytes);
+    if (hidden)
+        snprintf(hidden, bytes, "%.*s.flacuda-%016" PRIx64 ".tmp", (int)folder, path, hash);
     return hidden;
 }
 
-// Where there are no locks, a run may lose its draft to another. It notices before it publishes.
-static bool lock(int fd) {
-    return flock(fd, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
+// Whether `path` itself, and not a link from there, is this file.
+static bool path_names(const char *path, const struct file_status *file) {
+    struct file_status named;
+    return status_of_name(path, &named) && same_file(&named, file);
 }
 
+// Where the file system has no locks, this may remove a live draft. The run that loses its draft
+// notices in draft_reserve_name.
 static void remove_if_unlocked(const char *hidden) {
-    // NFS locks only what is open for writing, but the draft may have been made read-only.
-    const int flags = O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC;
-    int fd = open(hidden, O_RDWR | flags);
-    if (fd < 0 && errno == EACCES)
-        fd = open(hidden, O_RDONLY | flags);
-    if (fd < 0)
-        return;
-    struct stat status;
-    if (lock(fd) && fstat(fd, &status) == 0 && path_names(hidden, &status))
-        unlink(hidden);
-    close(fd);
+    struct file file = file_open_for_locking(hidden);
+    struct file_status status;
+    if (file_is_open(file) && file_try_lock(file) && status_of_file(file, &status) &&
+        path_names(hidden, &status))
+        path_delete(hidden);
+    file_close(&file);
 }
 
 void remove_dead_draft(const char *path) {
@@ -63,43 +52,42 @@ static bool fail_busy(const struct draft *draft, struct failure *failure) {
 }
 
 static bool fail_to_create(const struct draft *draft, struct failure *failure) {
-    return fail_errno(failure, "cannot create %s", draft->path);
+    return fail_os(failure, "cannot create %s", draft->path);
 }
 
-// The functions from here on that take no `failure` leave the cause in errno.
+// The functions from here on that take no `failure` leave the cause for os_last_error.
 
-// Call once the draft has been given this name. Only its inode number may differ there.
+// Call once the draft has been given the name `path`. If what has that name differs from the draft
+// in more than its identity, it is another file, and the open file's own status is kept.
 static bool note_name(struct draft *draft, const char *path) {
-    struct stat opened;
-    if (fstat(draft->fd, &opened) != 0)
+    struct file_status opened;
+    if (!status_of_file(draft->file, &opened))
         return false;
-    if (lstat(path, &draft->named) != 0 || !same_contents(&draft->named, &opened))
+    if (!status_of_name(path, &draft->named) || !same_size_and_time(&draft->named, &opened))
         draft->named = opened;
     return true;
 }
 
-static bool link_nameless(struct draft *draft, const char *path) {
-    char descriptor[sizeof DESCRIPTOR_FOLDER + 16];
-    snprintf(descriptor, sizeof descriptor, DESCRIPTOR_FOLDER "/%d", draft->fd);
-    return linkat(AT_FDCWD, descriptor, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0 &&
-           note_name(draft, path);
+static bool give_name(struct draft *draft, const char *path) {
+    return file_give_name(draft->file, path) && note_name(draft, path);
 }
 
-// Creates the draft under the hidden name, or links it there if it is open already.
-static bool try_hidden_name(struct draft *draft, const char *hidden, mode_t mode) {
-    const bool is_new = draft->fd < 0;
+// Creates the draft under the hidden name, or gives it that name if it is open already.
+static bool try_hidden_name(struct draft *draft, const char *hidden,
+                            struct permissions permissions) {
+    const bool is_new = !file_is_open(draft->file);
     if (is_new)
-        draft->fd = open(hidden, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, mode);
-    return draft->fd >= 0 && lock(draft->fd) &&
-           (is_new ? fstat(draft->fd, &draft->named) == 0 : link_nameless(draft, hidden));
+        draft->file = file_create(hidden, permissions);
+    return file_is_open(draft->file) && file_try_lock(draft->file) &&
+           (is_new ? status_of_file(draft->file, &draft->named) : give_name(draft, hidden));
 }
 
-static bool take_hidden_name(struct draft *draft, mode_t mode) {
+static bool take_hidden_name(struct draft *draft, struct permissions permissions) {
     char *hidden = hidden_path_for(draft->path);
-    bool taken = hidden && try_hidden_name(draft, hidden, mode);
-    if (!taken && hidden && errno == EEXIST) {
+    bool taken = hidden && try_hidden_name(draft, hidden, permissions);
+    if (!taken && hidden && os_last_error() == OS_ERROR_EXISTS) {
         remove_if_unlocked(hidden);
-        taken = try_hidden_name(draft, hidden, mode);
+        taken = try_hidden_name(draft, hidden, permissions);
     }
     if (taken)
         draft->hidden_path = hidden;
@@ -109,24 +97,24 @@ static bool take_hidden_name(struct draft *draft, mode_t mode) {
 }
 
 static bool fail_to_take_hidden_name(const struct draft *draft, struct failure *failure) {
-    return errno == EEXIST || errno == EWOULDBLOCK ? fail_busy(draft, failure)
-                                                   : fail_to_create(draft, failure);
+    const enum os_error error = os_last_error();
+    return error == OS_ERROR_EXISTS || error == OS_ERROR_LOCKED ? fail_busy(draft, failure)
+                                                                : fail_to_create(draft, failure);
 }
 
 static bool try_create(struct draft *draft, struct draft_options options) {
-    char folder[PATH_MAX];
+    char folder[PATH_BYTES];
     if (options.try_nameless)
-        draft->fd =
-            open(folder_of(draft->path, folder), O_RDWR | O_TMPFILE | O_CLOEXEC, options.mode);
-    return draft->fd >= 0 || take_hidden_name(draft, options.mode);
+        draft->file = file_create_nameless(folder_of(draft->path, folder), options.permissions);
+    return file_is_open(draft->file) || take_hidden_name(draft, options.permissions);
 }
 
 bool draft_create(struct draft *draft, const char *path, struct draft_options options,
                   struct failure *failure) {
-    *draft = (struct draft){.fd = -1, .path = path};
+    *draft = (struct draft){.file = NO_FILE, .path = path};
     if (try_create(draft, options))
         return true;
-    if (errno == ENOENT && options.create_folders) {
+    if (os_last_error() == OS_ERROR_NOT_FOUND && options.create_folders) {
         if (!create_folders_to(path, options.mirrored, failure))
             return false;
         if (try_create(draft, options))
@@ -135,34 +123,16 @@ bool draft_create(struct draft *draft, const char *path, struct draft_options op
     return fail_to_take_hidden_name(draft, failure);
 }
 
-bool draft_stage(struct draft *draft, struct failure *failure) {
+bool draft_reserve_name(struct draft *draft, struct failure *failure) {
     if (!draft->hidden_path)
-        return take_hidden_name(draft, 0) || fail_to_take_hidden_name(draft, failure);
-    // Between its creation and its lock, another run could have taken the draft for a dead one.
+        return take_hidden_name(draft, permissions_for_owner()) ||
+               fail_to_take_hidden_name(draft, failure);
+    // Between the draft's creation and its lock, another run could have removed it as a dead one.
     return path_names(draft->hidden_path, &draft->named) || fail_busy(draft, failure);
 }
 
-static bool rename_without_replacing(const char *from, const char *to) {
-    if (renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE) == 0)
-        return true;
-    if (errno != EINVAL && errno != ENOSYS)
-        return false;
-    // NFS has no such rename, but it has links.
-    if (link(from, to) == 0) {
-        unlink(from);
-        return true;
-    }
-    if (errno != EPERM && errno != EOPNOTSUPP && errno != ENOSYS)
-        return false;
-    // Some FUSE file systems have neither. The lock still keeps other runs out of this gap.
-    if (faccessat(AT_FDCWD, to, F_OK, AT_SYMLINK_NOFOLLOW) != 0)
-        return errno == ENOENT && rename(from, to) == 0;
-    errno = EEXIST;
-    return false;
-}
-
 static bool fail_to_publish(const struct draft *draft, struct failure *failure) {
-    if (errno == EEXIST)
+    if (os_last_error() == OS_ERROR_EXISTS)
         return fail(failure, FLACUDA_ERROR_EXISTS, "another file has taken the output's name, %s",
                     draft->path);
     return fail_to_create(draft, failure);
@@ -170,15 +140,15 @@ static bool fail_to_publish(const struct draft *draft, struct failure *failure) 
 
 bool draft_publish(struct draft *draft, bool may_replace, struct failure *failure) {
     if (!draft->hidden_path) {
-        if (link_nameless(draft, draft->path))
+        if (give_name(draft, draft->path))
             return true;
-        if (errno != EEXIST || !may_replace)
+        if (os_last_error() != OS_ERROR_EXISTS || !may_replace)
             return fail_to_publish(draft, failure);
     }
-    if (!draft_stage(draft, failure))
+    if (!draft_reserve_name(draft, failure))
         return false;
-    if (may_replace ? rename(draft->hidden_path, draft->path) != 0
-                    : !rename_without_replacing(draft->hidden_path, draft->path))
+    if (may_replace ? !path_rename_replacing(draft->hidden_path, draft->path)
+                    : !path_rename_without_replacing(draft->hidden_path, draft->path))
         return fail_to_publish(draft, failure);
     free(draft->hidden_path);
     draft->hidden_path = NULL;
@@ -187,9 +157,8 @@ bool draft_publish(struct draft *draft, bool may_replace, struct failure *failur
 
 void draft_close(struct draft *draft) {
     if (draft->hidden_path && path_names(draft->hidden_path, &draft->named))
-        unlink(draft->hidden_path);
+        path_delete(draft->hidden_path);
     free(draft->hidden_path);
-    if (draft->fd >= 0)
-        close(draft->fd);
-    *draft = (struct draft){.fd = -1};
+    draft->hidden_path = NULL;
+    file_close(&draft->file);
 }

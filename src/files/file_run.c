@@ -1,11 +1,34 @@
 #include "files/file_run.h"
 
+#include <stdlib.h>
 #include <string.h>
 
+#include "base/cancel.h"
 #include "base/portable.h"
-#include "os/wait.h"
+#include "os/names.h"
 
-const char *file_run_input_name(const struct file_run *run, size_t index) {
+bool file_run_begin(struct file_run *run, const atomic_bool *cancelled, struct failure *failure) {
+    run->claims = settle_claims(run->files, run->file_count, run->options.flags, failure);
+    if (!run->claims)
+        return false;
+    write_vendor(run->vendor, &run->settings);
+    run->nameless_drafts = nameless_files_work();
+    run->cancelled = cancelled;
+    run->lock = (struct lock)LOCK_INITIALIZER;
+    run->first_failed = SIZE_MAX;
+    return true;
+}
+
+bool file_run_end(struct file_run *run, bool reached_the_end, struct failure *failure) {
+    free(run->claims);
+    if (atomic_load(&run->stopped))
+        return file_run_check_alive(run, failure);
+    if (reached_the_end && run->first_failed != SIZE_MAX)
+        *failure = run->first_failure;
+    return reached_the_end && run->first_failed == SIZE_MAX;
+}
+
+static const char *input_name(const struct file_run *run, size_t index) {
     const char *input = file_at(run->files, index, 0).input;
     return input ? input : "standard input";
 }
@@ -19,10 +42,29 @@ bool file_run_check_alive(const struct file_run *run, struct failure *failure) {
     return check_not_stopped(run, failure) && check_not_cancelled(run->cancelled, failure);
 }
 
+bool file_run_check_claim(const struct file_run *run, size_t index, struct failure *failure) {
+    const struct claim *claim = &run->claims[index];
+    const char *rival = input_name(run, claim->rival);
+    switch (claim->verdict) {
+    case CLAIM_GRANTED:
+        break;
+    case CLAIM_REPEATED:
+        return fail(failure, FLACUDA_OK, "it is listed more than once");
+    case CLAIM_SHARED_INPUT:
+        return fail(failure, FLACUDA_ERROR_ARGUMENT, "it can be read only once");
+    case CLAIM_SHARED_OUTPUT:
+        return fail(failure, FLACUDA_ERROR_ARGUMENT, "it would have the same output as %s", rival);
+    case CLAIM_OUTPUT_IS_INPUT:
+        return fail(failure, FLACUDA_ERROR_ARGUMENT, "its output would replace the input %s",
+                    rival);
+    }
+    return true;
+}
+
 static void remember_failure(struct file_run *run, const flacuda_file_result *result) {
     // Of a long path only the end is given, to leave room for the cause.
     const size_t room = sizeof run->first_failure.message / 2;
-    const char *name = file_run_input_name(run, result->index);
+    const char *name = input_name(run, result->index);
     name += GREATER(strlen(name), room) - room;
     run->first_failed = result->index;
     fail(&run->first_failure, result->status, "%s: %s", name, result->message);
@@ -33,15 +75,14 @@ void file_run_report_result(struct file_run *run, const flacuda_file_result *res
     run->files_done++;
     if (result->outcome == FLACUDA_FILE_FAILED && result->index < run->first_failed)
         remember_failure(run, result);
-    // A cancel is the whole run's news, not that of each file that happened to be open.
+    // The call's own status reports a cancel. The files that happened to be open get no result.
     if (run->options.on_result && result->status != FLACUDA_ERROR_CANCELLED &&
         !atomic_load(&run->stopped) && run->options.on_result(run->options.user, result) != 0)
         atomic_store(&run->stopped, true);
     lock_release(&run->lock);
 }
 
-bool file_run_report_progress(struct track_list *list, uint64_t pcm_bytes_done, double fraction) {
-    struct file_run *run = (struct file_run *)list;
+bool file_run_report_progress(struct file_run *run, uint64_t pcm_bytes_done, double fraction) {
     lock_take(&run->lock);
     const flacuda_progress progress = {.size = sizeof progress,
                                        .files_done = run->files_done,

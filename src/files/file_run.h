@@ -1,40 +1,56 @@
-// One call of flacuda_encode_files: what its files share, and the way back to the caller.
+// One call of flacuda_encode_files: what its files share, and the callbacks to the caller.
 #pragma once
 
-#include "api/api.h"
-#include "engine/track.h"
+#include <stdatomic.h>
+
 #include "files/claims.h"
+#include "files/vendor.h"
+#include "format/metadata.h"
 #include "os/lock.h"
 
 struct file_run {
-    struct track_list list;
-    const flacuda_file *files;
-    struct claim *claims;
+    // The caller's arguments, checked and in this release's layout.
+    const flacuda_file *files; // but this is the caller's own array: read it with file_at
+    size_t file_count;
     flacuda_settings settings;
     flacuda_file_options options;
     flacuda_raw_format raw;
-    struct api_metadata metadata;
-    struct block_list given_blocks; // the caller's tags and pictures
-    char vendor[256]; // names the version and the settings, so that FLACUDA_IN_PLACE can resume
+    struct block_list given_blocks; // tags and pictures
+    const flacuda_seek_rule *seek_rules;
+    size_t seek_rule_count, padding_bytes;
+
+    // Set by file_run_begin.
+    struct claim *claims; // one for each file
+    char vendor[VENDOR_BYTES];
     bool nameless_drafts;
     const atomic_bool *cancelled;
     atomic_bool stopped; // by a callback
 
     struct lock lock; // held during callbacks, and for the fields below
     size_t files_done;
-    size_t first_failed; // the lowest index, or SIZE_MAX
+    size_t first_failed; // the lowest index of a file that failed, or SIZE_MAX
     struct failure first_failure;
 };
 
+// Whether the caller gave any of these flags.
 static inline bool run_has(const struct file_run *run, uint64_t flags) {
     return run->options.flags & flags;
 }
 
-// For messages.
-const char *file_run_input_name(const struct file_run *run, size_t index);
+// If this succeeds, call file_run_end. There must be at least one file.
+bool file_run_begin(struct file_run *run, const atomic_bool *cancelled, struct failure *failure);
 
-// Fails once the run has been cancelled or stopped.
+// Returns whether every file was done or skipped. Unless `reached_the_end`, `failure` already says
+// what cut the run short.
+bool file_run_end(struct file_run *run, bool reached_the_end, struct failure *failure);
+
+// Fails once the run has been cancelled, or stopped by a callback.
 bool file_run_check_alive(const struct file_run *run, struct failure *failure);
 
+// Fails if this file would get in another's way. A file that is only listed twice is skipped.
+bool file_run_check_claim(const struct file_run *run, size_t index, struct failure *failure);
+
 void file_run_report_result(struct file_run *run, const flacuda_file_result *result);
-bool file_run_report_progress(struct track_list *list, uint64_t pcm_bytes_done, double fraction);
+
+// Returns false once a callback has stopped the run.
+bool file_run_report_progress(struct file_run *run, uint64_t pcm_bytes_done, double fraction);

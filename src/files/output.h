@@ -1,32 +1,34 @@
-// Where one FLAC stream goes: into a draft, or straight into something that cannot be replaced.
+// Where an output's bytes go: into a draft, or straight to standard output, a pipe or a device.
 #pragma once
 
 #include <stdatomic.h>
-#include <sys/stat.h>
 
 #include "files/draft.h"
 
 enum output_kind {
     OUTPUT_FILE,
     OUTPUT_STDOUT,
-    OUTPUT_SPECIAL, // a FIFO or a device
+    OUTPUT_SPECIAL, // a named pipe or a device
 };
 
 struct output {
     // Set by output_locate.
     enum output_kind kind;
     const char *path;  // past any symbolic link; for standard output, only a name for messages
-    char *link_target; // owns `path` where the name was a link
+    char *link_target; // owns `path` where the given name was a link
     bool exists;
-    struct stat status; // if it exists
+    struct file_status status; // if the output exists
 
     // Set by output_open.
-    int fd;
+    struct file file;
     bool seekable;
-    off_t start; // of the stream: standard output may already hold something
+    uint64_t start; // where offset 0 lies in `file`: standard output may already hold something
     struct draft draft;
     const atomic_bool *cancelled;
 };
+
+// An output that is safe to close before it has been located.
+#define NO_OUTPUT ((struct output){.kind = OUTPUT_FILE, .file = NO_FILE, .draft.file = NO_FILE})
 
 // Finds what is at `path`, which is NULL for standard output, and changes nothing.
 // Call output_close afterwards, even on failure.
@@ -44,8 +46,11 @@ bool output_open(struct output *output, struct draft_options options, const atom
 bool output_write(struct output *output, uint64_t offset, const void *bytes, size_t count,
                   struct failure *failure);
 
-// Ends a stream of so many bytes.
+// Throws away all that was written to a draft.
+bool output_start_again(struct output *output, struct failure *failure);
+
+// Call after the last write, with the output's length.
 bool output_flush(struct output *output, uint64_t bytes, struct failure *failure);
 
-// Of a stream that is not complete, takes back what can be taken back.
+// If the output is not complete, this removes what was written, where that is possible.
 void output_close(struct output *output, bool is_complete);

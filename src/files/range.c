@@ -1,6 +1,8 @@
 #include "files/range.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "base/portable.h"
 
@@ -84,6 +86,32 @@ bool range_select(struct range *range, const flacuda_file_options *options,
     return true;
 }
 
+// A cue sheet, and the chunks that `flac -d` restores a container from, count samples.
+static bool describes_whole_input(const struct block *block) {
+    if (block->type == BLOCK_APPLICATION && block->bytes >= 4)
+        return !memcmp(block->body, "riff", 4) || !memcmp(block->body, "aiff", 4) ||
+               !memcmp(block->body, "w64 ", 4);
+    return block->type == BLOCK_CUESHEET;
+}
+
+void range_drop_blocks(const struct range *range, struct block_list *list,
+                       struct warnings *warnings) {
+    if (!range->is_partial)
+        return;
+    size_t kept = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        if (describes_whole_input(&list->blocks[i]))
+            free(list->blocks[i].body);
+        else
+            list->blocks[kept++] = list->blocks[i];
+    }
+    if (kept < list->count)
+        warnings_add(
+            warnings,
+            "a cue sheet or foreign metadata is left behind: it describes the whole audio");
+    list->count = kept;
+}
+
 bool range_read(const struct range *range, struct input *input, uint64_t position, size_t samples,
                 uint8_t *pcm, size_t *got, struct failure *failure) {
     if (!input_read(input, range->first + position, samples, pcm, got, failure))
@@ -100,7 +128,8 @@ bool range_finish(const struct range *range, struct input *input, uint64_t sampl
     if (!range->counts_back || facts->random_access ||
         range->first + samples_read == facts->samples)
         return true;
-    // The length was only the header's word. Reading on to the end lets input_finish check it.
+    // The range was counted back from the length that the header claims. Reading on to the end lets
+    // input_finish check that claim.
     uint8_t last_sample[FLAC_MAX_CHANNELS * sizeof(int32_t)];
     size_t got;
     return input_read(input, facts->samples - 1, 1, last_sample, &got, failure);

@@ -1,29 +1,23 @@
 #include "files/read_back.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
-#include <unistd.h>
 #include <zlib.h>
 
+#include "base/cancel.h"
 #include "base/portable.h"
 #include "container/source.h"
 #include "format/crc.h"
 #include "format/frame_header.h"
-#include "os/wait.h"
 
 enum { READ_BYTES = 256 * 1024, DECODED_SAMPLES = 16384 };
 
-bool sync_for_reading(int fd, struct failure *failure) {
-    if (fsync(fd) != 0)
-        return fail_errno(failure, "cannot sync the output");
-    posix_fadvise(fd, 0, 0, POSIX_FADV_DONTNEED);
-    posix_fadvise(fd, 0, 0, POSIX_FADV_SEQUENTIAL);
-    return true;
+bool sync_output(struct file file, struct failure *failure) {
+    return file_sync(file) || fail_os(failure, "cannot sync the output");
 }
 
-struct input *open_flac(int fd, const atomic_bool *cancelled, struct failure *failure) {
+struct input *open_flac(struct file file, const atomic_bool *cancelled, struct failure *failure) {
     const struct input_options options = {.is_test = true, .cancelled = cancelled};
-    struct input *input = input_open(fd, &options, failure);
+    struct input *input = input_open(file, &options, failure);
     if (!input || input_facts(input)->is_flac)
         return input;
     input_close(input);
@@ -50,11 +44,11 @@ static bool is_last_frame(struct view frame, const struct streaminfo *info) {
     return first + header.samples == info->samples && crc16(frame.bytes, frame.count) == 0;
 }
 
-bool ends_with_last_frame(int fd, const struct input_facts *facts) {
+bool ends_with_last_frame(struct file file, const struct input_facts *facts) {
     const struct stored_flac *flac = &facts->flac;
     const uint64_t bytes = LESSER(flac->frames_end - flac->frames_start, flac->info.largest_frame);
     struct source source;
-    if (!source_open(&source, fd, NULL, &(struct failure){0}))
+    if (!source_open(&source, file, NULL, &(struct failure){0}))
         return false;
     const struct view tail = source_view(&source, flac->frames_end - bytes, (size_t)bytes);
     bool found = false;
@@ -68,10 +62,10 @@ bool fail_to_read_back(struct failure *failure) {
     return fail(failure, FLACUDA_ERROR_VERIFY, "the output did not read back as it was written");
 }
 
-static bool check_every_byte(int fd, const struct track_summary *summary,
+static bool check_every_byte(struct file file, const struct track_summary *summary,
                              const atomic_bool *cancelled, struct failure *failure) {
     struct source source;
-    if (!source_open(&source, fd, cancelled, failure))
+    if (!source_open(&source, file, cancelled, failure))
         return false;
     uLong checksum = 0;
     for (uint64_t at = 0; at < source.size && check_not_cancelled(cancelled, &source.failure);
@@ -86,32 +80,33 @@ static bool check_every_byte(int fd, const struct track_summary *summary,
            fail_to_read_back(failure);
 }
 
-static bool check_header(int fd, const struct track *track, const struct track_summary *summary,
-                         struct failure *failure) {
-    struct input *flac = open_flac(fd, NULL, failure);
+static bool check_header(struct file file, const struct track_summary *summary,
+                         const struct block_list *blocks, struct failure *failure) {
+    struct input *flac = open_flac(file, NULL, failure);
     if (!flac)
         return false;
     const struct input_facts *facts = input_facts(flac);
     const bool is_right = streaminfo_same_audio(&facts->flac.info, &summary->info) &&
-                          block_list_equal(&facts->blocks, track->blocks);
+                          block_list_equal(&facts->blocks, blocks);
     input_close(flac);
     return is_right || fail_to_read_back(failure);
 }
 
-bool sync_and_read_back(int fd, const struct track *track, const struct track_summary *summary,
-                        const atomic_bool *cancelled, struct failure *failure) {
-    return sync_for_reading(fd, failure) && check_every_byte(fd, summary, cancelled, failure) &&
-           check_header(fd, track, summary, failure);
+bool sync_and_read_back(struct file file, const struct track_summary *summary,
+                        const struct block_list *blocks, const atomic_bool *cancelled,
+                        struct failure *failure) {
+    return sync_output(file, failure) && check_every_byte(file, summary, cancelled, failure) &&
+           check_header(file, summary, blocks, failure);
 }
 
-bool states_same_audio(const char *path, const struct track_summary *summary) {
-    const int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    if (fd < 0)
+bool states_same_audio(const char *path, const struct streaminfo *info) {
+    struct file file = file_open(path);
+    if (!file_is_open(file))
         return false;
-    struct input *flac = open_flac(fd, NULL, &(struct failure){0});
-    const bool is_same = flac && streaminfo_has_md5(&summary->info) &&
-                         streaminfo_same_audio(&input_facts(flac)->flac.info, &summary->info);
+    struct input *flac = open_flac(file, NULL, &(struct failure){0});
+    const bool is_same = flac && streaminfo_has_md5(info) &&
+                         streaminfo_same_audio(&input_facts(flac)->flac.info, info);
     input_close(flac);
-    close(fd);
+    file_close(&file);
     return is_same;
 }

@@ -1,80 +1,89 @@
-// Gives a FLAC file new tags and pictures and leaves it its own frames, where those are smaller
-// than ours.
+#include "files/retag.h"
+
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/portable.h"
 #include "container/source.h"
-#include "files/file_task.h"
 #include "files/read_back.h"
 #include "format/stream_header.h"
 
 enum { COPIED_BYTES = 1 << 20 };
 
-// The old seek table and vendor stay, since they describe those frames.
-static bool write_header(struct file_task *task, struct input_facts *old, struct failure *failure) {
+bool retag_is_better(const struct conversion *conversion) {
+    const struct track_summary *summary = &conversion->summary;
+    const struct stored_flac *old = &input_facts(conversion->input)->flac;
+    return run_has(conversion->run, FLACUDA_IN_PLACE) && conversion->changes_blocks &&
+           !run_has(conversion->run, FLACUDA_CUSTOM_SEEK_TABLE) &&
+           summary->output_bytes - summary->header_bytes > old->frames_end - old->frames_start;
+}
+
+// The old seek table and vendor string stay, since they describe the old frames.
+static bool write_header(struct conversion *conversion, struct input_facts *old,
+                         struct failure *failure) {
     struct streaminfo info = old->flac.info;
-    info.samples = task->summary.info.samples;
-    if (streaminfo_has_md5(&task->summary.info))
-        memcpy(info.md5, task->summary.info.md5, MD5_BYTES);
-    if (!block_list_apply(&old->blocks, &task->run->given_blocks, &(bool){false}, failure))
+    info.samples = conversion->summary.info.samples;
+    if (streaminfo_has_md5(&conversion->summary.info))
+        memcpy(info.md5, conversion->summary.info.md5, MD5_BYTES);
+    if (!block_list_apply(&old->blocks, &conversion->run->given_blocks, &(bool){false}, failure))
         return false;
     const struct stream_header header = {.info = info,
                                          .seek_table = old->flac.seek_table,
                                          .blocks = &old->blocks,
-                                         .padding_bytes = task->track.padding_bytes};
+                                         .padding_bytes = conversion_padding_bytes(conversion)};
     if (!stream_header_check(&header, failure))
         return false;
-    const size_t count = task->summary.output_bytes = stream_header_bytes(&header);
+    const size_t count = conversion->summary.output_bytes = stream_header_bytes(&header);
     uint8_t *bytes = malloc(count);
     if (!bytes)
         return fail_out_of_memory(failure);
     stream_header_store(&header, bytes);
-    const bool ok = output_write(&task->output, 0, bytes, count, failure);
+    const bool ok = output_write(&conversion->output, 0, bytes, count, failure);
     free(bytes);
     return ok;
 }
 
-static bool copy_frames(struct file_task *task, const struct stored_flac *old,
+static bool copy_frames(struct conversion *conversion, const struct stored_flac *old,
                         struct failure *failure) {
     struct source source;
-    if (!source_open(&source, task->original.fd, NULL, failure))
+    if (!source_open(&source, conversion->input_file.file, NULL, failure))
         return false;
     uint8_t *bytes = malloc(COPIED_BYTES);
     bool ok = bytes || fail_out_of_memory(failure);
     for (uint64_t at = old->frames_start; ok && at < old->frames_end; at += COPIED_BYTES) {
         const size_t count = (size_t)LESSER(old->frames_end - at, COPIED_BYTES);
-        ok = file_run_check_alive(task->run, failure) &&
+        ok = file_run_check_alive(conversion->run, failure) &&
              source_read(&source, at, bytes, count, failure) &&
-             output_write(&task->output, task->summary.output_bytes, bytes, count, failure);
-        task->summary.output_bytes += count;
+             output_write(&conversion->output, conversion->summary.output_bytes, bytes, count,
+                          failure);
+        conversion->summary.output_bytes += count;
     }
     free(bytes);
     return ok;
 }
 
-bool file_task_retag(struct file_task *task, struct failure *failure) {
-    struct output *output = &task->output;
-    if (ftruncate(output->fd, 0) != 0)
-        return fail_errno(failure, "cannot write %s", output->path);
-    const struct input_options options = file_task_input_options(task);
-    struct input *input = input_open(task->original.fd, &options, failure);
+bool retag(struct conversion *conversion, struct failure *failure) {
+    struct output *output = &conversion->output;
+    if (!output_start_again(output, failure))
+        return false;
+    // The conversion's own copy of the input's header has the new vendor string by now.
+    struct input *input = conversion_parse_input(conversion, failure);
     struct input_facts *old = input ? input_facts(input) : NULL;
-    const bool ok = old && write_header(task, old, failure) &&
-                    copy_frames(task, &old->flac, failure) &&
-                    output_flush(output, task->summary.output_bytes, failure);
+    const bool ok = old && write_header(conversion, old, failure) &&
+                    copy_frames(conversion, &old->flac, failure) &&
+                    output_flush(output, conversion->summary.output_bytes, failure);
     input_close(input);
     return ok;
 }
 
-bool file_task_check_retagged(struct file_task *task, struct failure *failure) {
-    const struct file_run *run = task->run;
-    if (!sync_for_reading(task->output.fd, failure))
+bool retag_read_back(struct conversion *conversion, struct failure *failure) {
+    const struct file_run *run = conversion->run;
+    if (!sync_output(conversion->output.file, failure))
         return false;
-    struct input *flac = open_flac(task->output.fd, run->cancelled, failure);
-    const bool ok = flac && decode_to_end(flac, run->cancelled, &(uint64_t){0}, failure) &&
-                    block_list_equal(&input_facts(flac)->blocks, task->track.blocks);
+    struct input *flac = open_flac(conversion->output.file, run->cancelled, failure);
+    const bool ok =
+        flac && decode_to_end(flac, run->cancelled, &(uint64_t){0}, failure) &&
+        block_list_equal(&input_facts(flac)->blocks, &input_facts(conversion->input)->blocks);
     input_close(flac);
     return ok || (file_run_check_alive(run, failure) && fail_to_read_back(failure));
 }

@@ -1,27 +1,33 @@
-// Who may use a file or a folder: its permissions, its group and its access control list.
+// Who may use a file or a folder. Only src/os looks inside these structs.
 #pragma once
 
-#include <stdint.h>
-#include <sys/stat.h>
+#include "os/status.h"
 
-#include "base/failure.h"
-
+// The permissions, the group and the access control list of a file that exists.
 struct access {
-    mode_t mode;
-    gid_t group;
-    size_t list_bytes; // 0 if the permissions say it all
+    uint32_t mode, group;
+    size_t list_bytes; // 0 if there is no list
     uint8_t list[4096];
 };
 
-// Of the open file, or if `fd` is negative, of the one at `path`. `status` is that file's.
-void access_read(struct access *access, int fd, const char *path, const struct stat *status);
+// `status` is that of the same file. These cannot fail: where the list cannot be read, the result
+// lets in the owner alone.
+void access_of_file(struct file file, const struct file_status *status, struct access *access);
+void access_of_path(const char *path, const struct file_status *status, struct access *access);
 
-// The permissions that give nobody more than `access` does, whatever group a file has.
-mode_t access_mode_for_any_group(const struct access *access);
-
-// Takes away whatever `limit` does not allow to the group and to others.
+// Takes away whatever `limit` does not allow to people other than the owner.
 void access_narrow(struct access *access, const struct access *limit);
 
-// Where the file cannot have this group or list, it gets access_mode_for_any_group. This succeeds
-// on file systems, such as FAT, that have no permissions.
-bool access_apply(const struct access *access, int fd, struct failure *failure);
+// A file that cannot have this group or list gets permissions that let nobody else in. This
+// succeeds on file systems, such as FAT, that have no permissions.
+bool access_apply(const struct access *access, struct file file, struct failure *failure);
+
+// What a file is created with. The user's defaults, such as the umask, may narrow it.
+struct permissions {
+    uint32_t mode;
+};
+
+struct permissions permissions_for_everyone(void);
+struct permissions permissions_for_owner(void);
+// For the owner, and for nobody whom `limit` keeps out, whatever group the new file gets.
+struct permissions permissions_within(const struct access *limit);

@@ -138,7 +138,7 @@ int main(int count, char **words) {
 
     const int fd = open(words[1], O_RDONLY);
     CHECK_THAT(fd >= 0, "cannot open %s", words[1]);
-    struct input *input = input_open(fd, &(struct input_options){0}, &failure);
+    struct input *input = input_open((struct file){fd}, &(struct input_options){0}, &failure);
     struct plan plan;
     REQUIRE(input && plan_make(&plan, input_facts(input)->format, &settings, &failure));
     struct gpu *gpu = gpu_open(0, &failure);

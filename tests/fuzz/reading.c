@@ -79,7 +79,7 @@ struct reading read_as_input(const uint8_t *data, size_t size, bool through_pipe
 
     struct failure failure = {0};
     struct reading reading = {0};
-    struct input *input = input_open(fd, &options, &failure);
+    struct input *input = input_open((struct file){fd}, &options, &failure);
     if (input && read_audio(input, flags & SKIP ? number : 0, &reading, &failure)) {
         reading.is_clean =
             !input_facts(input)->warnings.count && !(flags & SKIP) && reading.samples < MAX_SAMPLES;

@@ -98,7 +98,7 @@ def test_the_files_example(prefix, tmp_path):
 def test_pkg_config_links_the_static_library_beside_clashing_names(prefix, tmp_path):
     archive = installed(prefix, "libflacuda.a")
     insides = set(re.findall(r" t ([a-z]\w*_\w+)$", call("nm", archive), re.MULTILINE))
-    assert "fail_errno" in insides
+    assert "fail_out_of_memory" in insides
     (tmp_path / "clash.c").write_text("".join(f"char {name} = 1;\n" for name in insides))
     flags = pkg_config(prefix, "--cflags", "--libs", "--static")
     flags[flags.index("-lflacuda")] = archive

@@ -1,33 +1,42 @@
 #include "os/access.h"
 
-#include <errno.h>
 #include <linux/posix_acl.h>
 #include <linux/posix_acl_xattr.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/xattr.h>
 #include <unistd.h>
 
 #include "base/bytes.h"
+#include "os/posix/posix.h"
 
 #define ACCESS_LIST_NAME "system.posix_acl_access"
 
 static bool there_is_no_list(void) {
-    return errno == ENODATA || errno == EOPNOTSUPP || errno == ENOSYS;
+    return errno == ENODATA || was_unsupported();
 }
 
-void access_read(struct access *access, int fd, const char *path, const struct stat *status) {
-    const ssize_t bytes = fd >= 0
-                              ? fgetxattr(fd, ACCESS_LIST_NAME, access->list, sizeof access->list)
-                              : getxattr(path, ACCESS_LIST_NAME, access->list, sizeof access->list);
-    access->mode = status->st_mode & ACCESSPERMS;
-    access->group = status->st_gid;
-    access->list_bytes = bytes < 0 ? 0 : (size_t)bytes;
+// `list_bytes` is the result of the call that read the list.
+static void describe(struct access *access, const struct file_status *status, ssize_t list_bytes) {
+    access->mode = status->mode & ACCESSPERMS;
+    access->group = status->group;
+    access->list_bytes = list_bytes < 0 ? 0 : (size_t)list_bytes;
     // A list that cannot be read may shut out anybody.
-    if (bytes < 0 && !there_is_no_list())
+    if (list_bytes < 0 && !there_is_no_list())
         access->mode &= S_IRWXU;
 }
 
-mode_t access_mode_for_any_group(const struct access *access) {
+void access_of_file(struct file file, const struct file_status *status, struct access *access) {
+    describe(access, status,
+             fgetxattr(descriptor_of(file), ACCESS_LIST_NAME, access->list, sizeof access->list));
+}
+
+void access_of_path(const char *path, const struct file_status *status, struct access *access) {
+    describe(access, status, getxattr(path, ACCESS_LIST_NAME, access->list, sizeof access->list));
+}
+
+// The mode that gives nobody more than `access` does, whatever group a file has.
+static mode_t mode_for_any_group(const struct access *access) {
     enum { ENTRY_BYTES = sizeof(struct posix_acl_xattr_entry) };
     mode_t everyone = access->mode & access->mode >> 3 & S_IRWXO;
     for (size_t at = sizeof(struct posix_acl_xattr_header); at + ENTRY_BYTES <= access->list_bytes;
@@ -42,10 +51,10 @@ void access_narrow(struct access *access, const struct access *limit) {
     const bool names_same_people = access->group == limit->group &&
                                    access->list_bytes == limit->list_bytes &&
                                    memcmp(access->list, limit->list, limit->list_bytes) == 0;
-    access->mode &= S_IRWXU | (names_same_people ? limit->mode : access_mode_for_any_group(limit));
+    access->mode &= S_IRWXU | (names_same_people ? limit->mode : mode_for_any_group(limit));
 }
 
-// The file may have inherited a list from its folder.
+// Where `access` has no list, this removes any that the file inherited from its folder.
 static bool set_group_and_list(const struct access *access, int fd) {
     if (fchown(fd, (uid_t)-1, access->group) != 0)
         return false;
@@ -54,12 +63,26 @@ static bool set_group_and_list(const struct access *access, int fd) {
                : fremovexattr(fd, ACCESS_LIST_NAME) == 0 || there_is_no_list();
 }
 
-bool access_apply(const struct access *access, int fd, struct failure *failure) {
-    // Where all but the owner are treated alike, a shared folder's choice of group can stand.
-    const mode_t for_any_group = access_mode_for_any_group(access);
+bool access_apply(const struct access *access, struct file file, struct failure *failure) {
+    const int fd = descriptor_of(file);
+    // Where the group has no rights of its own, the file may keep the group that its folder gave
+    // it.
+    const mode_t for_any_group = mode_for_any_group(access);
     const bool treats_all_alike = !access->list_bytes && for_any_group == access->mode;
     const mode_t mode =
         treats_all_alike || set_group_and_list(access, fd) ? access->mode : for_any_group;
     return fchmod(fd, mode) == 0 || errno == EPERM || there_is_no_list() ||
-           fail_errno(failure, "cannot set the output's permissions");
+           fail_os(failure, "cannot set the output's permissions");
+}
+
+struct permissions permissions_for_everyone(void) {
+    return (struct permissions){DEFFILEMODE};
+}
+
+struct permissions permissions_for_owner(void) {
+    return (struct permissions){S_IRUSR | S_IWUSR};
+}
+
+struct permissions permissions_within(const struct access *limit) {
+    return (struct permissions){(mode_for_any_group(limit) & DEFFILEMODE) | S_IRUSR | S_IWUSR};
 }

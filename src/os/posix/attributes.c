@@ -1,24 +1,26 @@
-#include "files/attributes.h"
+#include "os/attributes.h"
 
-#include <errno.h>
 #include <linux/limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/xattr.h>
 #include <unistd.h>
 
-bool copy_times(const struct original *from, int to, struct failure *failure) {
-    const struct timespec times[] = {from->status.st_atim, from->status.st_mtim};
-    return futimens(to, times) == 0 || errno == EPERM || errno == EOPNOTSUPP || errno == ENOSYS ||
-           fail_errno(failure, "cannot set the output's modification time");
+#include "os/posix/posix.h"
+
+bool copy_times(const struct file_status *from, struct file to, struct failure *failure) {
+    const struct timespec times[] = {from->accessed, from->modified};
+    return futimens(descriptor_of(to), times) == 0 || errno == EPERM || was_unsupported() ||
+           fail_os(failure, "cannot set the output's modification time");
 }
 
-static bool copy_owner(const struct stat *wanted, int to, struct failure *failure) {
-    struct stat now;
-    if (fstat(to, &now) == 0 && now.st_uid == wanted->st_uid && now.st_gid == wanted->st_gid)
+static bool copy_owner(const struct file_status *from, struct file to, struct failure *failure) {
+    struct file_status now;
+    if (status_of_file(to, &now) && now.owner == from->owner && now.group == from->group)
         return true;
-    return fchown(to, wanted->st_uid, wanted->st_gid) == 0 ||
-           fail_errno(failure, "cannot keep the file's owner and group");
+    return fchown(descriptor_of(to), from->owner, from->group) == 0 ||
+           fail_os(failure, "cannot keep the file's owner and group");
 }
 
 struct attribute_buffers {
@@ -42,20 +44,21 @@ static bool copy_extended_attributes(int from, int to, struct attribute_buffers 
                                      struct failure *failure) {
     const ssize_t bytes = flistxattr(from, buffers->names, sizeof buffers->names);
     if (bytes < 0)
-        return errno == EOPNOTSUPP || errno == ENOSYS ||
-               fail_errno(failure, "cannot list the extended attributes");
+        return was_unsupported() || fail_os(failure, "cannot list the extended attributes");
     for (const char *name = buffers->names; name < buffers->names + bytes; name += strlen(name) + 1)
         if (!copy_extended_attribute(from, to, name, buffers))
-            return fail_errno(failure, "cannot keep the extended attribute %s", name);
+            return fail_os(failure, "cannot keep the extended attribute %s", name);
     return true;
 }
 
-bool copy_ownership(const struct original *from, int to, struct failure *failure) {
+bool copy_ownership(struct file from, const struct file_status *status, struct file to,
+                    struct failure *failure) {
     struct attribute_buffers *buffers = malloc(sizeof *buffers);
     if (!buffers)
         return fail_out_of_memory(failure);
-    const bool copied = copy_owner(&from->status, to, failure) &&
-                        copy_extended_attributes(from->fd, to, buffers, failure);
+    const bool copied =
+        copy_owner(status, to, failure) &&
+        copy_extended_attributes(descriptor_of(from), descriptor_of(to), buffers, failure);
     free(buffers);
     return copied;
 }

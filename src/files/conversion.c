@@ -1,0 +1,153 @@
+#include "files/conversion.h"
+
+#include "os/pipe.h"
+
+enum { DEFAULT_PADDING_BYTES = 8192 };
+
+bool conversion_begin(struct conversion *conversion, struct file_run *run, size_t index,
+                      struct failure *failure) {
+    *conversion = (struct conversion){.run = run,
+                                      .index = index,
+                                      .paths = file_at(run->files, index, run->options.flags),
+                                      .output = NO_OUTPUT};
+    return file_run_check_alive(run, failure) && file_run_check_claim(run, index, failure);
+}
+
+struct input *conversion_parse_input(const struct conversion *conversion, struct failure *failure) {
+    const struct file_run *run = conversion->run;
+    struct input_options options = {.raw = run->options.raw ? &run->raw : NULL,
+                                    .ignore_chunk_sizes = run_has(run, FLACUDA_IGNORE_CHUNK_SIZES),
+                                    .trust_chunk_sizes = run_has(run, FLACUDA_TRUST_CHUNK_SIZES),
+                                    .trust_frames = run_has(run, FLACUDA_TRUST_FRAMES),
+                                    .charset = run->options.charset,
+                                    .no_channel_map = run_has(run, FLACUDA_NO_CHANNEL_MAP),
+                                    .is_test = run_has(run, FLACUDA_TEST_ONLY),
+                                    .cancelled = run->cancelled};
+    // The header goes first into a pipe, so it can state the length only if that is known now.
+    options.needs_length = output_is_pipe(&conversion->output) || range_counts_back(&run->options);
+    if (run_has(run, FLACUDA_KEEP_FOREIGN_METADATA))
+        options.foreign_metadata = FOREIGN_KEEP;
+    else if (run_has(run, FLACUDA_KEEP_FOREIGN_METADATA_IF_PRESENT))
+        options.foreign_metadata = FOREIGN_KEEP_IF_PRESENT;
+    return input_open(conversion->input_file.file, &options, failure);
+}
+
+bool conversion_open_input(struct conversion *conversion, struct failure *failure) {
+    if (!input_file_wait(&conversion->input_file, conversion->run->cancelled, failure))
+        return false;
+    conversion->input = conversion_parse_input(conversion, failure);
+    return conversion->input;
+}
+
+bool conversion_read(const struct conversion *conversion, uint64_t position, size_t samples,
+                     uint8_t *pcm, size_t *got, struct failure *failure) {
+    return file_run_check_alive(conversion->run, failure) &&
+           range_read(&conversion->range, conversion->input, position, samples, pcm, got, failure);
+}
+
+// A pipe that Ctrl-C has cut short must not be taken for the whole audio.
+static bool check_not_interrupted(const struct conversion *conversion, struct failure *failure) {
+    return (conversion->input_file.status.kind == FILE_REGULAR ||
+            pipe_check_end_is_no_interrupt(conversion->run->cancelled, failure)) &&
+           file_run_check_alive(conversion->run, failure);
+}
+
+bool conversion_finish_input(struct conversion *conversion, uint64_t samples,
+                             struct failure *failure) {
+    return range_finish(&conversion->range, conversion->input, samples, failure) &&
+           input_finish(conversion->input, failure) && check_not_interrupted(conversion, failure) &&
+           input_file_check_unchanged(&conversion->input_file, failure);
+}
+
+size_t conversion_padding_bytes(const struct conversion *conversion) {
+    const struct input_facts *facts = input_facts(conversion->input);
+    if (run_has(conversion->run, FLACUDA_CUSTOM_PADDING))
+        return conversion->run->padding_bytes;
+    return facts->is_flac ? facts->padding_bytes : DEFAULT_PADDING_BYTES;
+}
+
+bool conversion_publish(struct conversion *conversion, struct failure *failure) {
+    const bool may_replace =
+        conversion->fate == INPUT_IS_REPLACED || conversion_may_overwrite(conversion);
+    conversion->is_published = draft_publish(&conversion->output.draft, may_replace, failure);
+    return conversion->is_published;
+}
+
+bool conversion_skip_existing(const struct conversion *conversion, struct failure *failure) {
+    return fail(failure, FLACUDA_OK, "the output exists: %s", conversion->output.path);
+}
+
+bool conversion_refuse_existing(const struct conversion *conversion, struct failure *failure) {
+    return fail(failure, FLACUDA_ERROR_EXISTS, "the output exists: %s", conversion->output.path);
+}
+
+// Lists the input's warnings and then the conversion's own, and returns their number.
+static size_t list_warnings(const struct conversion *conversion,
+                            const char *texts[2 * MAX_WARNINGS]) {
+    size_t count = 0;
+    if (conversion->input) {
+        const struct warnings *of_input = &input_facts(conversion->input)->warnings;
+        for (size_t i = 0; i < of_input->count; i++)
+            texts[count++] = of_input->texts[i];
+    }
+    for (size_t i = 0; i < conversion->warnings.count; i++)
+        texts[count++] = conversion->warnings.texts[i];
+    return count;
+}
+
+bool conversion_check_warnings(const struct conversion *conversion, struct failure *failure) {
+    const char *texts[2 * MAX_WARNINGS];
+    if (!run_has(conversion->run, FLACUDA_WARNINGS_AS_ERRORS) || !list_warnings(conversion, texts))
+        return true;
+    return fail(failure, FLACUDA_ERROR_INPUT, "a warning counts as an error: %s", texts[0]);
+}
+
+static flacuda_file_result describe(const struct conversion *conversion,
+                                    const struct failure *failure) {
+    const struct track_summary *summary = &conversion->summary;
+    flacuda_file_result result = {
+        .size = sizeof result,
+        .index = conversion->index,
+        .message = "",
+        .samples = summary->info.samples,
+        .output_bytes = failure && !conversion->is_published ? 0 : summary->output_bytes,
+        .input_deleted = conversion->input_deleted};
+    if (failure) {
+        result.outcome = failure->status ? FLACUDA_FILE_FAILED : FLACUDA_FILE_SKIPPED;
+        result.status = failure->status;
+        result.message = failure->message;
+    } else if (run_has(conversion->run, FLACUDA_DRY_RUN)) {
+        const uint64_t samples = conversion->range.samples;
+        result.outcome = FLACUDA_FILE_PLANNED;
+        result.samples = samples == FLACUDA_UNKNOWN_LENGTH ? 0 : samples;
+    } else if (run_has(conversion->run, FLACUDA_TEST_ONLY)) {
+        result.outcome = FLACUDA_FILE_TESTED;
+    }
+    if (conversion->input) {
+        const struct audio_format format = input_facts(conversion->input)->format;
+        result.sample_rate = format.sample_rate;
+        result.channels = format.channels;
+        result.bits_per_sample = format.bits;
+        result.pcm_bytes = result.samples * SAMPLE_BYTES(format);
+        result.input_bytes = input_bytes(conversion->input);
+    }
+    return result;
+}
+
+static void report(const struct conversion *conversion, const struct failure *failure) {
+    flacuda_file_result result = describe(conversion, failure);
+    const char *warnings[2 * MAX_WARNINGS];
+    result.warnings = warnings;
+    // The run that wrote the output gave its warnings. They matter again only to a run that
+    // deletes.
+    if (!conversion->resumes || run_has(conversion->run, FLACUDA_DELETE_INPUT))
+        result.warning_count = list_warnings(conversion, warnings);
+    file_run_report_result(conversion->run, &result);
+}
+
+void conversion_end(struct conversion *conversion, const struct failure *failure) {
+    output_close(&conversion->output, !failure);
+    report(conversion, failure);
+    input_close(conversion->input);
+    input_file_close(&conversion->input_file);
+}

@@ -1,0 +1,16 @@
+// Creating folders, and making the names in them last.
+#pragma once
+
+#include "os/access.h"
+
+// Holds any path that the system accepts, with its NUL.
+enum { PATH_BYTES = 4096 };
+
+bool is_folder_separator(char character);
+
+// Succeeds if the name is taken already. The owner may use a new folder fully, and nobody else may
+// do more than `limit` allows; with a NULL `limit`, the folder gets the user's defaults.
+bool folder_create(const char *path, const struct access *limit, struct failure *failure);
+
+// Makes the names in the folder last through a power cut.
+bool folder_sync(const char *path);
