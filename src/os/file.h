@@ -2,21 +2,9 @@
 #pragma once
 
 #include <stddef.h>
-#include <stdint.h>
 
 #include "os/error.h"
-
-// A file, a pipe or a device. No program that this process starts inherits it.
-struct file {
-    intptr_t handle; // the system's own
-};
-
-// What a function that opens a file returns when it fails.
-#define NO_FILE ((struct file){-1})
-
-static inline bool file_is_open(struct file file) {
-    return file.handle != NO_FILE.handle;
-}
+#include "os/handle.h"
 
 // These two belong to the program, and must not be closed.
 struct file file_standard_input(void);

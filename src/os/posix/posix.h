@@ -3,7 +3,7 @@
 
 #include <errno.h>
 
-#include "os/file.h"
+#include "os/handle.h"
 
 static inline int descriptor_of(struct file file) {
     return (int)file.handle;
