@@ -1,4 +1,3 @@
-#include <err.h>
 #include <math.h>
 #include <sndfile.h>
 #include <stdlib.h>
@@ -16,19 +15,25 @@ struct source {
     size_t samples;
 };
 
+// From 0 to 1, and the same on every system: the generator that POSIX gives for erand48.
+static double uniform(uint64_t *state) {
+    *state = (*state * 0x5DEECE66D + 0xB) % (UINT64_C(1) << 48);
+    return ldexp((double)*state, -48);
+}
+
 // Plucked notes over a little noise: about as hard to predict as a recording.
 static struct source generate(flacuda_format format) {
     enum { VOICES = 6, NOTE_SAMPLES = 9000 };
     struct source source = {format, NULL, GENERATED_SAMPLES};
     source.values = allocate(source.samples * format.channels, sizeof *source.values);
-    unsigned short seed[3] = {1, 2, 3};
+    uint64_t seed = 0x300020001;
     struct {
         double now, before, feedback;
     } voices[VOICES] = {0};
     int32_t *next = source.values;
     for (size_t i = 0; i < source.samples; i++) {
         if (i % NOTE_SAMPLES == 0) {
-            const double pitch = 0.02 * exp(3.5 * erand48(seed));
+            const double pitch = 0.02 * exp(3.5 * uniform(&seed));
             const size_t plucked = i / NOTE_SAMPLES % VOICES;
             voices[plucked].before = 0;
             voices[plucked].now = 0.12 * sin(pitch);
@@ -40,7 +45,7 @@ static struct source generate(flacuda_format format) {
             voices[v].before = now;
         }
         for (uint32_t channel = 0; channel < format.channels; channel++) {
-            double sum = 0.004 * (erand48(seed) - erand48(seed));
+            double sum = 0.004 * (uniform(&seed) - uniform(&seed));
             for (size_t v = 0; v < VOICES; v++)
                 sum += voices[v].now * ((v + channel) % 3 ? 1 : 0.5);
             *next++ = (int32_t)(sum * INT32_MAX);
@@ -62,7 +67,7 @@ static struct source read_file(const struct request *request) {
         };
     SNDFILE *file = sf_open(request->path, SFM_READ, &info);
     if (!file)
-        errx(EXIT_FAILURE, "%s: %s", request->path, sf_strerror(NULL));
+        die(EXIT_FAILURE, "%s: %s", request->path, sf_strerror(NULL));
     source.format.sample_rate = (uint32_t)info.samplerate;
     source.format.channels = (uint32_t)info.channels;
     source.format.bits_per_sample = 0;
@@ -70,14 +75,14 @@ static struct source read_file(const struct request *request) {
         if ((info.format & SF_FORMAT_SUBMASK) == subtypes[i])
             source.format.bits_per_sample = 8 * (i + 1);
     if (source.format.bits_per_sample == 0)
-        errx(EXIT_FAILURE, "%s: not signed integer PCM", request->path);
+        die(EXIT_FAILURE, "%s: not signed integer PCM", request->path);
 
     const sf_count_t wanted = info.frames < MAX_FILE_SAMPLES ? info.frames : MAX_FILE_SAMPLES;
     source.values = allocate((size_t)wanted * source.format.channels + 1, sizeof *source.values);
     source.samples = (size_t)sf_readf_int(file, source.values, wanted);
     sf_close(file);
     if (source.samples == 0)
-        errx(EXIT_FAILURE, "%s: no audio", request->path);
+        die(EXIT_FAILURE, "%s: no audio", request->path);
     return source;
 }
 

@@ -3,6 +3,7 @@
 
 #include <flacuda.h>
 #include <stdbool.h>
+#include <stdnoreturn.h>
 
 // Interleaved PCM, in as few bytes as hold the depth.
 struct audio {
@@ -19,6 +20,9 @@ struct request {
     bool raw;
     size_t megabytes, clips, runs;
 };
+
+// Prints one line, and exits.
+noreturn void die(int status, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 // These end the program with a message if they fail.
 

@@ -1,5 +1,5 @@
-#include <err.h>
 #include <getopt.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -48,10 +48,20 @@ static const struct option options[] = {
     {0},
 };
 
+void die(int status, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("flacuda-bench: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
+    exit(status);
+}
+
 void *allocate(size_t count, size_t bytes) {
     void *memory = calloc(count, bytes);
     if (!memory)
-        errx(EXIT_FAILURE, "out of memory");
+        die(EXIT_FAILURE, "out of memory");
     return memory;
 }
 
@@ -59,7 +69,7 @@ static uint32_t number(const struct option *option, long least, long most) {
     char *end;
     const long value = strtol(optarg, &end, 10);
     if (end == optarg || *end || value < least || value > most)
-        errx(EXIT_USAGE, "--%s takes a number from %ld to %ld", option->name, least, most);
+        die(EXIT_USAGE, "--%s takes a number from %ld to %ld", option->name, least, most);
     return (uint32_t)value;
 }
 
@@ -69,7 +79,7 @@ static flacuda_backend backend(void) {
     if (strcmp(optarg, "cuda") == 0)
         return FLACUDA_BACKEND_CUDA;
     if (strcmp(optarg, "auto") != 0)
-        errx(EXIT_USAGE, "--backend takes auto, cpu or cuda");
+        die(EXIT_USAGE, "--backend takes auto, cpu or cuda");
     return FLACUDA_BACKEND_AUTO;
 }
 
@@ -108,14 +118,14 @@ int main(int argc, char **argv) {
     flacuda_settings_init(&request.settings, sizeof request.settings);
     for (int key, index; (key = getopt_long(argc, argv, "", options, &index)) != -1;) {
         if (key == '?')
-            errx(EXIT_USAGE, "try --help");
+            die(EXIT_USAGE, "try --help");
         apply(&request, &options[index]);
     }
     if (argc - optind > 1)
-        errx(EXIT_USAGE, "name one file at most");
+        die(EXIT_USAGE, "name one file at most");
     request.path = argv[optind];
     if (request.raw && (!request.path || request.format.bits_per_sample % 8))
-        errx(EXIT_USAGE, "--raw needs a file, of 8, 16, 24 or 32 bits");
+        die(EXIT_USAGE, "--raw needs a file, of 8, 16, 24 or 32 bits");
 
     const struct audio audio = audio_load(&request);
     measure(&request, &audio);

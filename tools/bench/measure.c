@@ -1,26 +1,19 @@
-#include <err.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 
+#include "../flacuda/os/clock.h"
 #include "bench.h"
 
 static void require(flacuda_status status) {
     if (status != FLACUDA_OK)
-        errx(EXIT_FAILURE, "%s", flacuda_error_message());
-}
-
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+        die(EXIT_FAILURE, "%s", flacuda_error_message());
 }
 
 // Equal clips, whose outputs lie in one allocation that starts at the first's.
 static flacuda_clip *cut_clips(const struct request *request, const struct audio *audio) {
     const size_t samples = audio->samples / request->clips;
     if (samples == 0)
-        errx(EXIT_FAILURE, "there are more clips than samples");
+        die(EXIT_FAILURE, "there are more clips than samples");
     size_t bound;
     require(flacuda_encode_bound(&audio->format, &request->settings, NULL, samples, &bound));
     uint8_t *output = allocate(request->clips, bound);
@@ -36,10 +29,10 @@ static flacuda_clip *cut_clips(const struct request *request, const struct audio
 
 static double time_run(flacuda_context *context, const struct request *request,
                        const struct audio *audio, flacuda_clip *clips) {
-    const double start = now();
+    const double start = clock_seconds();
     require(
         flacuda_encode_batch(context, &audio->format, &request->settings, clips, request->clips));
-    return now() - start;
+    return clock_seconds() - start;
 }
 
 static int compare_times(const void *left, const void *right) {
@@ -73,10 +66,10 @@ static void print_stages(flacuda_context *context, size_t runs) {
 void measure(const struct request *request, const struct audio *audio) {
     flacuda_clip *clips = cut_clips(request, audio);
     flacuda_context *context;
-    const double start = now();
+    const double start = clock_seconds();
     require(flacuda_context_create(&request->context, &context));
     time_run(context, request, audio, clips);
-    const double cold = now() - start;
+    const double cold = clock_seconds() - start;
 
     double *times = allocate(request->runs, sizeof *times);
     for (size_t i = 0; i < request->runs; i++)

@@ -3,12 +3,11 @@
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 void *require_memory(void *memory) {
     if (!memory) {
         fputs("flacuda: out of memory\n", stderr);
-        _exit(EXIT_FAILURE);
+        _Exit(EXIT_FAILURE);
     }
     return memory;
 }

@@ -19,11 +19,16 @@ static const char short_options_start[] = "-:0123456789";
 
 static char *make_short_options(void) {
     char *letters = resize(NULL, sizeof short_options_start + 2 * option_row_count);
-    char *end = stpcpy(letters, short_options_start);
+    memcpy(letters, short_options_start, sizeof short_options_start);
+    char *end = strchr(letters, '\0');
     for (size_t i = 0; i < option_row_count; i++) {
-        if (option_rows[i].letter)
-            end = stpcpy(end, (char[]){option_rows[i].letter, option_rows[i].value ? ':' : 0, 0});
+        if (!option_rows[i].letter)
+            continue;
+        *end++ = option_rows[i].letter;
+        if (option_rows[i].value)
+            *end++ = ':';
     }
+    *end = '\0';
     return letters;
 }
 
@@ -160,7 +165,7 @@ static void check_combinations(const struct request *request) {
         refuse("--output-dir needs a folder's name");
 }
 
-// The library would tell this once for each file, as that file's failure.
+// The library checks this too, but would repeat the message for every file.
 static void check_raw_format(const flacuda_raw_format *raw) {
     enum { MAX_BITS = 32, MAX_CHANNELS = 8 };
     uint32_t bits = raw->bits_per_sample;
@@ -203,7 +208,7 @@ static void settle_raw_format(struct request *request) {
     check_raw_format(&request->raw);
 }
 
-// To the library, a stated size is a place to stop.
+// The library has no option for a size, so --input-size becomes --until.
 static void settle_input_size(struct request *request) {
     if (request->raw_options.input_bytes == NOT_GIVEN)
         return;

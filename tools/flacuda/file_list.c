@@ -1,15 +1,14 @@
 #include "file_list.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "allocate.h"
 #include "folder_search.h"
 #include "messages.h"
 #include "name_list.h"
+#include "os/files.h"
+#include "os/process.h"
 #include "paths.h"
 #include "text.h"
 
@@ -39,12 +38,11 @@ static void add_pair(struct lister *lister, const char *input, const char *outpu
 // subfolders go between the prefix's own folder and the rest of it.
 static char *with_prefix(const char *prefix, const char *within) {
     const char *prefix_end = last_component(prefix), *name = last_component(within);
-    char *renamed = with_flac_extension(name), *path;
-    if (asprintf(&path, "%.*s%.*s%s%s", (int)(prefix_end - prefix), prefix, (int)(name - within),
-                 within, prefix_end, renamed) < 0)
-        path = NULL;
+    char *renamed = with_flac_extension(name);
+    char *path = format_text("%.*s%.*s%s%s", (int)(prefix_end - prefix), prefix,
+                             (int)(name - within), within, prefix_end, renamed);
     free(renamed);
-    return require_memory(path);
+    return path;
 }
 
 // `within` is the end of `input` that is repeated under --output-dir or --output-prefix.
@@ -95,12 +93,11 @@ static bool second_operand_is_output(const struct request *request) {
     return is_dash(second) || (kind_of(second) == KIND_FLAC && !is_folder(second));
 }
 
-// A glob can give the words `in.wav out.flac` too, and then both are inputs. It matches only what
-// exists, so such an output is replaced only where that cannot cost any audio. Two FLAC files, or
-// a file and its usual output, are what globs give all the time, and are never taken this way.
+// The words `in.wav out.flac` may come from a glob, and then both are inputs. A glob matches only
+// files that exist, so an output that exists is replaced only if it holds the same audio. Globs
+// often give two FLAC files, or a file and its usual output, so such a pair is always refused.
 static void guard_second_operand(struct lister *lister, const char *first, const char *second) {
-    struct stat status;
-    if (is_dash(first) || is_dash(second) || stat(second, &status) != 0 || status.st_size == 0)
+    if (is_dash(first) || is_dash(second) || !is_nonempty_file(second))
         return;
     char *usual_output = with_flac_extension(first);
     bool looks_like_glob = kind_of(first) == KIND_FLAC || is_same_file(usual_output, second);
@@ -116,7 +113,7 @@ static void guard_second_operand(struct lister *lister, const char *first, const
 static void check_standard_output(const struct request *request) {
     if (request->json)
         refuse("--json and the audio cannot share standard output; name an output with -o");
-    if (isatty(STDOUT_FILENO) && !(request->flags & (FLACUDA_OVERWRITE | FLACUDA_DRY_RUN)))
+    if (stdout_is_terminal() && !(request->flags & (FLACUDA_OVERWRITE | FLACUDA_DRY_RUN)))
         refuse("standard output is a terminal; name an output with -o");
 }
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "allocate.h"
+#include "os/files.h"
 #include "paths.h"
 #include "sniff.h"
 #include "text.h"

@@ -8,7 +8,7 @@
 #include "messages.h"
 #include "metadata.h"
 #include "options.h"
-#include "process.h"
+#include "os/process.h"
 #include "summary.h"
 
 // Having no GPU is an answer, not a failure: the list is empty, and the reason follows.
@@ -90,7 +90,7 @@ static noreturn void run(const struct request *request) {
     if (status == FLACUDA_ERROR_ARGUMENT && reported == 0)
         refuse("%s", flacuda_error_message());
 
-    // A file's failure has been told. This is for one that stopped the whole run.
+    // Each file's failure has been printed already. This prints a failure of the whole run.
     bool all_reported = reported == list.count;
     if (status != FLACUDA_OK && !report.stdout_error && !(all_reported && report.failed > 0))
         say(VERBOSITY_PROBLEMS, "%s", flacuda_error_message());

@@ -3,9 +3,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
-#include "text.h"
+#include "os/process.h"
 
 #define ERASE_TO_END_OF_LINE "\033[K"
 
@@ -17,9 +16,9 @@ void set_verbosity(enum verbosity level) {
 }
 
 static void say_list(enum verbosity level, const char *format, va_list arguments) {
-    char *line;
-    if (verbosity < level || vasprintf(&line, format, arguments) < 0)
+    if (verbosity < level)
         return;
+    char *line = format_text_list(format, arguments);
     char *safe = printable(line);
     clear_progress_line();
     fprintf(stderr, "flacuda: %s\n", safe);
@@ -39,7 +38,7 @@ void refuse(const char *format, ...) {
     va_start(arguments, format);
     say_list(VERBOSITY_PROBLEMS, format, arguments);
     va_end(arguments);
-    _exit(EXIT_USAGE);
+    _Exit(EXIT_USAGE);
 }
 
 const char *files_word(size_t count) {
@@ -47,7 +46,7 @@ const char *files_word(size_t count) {
 }
 
 bool progress_line_is_wanted(void) {
-    return verbosity == VERBOSITY_ALL && isatty(STDERR_FILENO);
+    return verbosity == VERBOSITY_ALL && stderr_is_terminal();
 }
 
 void show_progress_line(const char *line) {

@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdnoreturn.h>
 
-#define PRINTF_LIKE(index) __attribute__((format(printf, index, (index) + 1)))
+#include "text.h"
 
 enum { EXIT_USAGE = 2 };
 

@@ -38,7 +38,7 @@ flacuda_metadata gathered_metadata(void) {
     };
 }
 
-// Has the library judge one tag or picture, while it is known where that came from.
+// Has the library check one tag or picture alone, so that the message can name its option.
 static void check(const char *source, flacuda_metadata metadata) {
     static const flacuda_format any_format = {
         .size = sizeof any_format, .sample_rate = 44100, .channels = 2};
@@ -66,7 +66,8 @@ static bool is_utf8(const char *text) {
     return is_valid;
 }
 
-// What is typed is in the terminal's character set, which is seldom that of old tags.
+// Typed text that is valid UTF-8 stays as it is: --charset is mostly given for the inputs' old
+// tags.
 static char *typed_text(const char *source, const char *text, const char *charset) {
     if (is_utf8(text))
         return CONCATENATE(text);
@@ -108,7 +109,7 @@ static void settle_tag(struct tag_option option, const char *charset) {
     const char *source = option.names_file ? given : "--tag";
     char *value =
         option.names_file ? text_of_file(given, charset) : typed_text(source, given, charset);
-    // Rippers pass every field, filled in or not, and count on flac to leave out the empty ones.
+    // Rippers give every field, filled in or not, and count on flac to leave out the empty ones.
     if (*value != '\0') {
         char *name = CONCATENATE(option.text);
         name[given - option.text] = '\0';
@@ -138,7 +139,7 @@ static bool scan_dimensions(const char **text, flacuda_picture *picture) {
 // Reads up to the next bar and past it. An empty field is NULL.
 static bool scan_text_field(const char **text, const char **field) {
     size_t length = strcspn(*text, "|");
-    *field = length > 0 ? strndup(*text, length) : NULL;
+    *field = length > 0 ? format_text("%.*s", (int)length, *text) : NULL;
     *text += length;
     return scan_character(text, '|');
 }

@@ -2,10 +2,10 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "allocate.h"
 #include "messages.h"
+#include "os/files.h"
 #include "small_files.h"
 #include "text.h"
 
@@ -17,8 +17,7 @@ struct reader {
 };
 
 static bool exists(const char *name) {
-    struct stat status;
-    return lstat(name, &status) == 0;
+    return type_of_name(name) != ENTRY_UNKNOWN;
 }
 
 static void add_name(struct reader *reader, const char *name) {
@@ -26,6 +25,8 @@ static void add_name(struct reader *reader, const char *name) {
         APPEND(reader->list.names, reader->list.count, CONCATENATE(name));
 }
 
+// A name may need converting to UTF-8, or trimming, or both. The first reading that exists is
+// taken.
 static void add_best_reading(struct reader *reader, char *name, const char *trimmed_off) {
     enum { AS_IT_STANDS, CONVERTED, TRIMMED, BOTH, READINGS };
     const struct contents stored = {name, strlen(name)};
@@ -41,7 +42,8 @@ static void add_best_reading(struct reader *reader, char *name, const char *trim
     const bool has_one_reading = utf8 && strcmp(name, readings[BOTH]) == 0;
     while (!has_one_reading && best < READINGS && !exists(readings[best]))
         best++;
-    // The file may have been deleted by an earlier run, which only its true name can show.
+    // No reading exists. An earlier run may have deleted the file, and its output can be found only
+    // from the file's true name, so take the likeliest reading.
     if (best == READINGS) {
         best = converts_to(stored, NULL, name) ? TRIMMED : BOTH;
         reader->has_unconverted_name |= !utf8;
@@ -57,12 +59,11 @@ static void add_line(struct reader *reader, char *line) {
         add_name(reader, line);
         return;
     }
-    char *rest;
-    for (char *name = strtok_r(line, "\r", &rest); name; name = strtok_r(NULL, "\r", &rest))
+    for (char *name = strtok(line, "\r"); name; name = strtok(NULL, "\r"))
         add_best_reading(reader, name, " \t");
 }
 
-// A byte order mark is all that converts to nothing.
+// Whether the list starts with a byte order mark, the only text that converts to nothing.
 static bool has_mark(struct contents list) {
     bool found = false;
     for (size_t count = 2; count <= 4 && count <= list.count && !found; count++)
@@ -82,7 +83,7 @@ static bool must_convert_whole(struct contents list, const char *charset) {
     return !is_name;
 }
 
-// Taken for names that NULs end, UTF-16 is a great many of one letter, "." and "/" among them.
+// Split at its NULs, a list in UTF-16 becomes many names of one letter, "." and "/" among them.
 static void check_not_letters(const struct reader *reader) {
     char *const *names = reader->list.names;
     for (size_t i = 1; i < reader->list.count; i++)

@@ -1,4 +1,4 @@
-// Counts the files in folders that a run does not take, and tells of them at its end.
+// Counts the files in folders that a run does not take, and prints the count at the run's end.
 #pragma once
 
 #include <stdbool.h>
@@ -6,7 +6,7 @@
 
 struct passed_over {
     size_t count;
-    bool leaves_out_audio; // or may; it is then told even under -s
+    bool leaves_out_audio; // some may be audio, so the count is printed even under -s
     struct audio_tally *tallies;
     size_t tally_count;
 };

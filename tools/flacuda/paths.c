@@ -1,7 +1,6 @@
 #include "paths.h"
 
 #include <string.h>
-#include <strings.h>
 
 #include "allocate.h"
 #include "text.h"
@@ -37,7 +36,7 @@ enum file_kind kind_of(const char *path) {
     const size_t length = strlen(extension);
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         for (const char *known = kinds[i].extensions; *known; known = strchr(known, ' ') + 1) {
-            if (strncasecmp(known, extension, length) == 0 && known[length] == ' ')
+            if (starts_with_any_case(known, extension) && known[length] == ' ')
                 return kinds[i].kind;
         }
     }
@@ -49,8 +48,5 @@ char *path_in(const char *folder, const char *name) {
 }
 
 char *with_flac_extension(const char *path) {
-    size_t stem_length = (size_t)(extension_of(path) - path);
-    char *renamed = resize(NULL, stem_length + sizeof ".flac");
-    memcpy(mempcpy(renamed, path, stem_length), ".flac", sizeof ".flac");
-    return renamed;
+    return format_text("%.*s.flac", (int)(extension_of(path) - path), path);
 }

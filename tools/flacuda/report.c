@@ -4,26 +4,20 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 #include "json.h"
 #include "messages.h"
+#include "os/clock.h"
 #include "text.h"
 
 static const double PROGRESS_INTERVAL_SECONDS = 0.2;
 
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
-
 struct report start_report(const struct request *request) {
-    return (struct report){.request = request, .start_seconds = now()};
+    return (struct report){.request = request, .start_seconds = clock_seconds()};
 }
 
 double seconds_since_start(const struct report *report) {
-    return now() - report->start_seconds;
+    return clock_seconds() - report->start_seconds;
 }
 
 static const char *input_name(const flacuda_file *file) {
@@ -50,7 +44,8 @@ static void print_plan(uint64_t flags, const flacuda_file *file) {
     free(line);
 }
 
-// Prints what a program may read, at once. Returns false if nobody can read it any more.
+// Prints a line for --json or --dry-run, and flushes it. Returns false if standard output has
+// failed.
 static bool print_result(struct report *report, flacuda_file file,
                          const flacuda_file_result *result) {
     const struct request *request = report->request;

@@ -1,4 +1,4 @@
-// Tells of each file as it ends, shows progress, and keeps the totals.
+// Prints each file's result as it comes, shows progress, and keeps the totals.
 #pragma once
 
 #include "passed_over.h"

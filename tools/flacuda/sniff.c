@@ -1,27 +1,34 @@
 #include "sniff.h"
 
-#include <fcntl.h>
 #include <sndfile.h>
 #include <string.h>
-#include <strings.h>
-#include <unistd.h>
 
+#include "os/files.h"
 #include "paths.h"
+#include "text.h"
 
-// libsndfile takes two things for audio too readily.
-static bool is_false_friend(const char *path, int fd) {
-    unsigned char head[256] = {0};
-    if (pread(fd, head, sizeof head, 0) <= 0)
-        return true;
-    // Any matrix would pass. Programs that write audio put its rate first, under this name.
-    if (strncasecmp(extension_of(path), ".mat", strlen(".mat")) == 0)
-        return !memmem(head, sizeof head, "samplerate", strlen("samplerate"));
-    // What starts with this byte would pass for MPEG, as UTF-16 text does.
+enum { HEAD_BYTES = 256 };
+
+static bool head_contains(const unsigned char *head, const char *word) {
+    const size_t length = strlen(word);
+    for (size_t at = 0; at + length <= HEAD_BYTES; at++)
+        if (memcmp(head + at, word, length) == 0)
+            return true;
+    return false;
+}
+
+// Finds the two kinds of file that libsndfile would wrongly take for audio.
+static bool would_mislead_libsndfile(const char *path, const unsigned char *head) {
+    // It takes any MATLAB matrix. Programs that write audio put its rate first, under this name.
+    if (starts_with_any_case(extension_of(path), ".mat"))
+        return !head_contains(head, "samplerate");
+    // It takes whatever starts with this byte for MPEG, and UTF-16 text does.
     return head[0] == 0xFF;
 }
 
-static bool is_known_to_libsndfile(int fd) {
-    SNDFILE *file = sf_open_fd(fd, SFM_READ, &(SF_INFO){0}, SF_TRUE);
+// Closes the descriptor.
+static bool is_known_to_libsndfile(int descriptor) {
+    SNDFILE *file = sf_open_fd(descriptor, SFM_READ, &(SF_INFO){0}, SF_TRUE);
     if (!file)
         return sf_error(NULL) != SF_ERR_UNRECOGNISED_FORMAT;
     sf_close(file);
@@ -29,11 +36,12 @@ static bool is_known_to_libsndfile(int fd) {
 }
 
 bool seems_to_be_audio(const char *path) {
-    const int fd = open(path, O_RDONLY | O_CLOEXEC);
-    if (fd < 0)
+    unsigned char head[HEAD_BYTES] = {0};
+    const int descriptor = open_and_peek(path, head, sizeof head);
+    if (descriptor < 0)
         return false;
-    if (!is_false_friend(path, fd))
-        return is_known_to_libsndfile(fd); // which closes it
-    close(fd);
+    if (!would_mislead_libsndfile(path, head))
+        return is_known_to_libsndfile(descriptor);
+    close_descriptor(descriptor);
     return false;
 }

@@ -1,10 +1,10 @@
 #include "summary.h"
 
-#include <dlfcn.h>
 #include <stdio.h>
 
 #include "allocate.h"
 #include "messages.h"
+#include "os/process.h"
 
 // Short text by value, so that several can be arguments of one call.
 struct phrase {
@@ -48,15 +48,11 @@ static void print_work(const struct report *report, const flacuda_stats *stats) 
             input > 0 ? output / input : 1, seconds, speed.text, backends_phrase(stats).text);
 }
 
-// Without a driver the CPU is the usual way to run, and no reason is owed for it.
-static bool driver_is_loaded(void) {
-    return dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD) != NULL;
-}
-
 void print_summary(const struct report *report, flacuda_context *context) {
     flacuda_stats stats = {.size = sizeof stats};
     flacuda_get_stats(context, &stats);
-    if (stats.gpu_problem && driver_is_loaded())
+    // Without a driver the CPU is the usual way to run, which needs no explanation.
+    if (stats.gpu_problem && cuda_driver_is_loaded())
         say(VERBOSITY_ALL, "went on without the GPU: %s", stats.gpu_problem);
     if (report->done > 0)
         print_work(report, &stats);

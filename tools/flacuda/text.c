@@ -1,11 +1,30 @@
 #include "text.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 #include <wchar.h>
 #include <wctype.h>
 
 #include "allocate.h"
+
+char *format_text_list(const char *format, va_list arguments) {
+    va_list copy;
+    va_copy(copy, arguments);
+    const size_t bytes = (size_t)vsnprintf(NULL, 0, format, copy) + 1;
+    va_end(copy);
+    char *text = resize(NULL, bytes);
+    vsnprintf(text, bytes, format, arguments);
+    return text;
+}
+
+char *format_text(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = format_text_list(format, arguments);
+    va_end(arguments);
+    return text;
+}
 
 char *concatenate(const char *const parts[]) {
     size_t length = 0;
@@ -14,7 +33,9 @@ char *concatenate(const char *const parts[]) {
     char *whole = resize(NULL, length + 1);
     char *end = whole;
     for (size_t i = 0; parts[i]; i++)
-        end = stpcpy(end, parts[i]);
+        for (const char *next = parts[i]; *next; next++)
+            *end++ = *next;
+    *end = '\0';
     return whole;
 }
 
@@ -26,7 +47,8 @@ char *printable(const char *text) {
         wchar_t character;
         size_t bytes = mbrtowc(&character, text, left, &(mbstate_t){0});
         if (bytes <= left && iswprint(character)) {
-            end = mempcpy(end, text, bytes);
+            memcpy(end, text, bytes);
+            end += bytes;
         } else {
             end += snprintf(end, sizeof "\\xNN", "\\x%02x", (unsigned char)*text);
             bytes = 1;
@@ -36,6 +58,13 @@ char *printable(const char *text) {
     }
     *end = '\0';
     return safe;
+}
+
+bool starts_with_any_case(const char *text, const char *prefix) {
+    for (; *prefix; text++, prefix++)
+        if (tolower((unsigned char)*text) != tolower((unsigned char)*prefix))
+            return false;
+    return true;
 }
 
 void trim_end(char *text, const char *characters) {

@@ -1,7 +1,14 @@
 // Strings. The caller frees each one that is returned.
 #pragma once
 
+#include <stdarg.h>
+#include <stdbool.h>
 #include <stddef.h>
+
+#define PRINTF_LIKE(index) __attribute__((format(printf, index, (index) + 1)))
+
+PRINTF_LIKE(1) char *format_text(const char *format, ...);
+char *format_text_list(const char *format, va_list arguments);
 
 // The strings, end to end.
 #define CONCATENATE(...) concatenate((const char *const[]){__VA_ARGS__, NULL})
@@ -9,6 +16,9 @@ char *concatenate(const char *const parts[]);
 
 // A copy that is safe to show: what is not printable UTF-8 is written as \xNN.
 char *printable(const char *text);
+
+// Ignores the case of ASCII letters.
+bool starts_with_any_case(const char *text, const char *prefix);
 
 // Cuts any of `characters` off the end of `text`.
 void trim_end(char *text, const char *characters);

@@ -1,8 +1,7 @@
 // Visits the files under folders, and under the folders that links there lead to.
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "os/files.h"
 
 enum found_type { FOUND_REGULAR, FOUND_BROKEN_LINK, FOUND_SPECIAL };
 
@@ -22,16 +21,13 @@ struct walk {
     void (*on_unfollowed_link)(void *user, const char *path);
     void (*on_unreadable)(void *user, const char *path, int error);
 
-    void *visited; // a tsearch tree of folders
+    struct folder_set visited;
     struct folder_link *links;
     size_t link_count;
 };
 
 // Goes in the order of the names' bytes, so that a run does not depend on the file system.
 void walk_folder(struct walk *walk, const char *folder, size_t root);
-// Ends the walk with the links to folders that it met. They come last so that a folder is known by
-// its own name if it has one here, and none leads into a folder that was already visited.
+// Ends the walk with the links to folders that it met. Links come last, so that a folder which the
+// walk also reaches without a link is visited only once, and under its own name.
 void walk_links(struct walk *walk);
-
-bool is_folder(const char *path);
-bool is_same_file(const char *path, const char *other);

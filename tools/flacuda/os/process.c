@@ -1,5 +1,6 @@
 #include "process.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <locale.h>
@@ -10,7 +11,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "allocate.h"
+#include "../allocate.h"
 
 #ifndef __has_feature
 #define __has_feature(feature) 0
@@ -26,16 +27,17 @@ static _Atomic(flacuda_context *) running_context;
 static atomic_int caught_signal;
 static _Atomic time_t caught_time;
 
-// With one of the three closed, an output could get its number, and messages would land in it.
+// If standard input, output or error were closed, an output file could get that descriptor, and
+// messages would land in the file.
 static void occupy_standard_descriptors(void) {
     for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
-        // The wrong way round, so that using one still fails.
+        // Opened for the wrong direction, so that using the descriptor still fails.
         if (fcntl(fd, F_GETFD) < 0 && open("/dev/null", fd ? O_RDONLY : O_WRONLY) < 0)
             _exit(EXIT_FAILURE);
     }
 }
 
-// The library keeps many files open if it may, and leaves the limit to the program.
+// The library keeps more files open under a higher limit, but does not raise the limit itself.
 static void raise_descriptor_limit(void) {
     struct rlimit limit;
     if (getrlimit(RLIMIT_NOFILE, &limit) == 0)
@@ -58,6 +60,18 @@ void prepare_process(void) {
     // A closed pipe or a limit on file size is then a failed write, which the library cleans up.
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+}
+
+bool stdout_is_terminal(void) {
+    return isatty(STDOUT_FILENO);
+}
+
+bool stderr_is_terminal(void) {
+    return isatty(STDERR_FILENO);
+}
+
+bool cuda_driver_is_loaded(void) {
+    return dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD) != NULL;
 }
 
 static void die_by(int number) {
@@ -94,7 +108,7 @@ void die_if_signalled(void) {
 }
 
 // The kernel frees everything sooner than the library and CUDA would, and need not wait for a GPU
-// that is still starting. Only a search for leaks needs the long way.
+// that is still starting. Only a build that looks for leaks frees the context first.
 void end_process(flacuda_context *context, int status) {
 #if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
     flacuda_context_destroy(context);
