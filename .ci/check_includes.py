@@ -1,75 +1,123 @@
 #!/usr/bin/env python3
-"""Check that each folder includes only the parts below it, and only its own libraries."""
+"""Check the includes: what each folder uses, who uses the system, and that there are no rings."""
 
 import re
 import sys
 from collections.abc import Iterator
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
-BASE = {"include", "src/base"}
-OS = BASE | {"src/os"}
-FORMAT = OS | {"src/format"}
-PCM = FORMAT | {"src/pcm"}
-# What each folder may include besides itself. Tests and their data may include anything.
+# The folders of src/ that each folder may include, besides itself and include/. A folder uses only
+# those above it here. Tests and their data may include anything.
 ALLOWED = {
-    "include": set(),
-    "src/base": BASE,
-    "src/os": BASE,
-    "src/format": OS,
-    "src/pcm": FORMAT,
-    "src/encode": PCM,
-    "cuda": BASE | {"src/format", "src/pcm", "src/encode"},
-    "src/gpu": PCM | {"src/encode"},
-    "src/tags": FORMAT,
-    "src/container": PCM | {"src/tags"},
-    "src/engine": PCM | {"src/encode", "src/gpu", "src/container"},
-    "src/files": PCM | {"src/encode", "src/container", "src/engine"},
-    "src/api": PCM | {"src/encode", "src/gpu", "src/container", "src/engine", "src/files"},
-    "tools": {"include"},
-    "examples": {"include"},
+    "include": "",
+    "src/base": "",
+    "src/os": "base",
+    "src/format": "base os",
+    "src/pcm": "base format",
+    "src/encode": "base format pcm",
+    "src/decode": "base os format pcm",
+    "cuda": "base pcm encode decode",
+    "src/gpu": "base os pcm encode decode",
+    "src/tags": "base format",
+    "src/container": "base os format pcm decode tags",
+    "src/engine": "base os format pcm encode decode gpu",
+    "src/files": "base os format pcm decode container engine",
+    "src/api": "base os format pcm encode decode gpu engine files",
+    "tools": "",
+    "examples": "",
 }
-# The folders that may use each library. All may use libc.
+# Where each library's headers may be included, by the start of their names.
 LIBRARIES = {
-    "FLAC/": {"src/engine", "src/container", "tools"},
-    "sndfile": {"src/container", "tools"},
-    "iconv": {"src/os"},
-    "openssl/": {"src/pcm"},
-    "zlib": {"src/engine", "src/files"},
-    "cuda": set(),  # the driver is loaded at run time, so the build needs no header of CUDA's
+    "FLAC/": ("src/engine/", "src/container/", "tools/scripts/"),
+    "sndfile.h": ("src/container/", "tools/"),
+    "openssl/": ("src/pcm/",),
+    "zlib.h": ("src/engine/", "src/files/"),
+    "jansson.h": ("tools/flacuda/",),
+    "getopt.h": ("tools/",),
+    "iconv.h": ("src/os/",),
+    "err.h": ("examples/",),
+    "type_traits": ("cuda/",),
+    "cuda": (),  # the driver is loaded at run time, so the build needs no header of CUDA's
 }
+# Where any other header from outside the project may be included. The scripts are not shipped.
+SYSTEM_USERS = ("src/os/", "tools/flacuda/os/", "tools/scripts/")
+# What any file may include: the compiler's intrinsics, and ISO C less threads.h, which MinGW lacks.
+PORTABLE = re.compile(
+    r"""(\w*intrin | arm_neon | arm_acle | assert | complex | ctype | errno | fenv | float
+    | inttypes | iso646 | limits | locale | math | setjmp | signal | stdalign | stdarg | stdatomic
+    | stdbool | stddef | stdint | stdio | stdlib | stdnoreturn | string | tgmath | time | uchar
+    | wchar | wctype)\.h""",
+    re.VERBOSE,
+)
 INCLUDE = re.compile(r'^\s*#\s*include\s*["<](.+?)[">]', re.MULTILINE)
 
 
-def folder_of(path: Path, root: Path) -> str:
-    parts = path.relative_to(root).parts
-    return "/".join(parts[: 2 if parts[0] == "src" else 1])
+def folder_of(path: Path) -> str:
+    return "/".join(path.parts[: 2 if path.parts[0] == "src" else 1])
 
 
-def project_files(includes: list[str], source: Path, root: Path) -> Iterator[Path]:
-    for name in includes:
-        candidates = (base / name for base in (source.parent, root / "include", root / "src", root))
-        if found := next(filter(Path.is_file, candidates), None):
-            yield found.resolve()
+def sources(root: Path) -> Iterator[Path]:
+    for top in sorted({folder.split("/")[0] for folder in ALLOWED}):
+        for path in sorted((root / top).rglob("*")):
+            if path.suffix in (".c", ".h", ".cu", ".cuh"):
+                yield path.relative_to(root)
+
+
+def find_in_project(include: str, source: Path, root: Path) -> Path | None:
+    candidates = (root / base / include for base in (source.parent, "include", "src", "cuda", "."))
+    found = next(filter(Path.is_file, candidates), None)
+    return found.resolve().relative_to(root) if found else None
+
+
+def may_include_folder(source: Path, header: Path) -> bool:
+    own = folder_of(source)
+    if header.is_relative_to("src/os/posix"):
+        return own == "src/os"
+    return folder_of(header) in (own, "include", *(f"src/{name}" for name in ALLOWED[own].split()))
+
+
+def may_include_outside(source: Path, include: str) -> bool:
+    libraries = (users for prefix, users in LIBRARIES.items() if include.startswith(prefix))
+    users = next(libraries, SYSTEM_USERS)
+    return bool(PORTABLE.fullmatch(include)) or source.as_posix().startswith(users)
+
+
+def module_of(path: Path) -> str:
+    """A source and its header count as one, also where the source lies in a system's folder."""
+    return path.with_suffix("").as_posix().replace("src/os/posix/", "src/os/")
+
+
+def rings(uses: dict[str, set[str]]) -> Iterator[str]:
+    while True:
+        try:
+            TopologicalSorter({user: sorted(used) for user, used in uses.items()}).prepare()
+            return
+        except CycleError as error:
+            ring = error.args[1][::-1]
+            yield "these include each other in a ring: " + " -> ".join(ring)
+            uses[ring[0]].remove(ring[1])
 
 
 def violations(root: Path) -> Iterator[str]:
-    tops = sorted({folder.split("/")[0] for folder in ALLOWED})
-    for source in (path for top in tops for path in sorted((root / top).rglob("*"))):
-        if source.suffix not in (".c", ".h", ".cu", ".cuh"):
-            continue
-        folder, name = folder_of(source, root), source.relative_to(root)
+    root = root.resolve()
+    uses: dict[str, set[str]] = {}
+    for source in sources(root):
+        folder = folder_of(source)
         if folder not in ALLOWED:
-            yield f"{name}: {folder} is not in the table of folders"
+            yield f"{source}: {folder} is not in the table of folders"
             continue
-        includes = INCLUDE.findall(source.read_text())
-        for header in project_files(includes, source, root):
-            if folder_of(header, root) not in ALLOWED[folder] | {folder}:
-                yield f"{name}: {folder} may not include {header.relative_to(root)}"
-        forbidden = tuple(prefix for prefix, users in LIBRARIES.items() if folder not in users)
-        for include in includes:
-            if include.startswith(forbidden):
-                yield f"{name}: {folder} may not include {include}"
+        for include in INCLUDE.findall((root / source).read_text()):
+            header = find_in_project(include, source, root)
+            if not header:
+                if not may_include_outside(source, include):
+                    yield f"{source}: {include} is not ISO C, or a library for {folder}"
+            elif not may_include_folder(source, header):
+                yield f"{source}: {folder} may not include {header}"
+            elif source.parts[0] == "src" and module_of(header) != module_of(source):
+                uses.setdefault(module_of(source), set()).add(module_of(header))
+    yield from rings(uses)
 
 
 if __name__ == "__main__":
-    sys.exit("\n".join(violations(Path(__file__).resolve().parents[1])) or 0)
+    sys.exit("\n".join(violations(Path(__file__).parent.parent)) or 0)
