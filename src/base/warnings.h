@@ -11,7 +11,11 @@ struct warnings {
     char texts[MAX_WARNINGS][WARNING_BYTES];
 };
 
-// Adds a warning, unless the list has that text already, and returns its place in the list. When
-// the list is full, the new warning replaces the last.
-size_t warnings_add(struct warnings *warnings, const char *format, ...)
+// Adds a warning, unless the list has that text already. When the list is full, the new warning
+// replaces the last.
+void warnings_add(struct warnings *warnings, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
+
+// Adds `item` to the one warning that reads "HEADING: item, item". The items that do not fit are
+// summed up as "and more".
+void warnings_add_item(struct warnings *warnings, const char *heading, const char *item);

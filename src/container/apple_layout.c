@@ -2,6 +2,7 @@
 
 #include "base/bytes.h"
 #include "base/portable.h"
+#include "container/facts.h"
 
 enum { TAG_LIST = 0, TAG_BITMAP = 1, TAG_DISCRETE = 147, TAG_UNKNOWN = 0xFFFF };
 
@@ -115,7 +116,8 @@ static const struct {
     {219, {L, R, RLS, RRS, LS, RS, C, LFE}},
 };
 
-// 0 if a mask has no bit for it. The surround pair, LS and RS, is at the back until it is placed.
+// A label's bit in a channel mask, or 0 if it has none. The surround pair, LS and RS, is given the
+// back speakers here; place_labels may move it to the sides.
 static uint32_t speaker_of(uint32_t label) {
     static const uint16_t synonyms[][2] = {
         {RLS, LS},       {RRS, RS},       {LT, L},           {RT, R},           {MONO, C},
@@ -129,7 +131,7 @@ static uint32_t speaker_of(uint32_t label) {
     return label >= L && label <= TBR ? 1U << (label - L) : 0;
 }
 
-static bool is_plain_track(uint32_t label) {
+static bool names_no_speaker(uint32_t label) {
     const bool is_numbered = label >> 16 == 1, is_unknown = label == UINT32_MAX;
     return label == UNUSED || label == DISCRETE || is_numbered || is_unknown;
 }
@@ -146,84 +148,86 @@ static bool surround_is_at_the_sides(const uint32_t *labels, uint32_t channels) 
 }
 
 // A lone channel cannot be on the wrong speaker, so it loses only its label.
-static bool refuse_layout(uint32_t channels, struct report *report, struct failure *failure) {
-    if (channels > 1)
+static bool refuse_layout(struct input *input, struct failure *failure) {
+    if (input->facts.format.channels > 1)
         return fail(failure, FLACUDA_ERROR_UNSUPPORTED,
                     "FLAC cannot express this speaker layout; --channel-map=none keeps the "
                     "channels as they are, and stores no layout");
-    report_left_behind(report, "the speaker layout");
+    tags_leave_behind(&input->tags, "the speaker layout");
     return true;
 }
 
-static bool place(const uint32_t *labels, uint32_t channels, struct speakers *speakers,
-                  struct report *report, struct failure *failure) {
+static bool place_labels(struct input *input, const uint32_t *labels, struct speakers *speakers,
+                         struct failure *failure) {
+    const uint32_t channels = input->facts.format.channels;
     const bool at_the_sides = surround_is_at_the_sides(labels, channels);
     uint32_t placed[FLAC_MAX_CHANNELS], taken = 0;
     for (uint32_t i = 0; i < channels; i++) {
         const uint32_t label = labels[i];
         const bool moves = at_the_sides && (label == LS || label == RS);
         placed[i] = speaker_of(moves ? label - LS + LSD : label);
-        if (placed[i] ? placed[i] & taken : !is_plain_track(label))
-            return refuse_layout(channels, report, failure);
+        if (placed[i] ? placed[i] & taken : !names_no_speaker(label))
+            return refuse_layout(input, failure);
         taken |= placed[i];
         if (label == LT)
-            report_left_behind(report, "the mark of matrix stereo");
+            tags_leave_behind(&input->tags, "the mark of matrix stereo");
     }
     *speakers = speakers_from_list(channels, placed);
     return true;
 }
 
-static bool drop_layout(uint32_t channels, struct speakers *speakers, struct report *report) {
-    *speakers = speakers_drop(channels, "the speaker layout", report);
+static bool drop_layout(struct input *input, struct speakers *speakers) {
+    *speakers = facts_drop_layout(input, "the speaker layout");
     return true;
 }
 
-static bool read_tag(uint32_t tag, uint32_t channels, struct speakers *speakers,
-                     struct report *report, struct failure *failure) {
+static bool read_tag(struct input *input, uint32_t tag, struct speakers *speakers,
+                     struct failure *failure) {
     uint32_t labels[FLAC_MAX_CHANNELS] = {UNUSED}, count = 0;
     if (tag == TAG_DISCRETE || tag == TAG_UNKNOWN)
-        return place(labels, channels, speakers, report, failure);
+        return place_labels(input, labels, speakers, failure);
     for (size_t i = 0; i < COUNT_OF(tagged_lists); i++)
         if (tagged_lists[i].tag == tag)
             for (; count < FLAC_MAX_CHANNELS && tagged_lists[i].labels[count]; count++)
                 labels[count] = tagged_lists[i].labels[count];
     if (!count)
-        return refuse_layout(channels, report, failure);
-    return count == channels ? place(labels, channels, speakers, report, failure)
-                             : drop_layout(channels, speakers, report);
+        return refuse_layout(input, failure);
+    return count == input->facts.format.channels ? place_labels(input, labels, speakers, failure)
+                                                 : drop_layout(input, speakers);
 }
 
-static bool read_bitmap(uint32_t bitmap, uint32_t channels, struct speakers *speakers,
-                        struct report *report, struct failure *failure) {
-    enum { BEYOND_A_MASK = 0x7E00000 }; // more speakers overhead
-    if (bitmap & BEYOND_A_MASK && (uint32_t)__builtin_popcount(bitmap) == channels)
-        return refuse_layout(channels, report, failure);
-    *speakers = speakers_from_mask(channels, bitmap, report);
+static bool read_bitmap(struct input *input, uint32_t bitmap, struct speakers *speakers,
+                        struct failure *failure) {
+    enum { BEYOND_A_MASK = 0x7E00000 }; // speakers overhead for which a channel mask has no bit
+    if (bitmap & BEYOND_A_MASK &&
+        (uint32_t)__builtin_popcount(bitmap) == input->facts.format.channels)
+        return refuse_layout(input, failure);
+    *speakers = facts_check_mask(input, bitmap);
     return true;
 }
 
-static bool read_list(struct view body, uint32_t channels, struct speakers *speakers,
-                      struct report *report, struct failure *failure) {
+static bool read_list(struct input *input, struct view body, struct speakers *speakers,
+                      struct failure *failure) {
+    const uint32_t channels = input->facts.format.channels;
     if (load_be(body.bytes + 8, 4) != channels ||
         body.count < APPLE_LAYOUT_HEADER_BYTES + channels * APPLE_SPEAKER_BYTES)
-        return drop_layout(channels, speakers, report);
+        return drop_layout(input, speakers);
     const uint8_t *entry = body.bytes + APPLE_LAYOUT_HEADER_BYTES;
     uint32_t labels[FLAC_MAX_CHANNELS];
     for (uint32_t i = 0; i < channels; i++, entry += APPLE_SPEAKER_BYTES)
         labels[i] = (uint32_t)load_be(entry, 4);
-    return place(labels, channels, speakers, report, failure);
+    return place_labels(input, labels, speakers, failure);
 }
 
-bool apple_layout_read(struct view body, uint32_t channels, struct speakers *speakers,
-                       struct report *report, struct failure *failure) {
-    *speakers = speakers_implied(channels);
+bool apple_layout_read(struct input *input, struct view body, struct speakers *speakers,
+                       struct failure *failure) {
+    *speakers = speakers_implied(input->facts.format.channels);
     if (body.count < APPLE_LAYOUT_HEADER_BYTES)
-        return drop_layout(channels, speakers, report);
+        return drop_layout(input, speakers);
     const uint32_t tag = (uint32_t)load_be(body.bytes, 2);
     if (tag == TAG_LIST)
-        return read_list(body, channels, speakers, report, failure);
+        return read_list(input, body, speakers, failure);
     if (tag == TAG_BITMAP)
-        return read_bitmap((uint32_t)load_be(body.bytes + 4, 4), channels, speakers, report,
-                           failure);
-    return read_tag(tag, channels, speakers, report, failure);
+        return read_bitmap(input, (uint32_t)load_be(body.bytes + 4, 4), speakers, failure);
+    return read_tag(input, tag, speakers, failure);
 }

@@ -2,8 +2,7 @@
 // list of speakers, a bitmap, or the list itself.
 #pragma once
 
-#include "container/source.h"
-#include "pcm/speakers.h"
+#include "container/reader.h"
 
 enum {
     APPLE_LAYOUT_HEADER_BYTES = 12,
@@ -11,6 +10,6 @@ enum {
     APPLE_LAYOUT_MAX_BYTES = APPLE_LAYOUT_HEADER_BYTES + FLAC_MAX_CHANNELS * APPLE_SPEAKER_BYTES,
 };
 
-// Refuses speakers that a channel mask cannot express. `channels` is within FLAC's limit.
-bool apple_layout_read(struct view body, uint32_t channels, struct speakers *speakers,
-                       struct report *report, struct failure *failure);
+// Refuses speakers that a channel mask cannot express. The input's format must be set.
+bool apple_layout_read(struct input *input, struct view body, struct speakers *speakers,
+                       struct failure *failure);

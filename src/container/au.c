@@ -1,8 +1,8 @@
-#include "container/au.h"
-
+// Reads Sun and NeXT's AU, in either byte order.
 #include <stdio.h>
 
 #include "base/bytes.h"
+#include "container/refusals.h"
 #include "container/uncompressed.h"
 
 enum field { MAGIC, AUDIO_OFFSET, AUDIO_BYTES, CODING, RATE, CHANNELS, FIELDS };
@@ -18,7 +18,7 @@ enum coding {
     A_LAW
 };
 
-bool au_begins_at(struct source *source, uint64_t start) {
+static bool au_begins_at(struct source *source, uint64_t start) {
     return source_matches(source, start, ".snd", 4) || source_matches(source, start, "dns.", 4);
 }
 
@@ -41,7 +41,7 @@ static bool find_layout(uint32_t coding, bool big_endian, struct value_layout *l
     return refuse_coding(failure, name);
 }
 
-bool au_open(struct input *input, uint64_t start, struct failure *failure) {
+static bool open_au(struct input *input, uint64_t start, struct failure *failure) {
     const struct view header = source_view(&input->source, start, HEADER_BYTES);
     if (header.count < HEADER_BYTES)
         return refuse_early_end(failure);
@@ -53,10 +53,13 @@ bool au_open(struct input *input, uint64_t start, struct failure *failure) {
     if (fields[AUDIO_OFFSET] < HEADER_BYTES)
         return fail(failure, FLACUDA_ERROR_INPUT, "the header is damaged: it overlaps the audio");
 
-    struct description description = {.sample_rate = fields[RATE], .channels = fields[CHANNELS]};
+    struct stored_format stored = {.sample_rate = fields[RATE], .channels = fields[CHANNELS]};
     struct claim claim = claim_bytes(start + fields[AUDIO_OFFSET], fields[AUDIO_BYTES]);
     claim.may_wrap = true;
-    input->report.facts.metadata_left_behind = true; // the rest of the header is a free note
-    return find_layout(fields[CODING], big_endian, &description.layout, failure) &&
-           uncompressed_open(input, &description, &claim, failure);
+    input->facts.metadata_left_behind =
+        true; // the rest of the header is free text, and is not read
+    return find_layout(fields[CODING], big_endian, &stored.layout, failure) &&
+           uncompressed_open(input, &stored, &claim, failure);
 }
+
+const struct container_reader au_reader = {.begins_at = au_begins_at, .open = open_au};

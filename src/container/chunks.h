@@ -1,43 +1,41 @@
-// WAV, RIFX, RF64, Wave64, AIFF, AIFF-C and CAF are one structure in several dialects: a header,
-// then chunks that each have a name and a size.
+// The syntax that WAV, AIFF and CAF share: a header, then chunks that each have a name and a size.
 #pragma once
 
+#include "container/input_limits.h"
 #include "container/source.h"
-
-// No size is taken as more than this, so that sums of offsets and sizes cannot overflow.
-#define HUGE_SIZE (UINT64_C(1) << 62)
-
-enum dialect_kind { WAV, RIFX, RF64, WAVE64, AIFF, AIFC, CAF };
-
-struct dialect {
-    enum dialect_kind kind;
-    const char *magic, *form; // the name of the outer chunk, and the first bytes of its body
-    uint8_t name_bytes, size_bytes, alignment;
-    bool big_endian;
-    bool size_counts_header;
-};
 
 enum chunk_role {
     CHUNK_UNKNOWN,
     CHUNK_FORMAT,
     CHUNK_AUDIO,
-    CHUNK_LONG_SIZES, // RF64's 64-bit sizes
-    CHUNK_PACKETS,    // CAF's table of compressed packets
-    CHUNK_SPEAKERS,
     CHUNK_ID3,
-    CHUNK_LIST,
-    CHUNK_STRINGS, // CAF's tags
-    CHUNK_TEXT,    // its whole body is the value of one tag
-    CHUNK_FILLER,  // nothing that the audio itself does not tell
-    CHUNK_OTHER,   // metadata that FLAC has no place for
+    CHUNK_FILLER,   // padding, or figures that can be worked out from the audio
+    CHUNK_LIST,     // RIFF's list of smaller chunks, whose body opens with the list's type
+    CHUNK_METADATA, // any other chunk that the container defines
+};
+
+struct known_chunk {
+    const char *name;
+    enum chunk_role role;
+};
+
+// One container's version of the syntax.
+struct dialect {
+    const char *magic, *form; // the name of the outer chunk, and the first bytes of its body
+    uint8_t name_bytes, size_bytes, alignment;
+    bool big_endian;
+    bool size_counts_header;
+    bool padding_is_optional;
+    const struct known_chunk *known_chunks; // ends with a NULL name
+    const char *foreign_id; // marks its chunks when they are kept in FLAC; NULL if they cannot be
 };
 
 struct chunk {
-    char name[5];
+    char name[5]; // safe to print
     enum chunk_role role;
-    const char *tag_name; // of a CHUNK_TEXT
     bool has_legal_name;
-    uint64_t start, body, size;
+    uint64_t start, body; // the offsets of the header and of what follows it
+    uint64_t size;        // of the body, without padding
 };
 
 struct chunk_file {
@@ -47,12 +45,9 @@ struct chunk_file {
     uint64_t end; // as the header states it; 0 if it does not
 };
 
-// False if no dialect's header is at `start`.
-bool chunk_file_open(struct chunk_file *file, struct source *source, uint64_t start);
-
-static inline bool dialect_is_aiff(const struct dialect *dialect) {
-    return dialect->kind == AIFF || dialect->kind == AIFC;
-}
+// Looks for the outer chunk of one of these dialects at `start`. False if there is none.
+bool chunk_file_open(struct chunk_file *file, struct source *source, uint64_t start,
+                     const struct dialect *dialects, size_t dialect_count);
 
 static inline size_t chunk_header_bytes(const struct dialect *dialect) {
     return (size_t)dialect->name_bytes + dialect->size_bytes;
@@ -61,21 +56,26 @@ static inline size_t chunk_header_bytes(const struct dialect *dialect) {
 // An integer in the dialect's byte order.
 uint64_t dialect_load(const struct dialect *dialect, const uint8_t *bytes, size_t count);
 
-// Reads the header at the front of `view`, which lies at `start`. False if the view is too short.
+// Reads all but the role from the header at the front of `view`, which lies at the offset `start`.
+// False if the view is too short.
 bool chunk_parse(const struct dialect *dialect, struct view view, uint64_t start,
                  struct chunk *chunk);
 
 // Reads the header at `start`. False if the bytes there do not look like a chunk.
 bool chunk_at(const struct chunk_file *file, uint64_t start, struct chunk *chunk);
 
+bool chunk_is(const struct chunk *chunk, const char *name);
+// The first `limit` bytes of the body, or as many as the chunk and the input have.
+struct view chunk_view(struct source *source, const struct chunk *chunk, size_t limit);
+
 // The padding that belongs after a body of this size.
 size_t chunk_padding(const struct dialect *dialect, uint64_t size);
-// Where the chunk after one that ends at `end` starts: after the padding, unless the writer left
-// that out.
+// Where the next chunk starts after one that ends at `end`: after the padding, unless the file
+// lacks that.
 uint64_t chunk_successor(const struct chunk_file *file, uint64_t end, size_t padding);
-
-// The names that have a role in some dialect, and then NULL.
-const char *chunk_known_name(size_t index);
 
 // Whether this is one of the sizes that programs write when they cannot know the true one.
 bool size_is_placeholder(uint64_t size);
+
+// Copies a four-byte name from a file, with '?' for each byte that is not safe to print.
+void printable_name(char name[5], const void *bytes);

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/portable.h"
+#include "container/refusals.h"
 
 #define WRAP_BYTES (UINT64_C(1) << 32)
 
@@ -12,14 +13,24 @@ struct claim claim_bytes(uint64_t start, uint64_t bytes) {
                           .is_placeholder = size_is_placeholder(bytes)};
 }
 
-// Where the trailer starts if the audio ends at `end`: after the padding, unless the writer left
-// that out.
+struct claim claim_chunk(const struct chunk_file *file, const struct chunk *chunk, uint64_t start) {
+    const uint64_t end = GREATER(start, chunk->body + chunk->size);
+    return (struct claim){.file = file,
+                          .start = start,
+                          .end = end,
+                          .is_placeholder = size_is_placeholder(chunk->size),
+                          .padding = chunk_padding(file->dialect, end - chunk->body)};
+}
+
+// Where the trailer starts if the audio ends at `end`: after the padding, unless the file lacks
+// that.
 static uint64_t successor_of(const struct extent *extent, struct input *input, uint64_t end) {
     const struct claim *claim = &extent->claim;
     return claim->file ? trailer_after_chunk(input, claim->file, end, claim->padding) : end;
 }
 
-static bool is_borne_out(const struct extent *extent, struct input *input) {
+// Whether a trailer, or the end of the input, lies where the audio is said to end.
+static bool end_is_confirmed(const struct extent *extent, struct input *input) {
     struct source *source = &input->source;
     const uint64_t next = successor_of(extent, input, extent->end);
     const uint64_t max_zeros = extent->end == extent->start ? 0 : MAX_PADDING_BYTES;
@@ -27,14 +38,14 @@ static bool is_borne_out(const struct extent *extent, struct input *input) {
            trailer_begins_at(input, extent->claim.file, source_skip_zeros(source, next, max_zeros));
 }
 
-static void open_up(struct extent *extent, struct input *input, enum extent_state state) {
+static void begin_search(struct extent *extent, struct input *input, enum extent_state state) {
     extent->state = state;
     trailer_search_begin(&extent->search, input, extent->claim.file, extent->end);
 }
 
-void extent_describe(struct extent *extent, const struct description *description) {
-    extent->channels = description->channels;
-    extent->sample_bytes = (size_t)description->layout.width * description->channels;
+void extent_set_format(struct extent *extent, const struct stored_format *stored) {
+    extent->channels = stored->channels;
+    extent->sample_bytes = (size_t)stored->layout.width * stored->channels;
 }
 
 void extent_begin(struct extent *extent, struct input *input, struct claim claim) {
@@ -52,13 +63,14 @@ void extent_begin(struct extent *extent, struct input *input, struct claim claim
     if (claim.is_placeholder && input->options.ignore_chunk_sizes && !is_echoed) {
         extent->state = EXTENT_TO_END;
     } else if (is_echoed ||
-               (claim.is_placeholder &&
-                !(source->seekable && claim.end <= source->size && is_borne_out(extent, input)))) {
+               (claim.is_placeholder && !(source->seekable && claim.end <= source->size &&
+                                          end_is_confirmed(extent, input)))) {
         extent->end = extent->start;
-        open_up(extent, input, EXTENT_OPEN);
+        begin_search(extent, input, EXTENT_OPEN);
     }
 }
 
+// Judges the header's claim, now that what follows the claimed end can be seen.
 static bool check_claim(struct extent *extent, struct input *input, struct failure *failure) {
     const struct source *source = &input->source;
     const struct input_options *options = &input->options;
@@ -68,19 +80,20 @@ static bool check_claim(struct extent *extent, struct input *input, struct failu
                     "the file is cut short: it has %" PRIu64 " of its %" PRIu64
                     " bytes of audio; --ignore-chunk-sizes encodes what there is",
                     source->size - LESSER(source->size, extent->start), claimed);
-    const bool goes_on = source->size > extent->end && !is_borne_out(extent, input);
+    const bool goes_on = source->size > extent->end && !end_is_confirmed(extent, input);
     const bool may_have_wrapped = extent->claim.may_wrap && !options->trust_chunk_sizes &&
-                                  input->report.facts.samples == FLACUDA_UNKNOWN_LENGTH &&
+                                  input->facts.samples == FLACUDA_UNKNOWN_LENGTH &&
                                   source->size >= extent->end + WRAP_BYTES;
     if (options->ignore_chunk_sizes) {
-        open_up(extent, input, goes_on ? EXTENT_OPEN : EXTENT_TO_END);
+        begin_search(extent, input, goes_on ? EXTENT_OPEN : EXTENT_TO_END);
     } else if (goes_on && !claimed) {
-        report_add_warning(&input->report, "the header is unfinished: it counts no audio, and "
-                                           "all that follows it is encoded");
-        open_up(extent, input, EXTENT_OPEN);
+        reader_warn(input, "the header is unfinished: it counts no audio, and "
+                           "all that follows it is encoded");
+        begin_search(extent, input, EXTENT_OPEN);
     } else if (may_have_wrapped && (goes_on || source->seekable)) {
-        // In so large a file, any size that the samples spell would fit, and pass for a chunk's.
-        open_up(extent, input, EXTENT_WRAPPED);
+        // In a file this large, any size that samples spell would fit, so what looks like a chunk
+        // at the claimed end proves nothing.
+        begin_search(extent, input, EXTENT_WRAPPED);
     } else {
         extent->state = EXTENT_FINAL;
         extent->was_claimed = true;
@@ -95,20 +108,21 @@ static bool close_wrapped(struct extent *extent, struct input *input, uint64_t e
     if (excess > extent->claim.padding)
         return trailer_refuse_unknown(input, extent->end, true, failure);
     if (end - excess > extent->end)
-        report_add_warning(&input->report, "the header's size has wrapped round at 4 GiB; all "
-                                           "the audio is encoded");
+        reader_warn(input, "the header's size has wrapped round at 4 GiB; all "
+                           "the audio is encoded");
     extent->end = end - excess;
     return true;
 }
 
-// The search knows a chunk by its name, so those of other names are sought from the far side.
+// The forward search finds only chunks whose names it knows. This looks back from `*end` for
+// others, and moves `*end` to the first of them.
 static bool leave_unknown_chunks(struct extent *extent, struct input *input, uint64_t floor,
                                  uint64_t *end, struct failure *failure) {
     if (!extent->claim.file)
         return true;
     const uint64_t first = trailer_search_back(extent->claim.file, extent->start,
                                                GREATER(extent->sample_bytes, 1), floor, *end);
-    // Loud channels beside a silent one spell a name and a small size too easily.
+    // With several channels, loud ones beside a silent one spell a name and a size too easily.
     if (first < *end && extent->channels > 2 &&
         !trailer_refuse_unknown(input, first, true, failure))
         return false;
@@ -116,7 +130,8 @@ static bool leave_unknown_chunks(struct extent *extent, struct input *input, uin
     return true;
 }
 
-// `offset` is the first byte that has not been handed out as audio.
+// Ends the audio where the search found the trailer, or else at the end of the input. `offset` is
+// the first byte that has not been handed out as audio.
 static bool close_open(struct extent *extent, struct input *input, uint64_t offset,
                        struct failure *failure) {
     struct source *source = &input->source;
@@ -130,7 +145,7 @@ static bool close_open(struct extent *extent, struct input *input, uint64_t offs
                                      : "a closing APE tag has no header, and is too long to tell "
                                        "from audio in a pipe; read it from a file");
     if (extent->claim.echo_bytes) {
-        // Without its closing copy, the second header was that of a joined file.
+        // SoX writes a third header after the audio. Without that, the second began a joined file.
         if (end > extent->start && signature_at(source, end) != input->signature)
             return fail(failure, FLACUDA_ERROR_INPUT,
                         "a second header follows the first, at offset %" PRIu64
@@ -154,7 +169,7 @@ static bool advance(struct extent *extent, struct input *input, uint64_t offset,
     struct source *source = &input->source;
     if (!source->seekable)
         source_view(source, offset, count + LOOKAHEAD_BYTES);
-    const uint64_t size = source->size; // a later view may meet the end of a pipe, too far on
+    const uint64_t size = source->size; // read once: the views below may reach the end of a pipe
     const bool end_is_in_sight = size != SOURCE_UNKNOWN_SIZE;
     if (extent->state == EXTENT_CLAIMED && (end_is_in_sight || extent->end <= offset + count) &&
         !check_claim(extent, input, failure))
@@ -166,8 +181,8 @@ static bool advance(struct extent *extent, struct input *input, uint64_t offset,
     }
     if (extent->state != EXTENT_OPEN && extent->state != EXTENT_WRAPPED)
         return true;
-    if (!trailer_search_run(&extent->search,
-                            end_is_in_sight ? size : offset + count + LOOKAHEAD_BYTES) &&
+    if (!trailer_search_advance(&extent->search,
+                                end_is_in_sight ? size : offset + count + LOOKAHEAD_BYTES) &&
         !end_is_in_sight)
         return true;
     const bool ok = close_open(extent, input, offset, failure);

@@ -1,16 +1,17 @@
-#include "container/flac.h"
-
+// Reads FLAC files, whose frames libFLAC decodes.
 #include <FLAC/stream_decoder.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/portable.h"
+#include "container/facts.h"
 #include "container/flac_blocks.h"
 #include "container/flac_length.h"
 #include "container/libflac.h"
 #include "format/stream_header.h"
 #include "pcm/values.h"
+#include "tags/flac_tags.h"
 
 struct flac {
     struct input *input;
@@ -31,7 +32,7 @@ struct flac {
 };
 
 static uint64_t offset_after(const struct flac *flac, uint64_t bytes_given) {
-    return flac->input->report.facts.flac.frames_start + bytes_given - sizeof flac->header;
+    return flac->input->facts.flac.frames_start + bytes_given - sizeof flac->header;
 }
 
 static FLAC__StreamDecoderReadStatus give_bytes(const FLAC__StreamDecoder *decoder,
@@ -77,7 +78,7 @@ static bool check_no_gap(struct flac *flac, const FLAC__FrameHeader *header) {
 
 static bool keep_frame(struct flac *flac, const FLAC__FrameHeader *header,
                        const int32_t *const *planes) {
-    const struct audio_format format = flac->input->report.facts.format;
+    const struct audio_format format = flac->input->facts.format;
     if (header->channels != format.channels || header->bits_per_sample != format.bits ||
         header->sample_rate != format.sample_rate)
         return fail(&flac->failure, FLACUDA_ERROR_UNSUPPORTED,
@@ -125,7 +126,7 @@ static void note_damage(const FLAC__StreamDecoder *decoder, FLAC__StreamDecoderE
 }
 
 static bool start_decoder(struct flac *flac, struct failure *failure) {
-    const struct stored_flac *stored = &flac->input->report.facts.flac;
+    const struct stored_flac *stored = &flac->input->facts.flac;
     // Told the length, newer decoders stop there, and would hide any frames past it.
     struct stream_header bare = {.info = stored->info};
     bare.info.samples = 0;
@@ -183,7 +184,7 @@ static bool check_to_end(struct flac *flac, struct failure *failure) {
     if (!flac_length_check(input, &ending, failure))
         return false;
     // A file's closing tags have been read if they are where they were thought to be.
-    const bool is_read = ending.offset == input->report.facts.flac.frames_end;
+    const bool is_read = ending.offset == input->facts.flac.frames_end;
     return is_read || (ending.is_cut && input->options.trust_frames) ||
            flac_read_trailer(input, ending.offset, failure);
 }
@@ -191,7 +192,7 @@ static bool check_to_end(struct flac *flac, struct failure *failure) {
 static bool read_flac(struct input *input, uint64_t position, size_t samples, uint8_t *pcm,
                       size_t *got, struct failure *failure) {
     struct flac *flac = input->state;
-    const struct input_facts *facts = &input->report.facts;
+    const struct input_facts *facts = &input->facts;
     const size_t sample_bytes = SAMPLE_BYTES(facts->format);
     while (*got < samples) {
         const uint64_t next = position + *got;
@@ -209,7 +210,7 @@ static bool read_flac(struct input *input, uint64_t position, size_t samples, ui
 
 static bool finish_flac(struct input *input, struct failure *failure) {
     struct flac *flac = input->state;
-    const uint64_t decoded = flac->frame_end, length = input->report.facts.samples;
+    const uint64_t decoded = flac->frame_end, length = input->facts.samples;
     if (length != FLACUDA_UNKNOWN_LENGTH)
         return decoded < length || check_to_end(flac, failure);
     // If there is another frame, the reads stopped short.
@@ -231,18 +232,22 @@ static bool measure(struct input *input, struct failure *failure) {
     const bool is_sound = check_to_end(&trial, &(struct failure){0});
     release_flac(&trial);
     if (is_sound)
-        input->report.facts.flac.frames_end = trial.next_offset;
-    return !is_sound || report_length(&input->report, trial.frame_end, failure);
+        input->facts.flac.frames_end = trial.next_offset;
+    return !is_sound || facts_set_length(input, trial.frame_end, failure);
 }
 
-bool flac_open(struct input *input, uint64_t start, struct failure *failure) {
-    static const struct reader reader = {read_flac, finish_flac, release_flac};
-    struct flac *flac = input_attach(input, &reader, sizeof *flac, failure);
+static bool flac_begins_at(struct source *source, uint64_t start) {
+    return source_matches(source, start, "fLaC", MARKER_BYTES);
+}
+
+static bool open_flac(struct input *input, uint64_t start, struct failure *failure) {
+    static const struct sample_reader reader = {read_flac, finish_flac, release_flac};
+    struct flac *flac = reader_attach(input, &reader, sizeof *flac, failure);
     if (!flac)
         return false;
     flac->input = input;
     const struct input_options *options = &input->options;
-    struct input_facts *facts = &input->report.facts;
+    struct input_facts *facts = &input->facts;
     facts->is_flac = true;
     facts->flac.frames_start = start + MARKER_BYTES;
     if (!flac_blocks_read(input, &facts->flac.frames_start, failure) ||
@@ -263,5 +268,9 @@ bool flac_open(struct input *input, uint64_t start, struct failure *failure) {
         facts->samples = facts->flac.info.samples;
     if (facts->samples == FLACUDA_UNKNOWN_LENGTH)
         facts->expected_samples = facts->flac.info.samples;
-    return true;
+    return options->is_test || flac_tags_mend(&input->tags, &facts->text_was_converted, failure);
 }
+
+// A FLAC file's foreign metadata is among the blocks that are copied in any case.
+const struct container_reader flac_reader = {
+    .begins_at = flac_begins_at, .open = open_flac, .keeps_foreign_metadata = true};

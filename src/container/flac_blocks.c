@@ -2,25 +2,26 @@
 
 #include "base/bytes.h"
 #include "base/portable.h"
+#include "container/facts.h"
 #include "format/stream_header.h"
 
 enum { FORBIDDEN_BLOCK = 127 };
 
-static bool read_streaminfo(struct report *report, struct view body, struct failure *failure) {
+static bool read_streaminfo(struct input *input, struct view body, struct failure *failure) {
     if (body.count != STREAMINFO_BYTES)
         return fail(failure, FLACUDA_ERROR_INPUT, "the STREAMINFO block is damaged");
-    const struct streaminfo info = report->facts.flac.info = streaminfo_load(body.bytes);
-    return report_format(report, info.format, failure);
+    const struct streaminfo info = input->facts.flac.info = streaminfo_load(body.bytes);
+    return facts_set_format(input, info.format, failure);
 }
 
 static bool read_block(struct input *input, uint64_t *offset, uint8_t type, size_t bytes,
                        bool is_first, struct failure *failure) {
-    struct input_facts *facts = &input->report.facts;
+    struct input_facts *facts = &input->facts;
     if (is_first != (type == BLOCK_STREAMINFO) || type == FORBIDDEN_BLOCK ||
         (type == BLOCK_APPLICATION && bytes < 4))
         return fail(failure, FLACUDA_ERROR_INPUT, "the metadata is damaged");
     const bool is_needed = type != BLOCK_PADDING;
-    if (is_needed && !report_metadata_bytes(&input->report, bytes, failure))
+    if (is_needed && !reader_count_metadata(input, bytes, failure))
         return false;
     const struct view body = source_view(&input->source, *offset, is_needed ? bytes : 0);
     if (is_needed ? body.count < bytes : !source_reaches(&input->source, *offset + bytes))
@@ -29,7 +30,7 @@ static bool read_block(struct input *input, uint64_t *offset, uint8_t type, size
     if (type == BLOCK_PADDING)
         facts->padding_bytes = LESSER(facts->padding_bytes + bytes, BLOCK_MAX_BYTES);
     if (is_first)
-        return read_streaminfo(&input->report, body, failure);
+        return read_streaminfo(input, body, failure);
     if (type == BLOCK_SEEKTABLE)
         return facts->flac.seek_table.points ||
                seek_table_load(&facts->flac.seek_table, body.bytes, bytes, failure);

@@ -3,5 +3,5 @@
 
 #include "container/reader.h"
 
-// Reads them into the facts, and moves `*offset` on to the first frame.
+// Reads the blocks at `*offset` into the input's facts, and moves `*offset` on to the first frame.
 bool flac_blocks_read(struct input *input, uint64_t *offset, struct failure *failure);

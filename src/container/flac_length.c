@@ -8,19 +8,19 @@
 #include "container/trailer_search.h"
 #include "format/frame_header.h"
 
-enum { PIECE_BYTES = 16 * 1024 };
+enum { VIEW_BYTES = 16 * 1024 };
 
 // Samples and tags can spell a header too, though seldom one with the stream's format.
 static uint64_t find_last_header(struct source *source, uint64_t floor,
                                  struct frame_header *header) {
     const struct frame_header first = *header;
     for (uint64_t end = source->size, start; end > floor; end = start) {
-        start = end - LESSER(end - floor, PIECE_BYTES);
-        const struct view piece =
+        start = end - LESSER(end - floor, VIEW_BYTES);
+        const struct view view =
             source_view(source, start, (size_t)(end - start) + FRAME_MAX_HEADER_BYTES);
-        for (size_t at = (size_t)LESSER(end - start, piece.count); at-- > 0;)
-            if (piece.bytes[at] == 0xFF &&
-                frame_read_header(piece.bytes + at, piece.count - at, header) &&
+        for (size_t at = (size_t)LESSER(end - start, view.count); at-- > 0;)
+            if (view.bytes[at] == 0xFF &&
+                frame_read_header(view.bytes + at, view.count - at, header) &&
                 header->counts_samples == first.counts_samples &&
                 memcmp(&header->format, &first.format, sizeof first.format) == 0)
                 return start + at;
@@ -30,10 +30,10 @@ static uint64_t find_last_header(struct source *source, uint64_t floor,
 
 static bool is_one_frame(struct source *source, uint64_t start, uint64_t end) {
     uint32_t crc = 0;
-    for (uint64_t at = start; at < end; at += PIECE_BYTES) {
-        const struct view piece = source_view(source, at, (size_t)LESSER(end - at, PIECE_BYTES));
-        for (size_t i = 0; i < piece.count; i++)
-            crc = frame_crc16_add(crc, piece.bytes[i]);
+    for (uint64_t at = start; at < end; at += VIEW_BYTES) {
+        const struct view view = source_view(source, at, (size_t)LESSER(end - at, VIEW_BYTES));
+        for (size_t i = 0; i < view.count; i++)
+            crc = frame_crc16_add(crc, view.bytes[i]);
     }
     // Zeros after a frame would leave its remainder 0.
     return end > start && !crc && !source_matches(source, end - 1, "", 1);
@@ -41,7 +41,7 @@ static bool is_one_frame(struct source *source, uint64_t start, uint64_t end) {
 
 bool flac_length_looks_right(struct input *input) {
     struct source *source = &input->source;
-    struct stored_flac *flac = &input->report.facts.flac;
+    struct stored_flac *flac = &input->facts.flac;
     const struct view first = source_view(source, flac->frames_start, FRAME_MAX_HEADER_BYTES);
     struct frame_header header;
     if (!frame_read_header(first.bytes, first.count, &header))
@@ -52,7 +52,7 @@ bool flac_length_looks_right(struct input *input) {
         return false;
     struct trailer_search search;
     trailer_search_begin(&search, input, NULL, last);
-    if (trailer_search_run(&search, source->size) && !is_one_frame(source, last, search.found))
+    if (trailer_search_advance(&search, source->size) && !is_one_frame(source, last, search.found))
         return false;
     flac->frames_end = LESSER(search.found, source->size);
     return true;
@@ -89,7 +89,7 @@ static void describe_fault(const struct streaminfo *info, const struct flac_endi
 
 bool flac_length_check(struct input *input, const struct flac_ending *ending,
                        struct failure *failure) {
-    struct input_facts *facts = &input->report.facts;
+    struct input_facts *facts = &input->facts;
     const struct streaminfo *info = &facts->flac.info;
     const bool is_proved = streaminfo_has_md5(info) && !ending->md5_differs;
     const bool is_counted = info->samples && info->samples == ending->samples;
@@ -116,7 +116,7 @@ bool flac_length_check(struct input *input, const struct flac_ending *ending,
                         ? "encoding the file again repairs it"
                         : "--trust-frames takes the audio that the frames hold");
     facts->audio_left_behind |= !is_proved;
-    report_add_warning(&input->report, "%s; all that the frames hold is read", fault);
+    reader_warn(input, "%s; all that the frames hold is read", fault);
     return true;
 }
 

@@ -1,33 +1,28 @@
-// Tells the formats apart, and hands each to its reader.
+// Picks the reader for an input's container, and passes the calls of input.h on to it.
+#include "container/input.h"
+
 #include <stdlib.h>
 
 #include "base/portable.h"
-#include "container/au.h"
-#include "container/container.h"
-#include "container/flac.h"
-#include "container/htk.h"
-#include "container/libsndfile_formats.h"
 #include "container/loose_tags.h"
 #include "container/raw.h"
-#include "container/voc.h"
 
-static bool open_without_chunks(struct input *input, uint64_t start, struct failure *failure) {
-    struct source *source = &input->source;
-    if (!source_view(source, start, 1).count)
-        return fail(failure, FLACUDA_ERROR_INPUT,
-                    start ? "there is no audio after the tags" : "the file is empty");
-    if (au_begins_at(source, start))
-        return au_open(input, start, failure);
-    if (!signature_check_readable(source, start, failure))
-        return false;
-    if (!source->seekable)
-        return fail(failure, FLACUDA_ERROR_INPUT,
-                    "this is not WAV, RF64, Wave64, AIFF, CAF, AU or FLAC, which are all that a "
-                    "pipe may carry");
-    if (!input->signature && htk_begins_at(source, start))
-        return htk_open(input, start, failure);
-    return voc_begins_at(source, start) ? voc_open(input, start, failure)
-                                        : libsndfile_formats_open(input, start, failure);
+extern const struct container_reader wav_reader, aiff_reader, caf_reader, flac_reader, au_reader,
+    htk_reader, voc_reader, libsndfile_reader;
+
+// An input goes to the first reader here that recognises it. To add a container, write its reader
+// in a file of its own and list it here; a row in signature.c lets it be seen when it is joined to
+// another file.
+static const struct container_reader *const readers[] = {
+    &wav_reader, &aiff_reader, &caf_reader, &flac_reader, &au_reader, &htk_reader, &voc_reader,
+};
+
+// libsndfile is given whatever no reader above recognises.
+static const struct container_reader *find_reader(struct source *source, uint64_t start) {
+    for (size_t i = 0; i < COUNT_OF(readers); i++)
+        if (readers[i]->begins_at(source, start))
+            return readers[i];
+    return &libsndfile_reader;
 }
 
 static bool check_no_foreign_metadata(const struct input *input, struct failure *failure) {
@@ -41,23 +36,34 @@ static bool open_reader(struct input *input, struct failure *failure) {
         return raw_open(input, failure) && check_no_foreign_metadata(input, failure);
     struct source *source = &input->source;
     uint64_t start = 0;
-    if (!loose_tags_read(&input->tags, source, &start, failure))
+    if (!loose_tags_read(input, &start, failure))
         return false;
     if (start) // some taggers leave padding that their tag's size does not count
         start = source_skip_zeros(source, start, LOOKAHEAD_BYTES);
+    if (!source_view(source, start, 1).count)
+        return fail(failure, FLACUDA_ERROR_INPUT,
+                    start ? "there is no audio after the tags" : "the file is empty");
     input->signature = signature_at(source, start);
+    if (!signature_check_readable(source, start, failure))
+        return false;
 
-    struct chunk_file file;
-    if (chunk_file_open(&file, source, start))
-        return container_open(input, &file, failure) &&
-               (file.dialect->kind != CAF || check_no_foreign_metadata(input, failure));
-    // A FLAC file's foreign metadata is among the blocks that it keeps in any case.
-    if (source_matches(source, start, "fLaC", 4))
-        return flac_open(input, start, failure);
-    return open_without_chunks(input, start, failure) && check_no_foreign_metadata(input, failure);
+    const struct container_reader *reader = find_reader(source, start);
+    if (reader->needs_file && !source->seekable)
+        return fail(failure, FLACUDA_ERROR_INPUT,
+                    "this is not WAV, RF64, Wave64, AIFF, CAF, AU or FLAC, which are all that a "
+                    "pipe may carry");
+    return reader->open(input, start, failure) &&
+           (reader->keeps_foreign_metadata || check_no_foreign_metadata(input, failure));
 }
 
-// A failure to read is the true cause of whatever a parser made of it.
+static bool settle_tags(struct input *input, struct failure *failure) {
+    const bool ok = tags_settle(&input->tags, failure);
+    input->facts.metadata_left_behind |= input->tags.is_incomplete;
+    return ok;
+}
+
+// To a reader, a failed read looks like the end of the input. So if a read failed, that is the
+// true cause of whatever the reader reported.
 static bool conclude(const struct input *input, bool ok, struct failure *failure) {
     if (input->source.failure.status)
         *failure = input->source.failure;
@@ -72,11 +78,13 @@ struct input *input_open(struct file file, const struct input_options *options,
         return NULL;
     }
     input->options = *options;
-    input->report.misses_nothing = options->is_test;
-    input->tags = (struct tags){.report = &input->report, .options = &input->options};
-    input->report.facts.samples = FLACUDA_UNKNOWN_LENGTH;
+    input->tags = (struct tags){.blocks = &input->facts.blocks,
+                                .warnings = &input->facts.warnings,
+                                .charset = options->charset,
+                                .is_test = options->is_test};
+    input->facts.samples = FLACUDA_UNKNOWN_LENGTH;
     const bool ok = source_open(&input->source, file, options->cancelled, failure) &&
-                    open_reader(input, failure) && tags_settle(&input->tags, failure);
+                    open_reader(input, failure) && settle_tags(input, failure);
     if (!conclude(input, ok, failure)) {
         input_close(input);
         return NULL;
@@ -90,16 +98,16 @@ struct input *input_open(struct file file, const struct input_options *options,
 void input_close(struct input *input) {
     if (!input)
         return;
-    input_detach(input);
+    reader_detach(input);
     tags_free(&input->tags);
-    block_list_free(&input->report.facts.blocks);
-    seek_table_free(&input->report.facts.flac.seek_table);
+    block_list_free(&input->facts.blocks);
+    seek_table_free(&input->facts.flac.seek_table);
     source_release(&input->source);
     free(input);
 }
 
 struct input_facts *input_facts(struct input *input) {
-    return &input->report.facts;
+    return &input->facts;
 }
 
 uint64_t input_bytes(const struct input *input) {
@@ -109,17 +117,17 @@ uint64_t input_bytes(const struct input *input) {
 
 bool input_read(struct input *input, uint64_t position, size_t samples, uint8_t *pcm, size_t *got,
                 struct failure *failure) {
-    const uint64_t length = input->report.facts.samples;
+    const uint64_t length = input->facts.samples;
     samples = (size_t)LESSER(samples, length - LESSER(position, length));
     *got = 0;
     const bool ok = input->reader->read(input, position, samples, pcm, got, failure);
     if (ok)
-        speakers_reorder(&input->speakers, input->report.facts.format, pcm, *got);
+        speakers_reorder(&input->speakers, input->facts.format, pcm, *got);
     return conclude(input, ok, failure);
 }
 
 bool input_finish(struct input *input, struct failure *failure) {
     const bool ok = (!input->reader->finish || input->reader->finish(input, failure)) &&
-                    tags_settle(&input->tags, failure);
+                    settle_tags(input, failure);
     return conclude(input, ok, failure);
 }

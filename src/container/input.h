@@ -26,7 +26,7 @@ struct input_options {
 struct stored_flac {
     struct streaminfo info;
     struct seek_table seek_table;
-    uint64_t frames_start, frames_end; // in a file; the end of a pipe's is not known
+    uint64_t frames_start, frames_end; // offsets in the input; in a pipe the end is not known
 };
 
 // Warnings and `metadata_left_behind` are final only after input_finish.
@@ -37,12 +37,12 @@ struct input_facts {
     bool random_access;        // reads may come in any order, from several threads at once
     bool is_flac;
     struct stored_flac flac;
-    struct block_list blocks;  // the tags, pictures and other blocks to carry over; callers may add
-    size_t padding_bytes;      // that a FLAC input had
+    struct block_list blocks;  // the tags, pictures and so on to carry over; callers may add more
+    size_t padding_bytes;      // the padding that a FLAC input had
     bool metadata_left_behind; // something that people would miss is not in `blocks`
-    bool text_was_converted;   // so `blocks` differs from what a FLAC input holds
+    bool text_was_converted;   // `blocks` has text in UTF-8 that a FLAC input had otherwise
     bool audio_left_behind;    // bytes that may be audio were not read
-    bool width_in_doubt;       // the samples could be read another way
+    bool width_in_doubt;       // the header allows two sizes for a sample, so they may be misread
     struct warnings warnings;
 };
 

@@ -1,4 +1,4 @@
-// The limit of the libFLAC that this was built with, which reads FLAC input and verifies output.
+// The greatest depth that the linked libFLAC can decode. It reads FLAC input and verifies output.
 #pragma once
 
 #include <FLAC/format.h>

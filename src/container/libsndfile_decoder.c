@@ -1,7 +1,8 @@
 #include "container/libsndfile_decoder.h"
 
 #include "base/portable.h"
-#include "container/libsndfile.h"
+#include "container/facts.h"
+#include "container/libsndfile_io.h"
 #include "pcm/values.h"
 
 struct decoder {
@@ -13,12 +14,12 @@ struct decoder {
 static bool read_decoded(struct input *input, uint64_t position, size_t samples, uint8_t *pcm,
                          size_t *got, struct failure *failure) {
     struct decoder *decoder = input->state;
-    const struct audio_format format = input->report.facts.format;
+    const struct audio_format format = input->facts.format;
     const struct value_layout words = {.width = sizeof(int),
                                        .bits = format.bits,
                                        .big_endian = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__};
     int values[8192];
-    // Not every coding can seek, so a gap is read like the rest.
+    // Not every coding can seek, so samples before `position` are decoded and dropped.
     while (*got < samples) {
         const bool in_gap = decoder->next < position;
         const size_t count = (size_t)LESSER(in_gap ? position - decoder->next : samples - *got,
@@ -49,8 +50,8 @@ static void release_decoder(void *state) {
 
 bool libsndfile_decoder_open(struct input *input, uint64_t start, uint64_t end, uint32_t bits,
                              struct failure *failure) {
-    static const struct reader reader = {read_decoded, NULL, release_decoder};
-    struct decoder *decoder = input_attach(input, &reader, sizeof *decoder, failure);
+    static const struct sample_reader reader = {read_decoded, NULL, release_decoder};
+    struct decoder *decoder = reader_attach(input, &reader, sizeof *decoder, failure);
     if (!decoder)
         return false;
     decoder->bytes = (struct sound_bytes){
@@ -60,6 +61,6 @@ bool libsndfile_decoder_open(struct input *input, uint64_t start, uint64_t end, 
     if (!decoder->file)
         return false;
     const struct audio_format format = {(uint32_t)info.samplerate, (uint32_t)info.channels, bits};
-    return report_format(&input->report, format, failure) &&
-           report_length(&input->report, (uint64_t)info.frames, failure);
+    return facts_set_format(input, format, failure) &&
+           facts_set_length(input, (uint64_t)info.frames, failure);
 }

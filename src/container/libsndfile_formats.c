@@ -1,21 +1,24 @@
-#include "container/libsndfile_formats.h"
-
+// Reads the rarer containers, whose headers libsndfile parses: NIST SPHERE, AVR, IRCAM, MAT4, MAT5,
+// MPC 2000, PAF, PVF, WVE and XI. In most of them libsndfile would take all that follows the header
+// for audio, so the length that each states is read here.
 #include <string.h>
 
 #include "base/bytes.h"
 #include "base/portable.h"
-#include "container/libsndfile.h"
 #include "container/libsndfile_decoder.h"
+#include "container/libsndfile_io.h"
+#include "container/refusals.h"
 #include "container/sphere.h"
 #include "container/uncompressed.h"
+#include "tags/tag_text.h"
 
 enum { PAF_HEADER_BYTES = 2048, PAF_BLOCK_BYTES = 32 };
 
 struct header {
     struct source *source;
-    uint64_t start, audio; // where it begins and ends
+    uint64_t start, audio; // the offsets of the header, and of the audio after it
     int container, coding; // libsndfile's numbers
-    struct description description;
+    struct stored_format stored;
 };
 
 // An integer at `offset` from the start of the header; 0 past the end of the file.
@@ -24,8 +27,8 @@ static uint64_t field(const struct header *header, uint64_t offset, size_t bytes
     return view.count < bytes ? 0 : (big_endian ? load_be : load_le)(view.bytes, bytes);
 }
 
-// libsndfile knows these by their first byte or two, and so would take raw PCM for them: MPEG, and
-// an MPC 2000 file, in which a name follows.
+// libsndfile knows MPEG and MPC 2000 by their first byte or two, and so can take raw PCM for
+// either. A true MPC 2000 file goes on with a name.
 static bool would_be_mistaken(const struct header *header) {
     enum { MPC_NAME = 2, MPC_NAME_END = 18 };
     bool has_name = true;
@@ -51,8 +54,8 @@ static bool find_layout(struct header *header, bool big_endian, struct failure *
     };
     for (size_t i = 0; i < COUNT_OF(layouts); i++) {
         if (layouts[i].coding == header->coding) {
-            header->description.layout = layouts[i].layout;
-            header->description.layout.big_endian = big_endian;
+            header->stored.layout = layouts[i].layout;
+            header->stored.layout.big_endian = big_endian;
             return true;
         }
     }
@@ -75,30 +78,31 @@ static bool read_header(struct header *header, struct input *input, struct failu
         return false;
     header->container = info.format & SF_FORMAT_TYPEMASK;
     header->coding = info.format & SF_FORMAT_SUBMASK;
-    header->description.sample_rate = (uint32_t)info.samplerate;
-    header->description.channels = (uint32_t)info.channels;
+    header->stored.sample_rate = (uint32_t)info.samplerate;
+    header->stored.channels = (uint32_t)info.channels;
     const bool is_swapped = sf_command(file, SFC_RAW_DATA_NEEDS_ENDSWAP, NULL, 0);
     sf_seek(file, 0, SEEK_SET);
     header->audio =
         header->start + (is_paf_24(header) ? PAF_HEADER_BYTES : (uint64_t)bytes.position);
     const char *title = sf_get_string(file, SF_STR_TITLE); // only XI has one
     const bool ok = sound_check_reads(&bytes, failure) &&
-                    (!title || tags_offer(&input->tags, FROM_CONTAINER, "TITLE", title,
-                                          strlen(title), failure));
+                    (!title || tag_text_offer_padded(
+                                   &input->tags, "TITLE",
+                                   (struct view){(const uint8_t *)title, strlen(title)}, failure));
     sf_close(file);
     return ok &&
            find_layout(header, is_swapped != (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__), failure);
 }
 
-// The audio is a MAT4 file's second matrix. The first has a name of any length, and the rate.
+// The audio is a MAT4 file's second matrix. The first holds the rate, under a name of any length.
 static uint64_t mat4_samples(const struct header *header) {
     enum { COLUMNS = 8, NAME_BYTES = 16, NAME = 20, RATE_BYTES = 8 };
-    const bool big_endian = header->description.layout.big_endian;
+    const bool big_endian = header->stored.layout.big_endian;
     const uint64_t matrix = NAME + field(header, NAME_BYTES, 4, big_endian) + RATE_BYTES;
     return field(header, matrix + COLUMNS, 4, big_endian);
 }
 
-// SoX writes a PVF header twice to a pipe.
+// Where the audio of a PVF file starts. SoX writes the header twice when it writes to a pipe.
 static uint64_t pvf_audio(const struct header *header) {
     uint8_t text[64];
     const size_t bytes = (size_t)LESSER(header->audio - header->start, sizeof text);
@@ -110,8 +114,8 @@ static uint64_t pvf_audio(const struct header *header) {
 
 static bool find_claim(const struct header *header, struct claim *claim, struct failure *failure) {
     enum { AVR_SAMPLES = 26, MPC_SAMPLES = 30, WVE_SAMPLES = 18, XI_BYTES = 298 };
-    const struct value_layout *layout = &header->description.layout;
-    const uint64_t sample_bytes = (uint64_t)layout->width * header->description.channels;
+    const struct value_layout *layout = &header->stored.layout;
+    const uint64_t sample_bytes = (uint64_t)layout->width * header->stored.channels;
     const size_t header_bytes = (size_t)(header->audio - header->start);
     uint64_t bytes = NO_STATED_SIZE, samples;
     switch (header->container) {
@@ -141,7 +145,7 @@ static bool find_claim(const struct header *header, struct claim *claim, struct 
     case SF_FORMAT_PAF:
     case SF_FORMAT_PVF:
         break;
-    default: // one that has a reader here, and that this did not take
+    default: // a container that has a reader of its own, which did not recognise this header
         return fail(failure, FLACUDA_ERROR_INPUT, "the header is damaged");
     }
     *claim =
@@ -156,7 +160,7 @@ static bool find_claim(const struct header *header, struct claim *claim, struct 
 static bool open_decoder(struct input *input, const struct header *header, struct claim claim,
                          struct failure *failure) {
     struct extent extent = {0};
-    extent_describe(&extent, &header->description);
+    extent_set_format(&extent, &header->stored);
     extent_begin(&extent, input, claim);
     if (!extent_advance(&extent, input, extent.start, 0, failure))
         return false;
@@ -165,11 +169,11 @@ static bool open_decoder(struct input *input, const struct header *header, struc
         return fail(failure, FLACUDA_ERROR_INPUT,
                     "the file is cut short in the middle of its audio");
     return trailer_read(extent_trailer(&extent), input, failure) &&
-           libsndfile_decoder_open(input, header->start, extent.end,
-                                   header->description.layout.bits, failure);
+           libsndfile_decoder_open(input, header->start, extent.end, header->stored.layout.bits,
+                                   failure);
 }
 
-bool libsndfile_formats_open(struct input *input, uint64_t start, struct failure *failure) {
+static bool open_with_libsndfile(struct input *input, uint64_t start, struct failure *failure) {
     struct header header = {.source = &input->source, .start = start};
     if (would_be_mistaken(&header))
         return refuse_unknown_kind(failure);
@@ -177,9 +181,12 @@ bool libsndfile_formats_open(struct input *input, uint64_t start, struct failure
     if (!sphere_check_coding(&input->source, start, failure) ||
         !read_header(&header, input, failure) || !find_claim(&header, &claim, failure))
         return false;
-    // libsndfile does not tell what it passed over, so the file can never be called fully read.
-    input->report.facts.metadata_left_behind = true;
+    // libsndfile does not tell what it skipped, so the file may hold metadata that was not read.
+    input->facts.metadata_left_behind = true;
     return header.container == SF_FORMAT_XI || is_paf_24(&header)
                ? open_decoder(input, &header, claim, failure)
-               : uncompressed_open(input, &header.description, &claim, failure);
+               : uncompressed_open(input, &header.stored, &claim, failure);
 }
+
+const struct container_reader libsndfile_reader = {.open = open_with_libsndfile,
+                                                   .needs_file = true};

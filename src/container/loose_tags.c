@@ -2,17 +2,18 @@
 
 #include <string.h>
 
+#include "base/ascii.h"
 #include "base/bytes.h"
 #include "base/portable.h"
+#include "container/input_limits.h"
+#include "container/refusals.h"
 #include "tags/id3.h"
+#include "tags/id3v1.h"
+#include "tags/id3v2_frames.h"
 
 enum { APE_MARKER_BYTES = 32 };
 
 static const struct loose_tag NO_TAG = {0};
-
-static bool is_printable(uint8_t byte) {
-    return byte >= ' ' && byte <= '~';
-}
 
 // "TAG" alone turns up in samples now and then, so the year or else all the text must look right.
 static bool id3v1_is_at(struct source *source, uint64_t offset) {
@@ -22,7 +23,7 @@ static bool id3v1_is_at(struct source *source, uint64_t offset) {
         return false;
     bool has_year = true, has_text = true;
     for (size_t i = YEAR; i < YEAR + 4; i++)
-        has_year &= strchr("0123456789 ", view.bytes[i]) != NULL; // which matches a NUL as well
+        has_year &= strchr("0123456789 ", view.bytes[i]) != NULL; // strchr finds a NUL too
     for (size_t i = 0; i < TEXT_END; i++)
         has_text &= !view.bytes[i] || view.bytes[i] >= ' ';
     return has_year || has_text;
@@ -41,10 +42,14 @@ static struct loose_tag id3v1_at(struct source *source, uint64_t offset) {
     return id3v1_is_at(source, offset) ? (struct loose_tag){.bytes = ID3V1_BYTES} : NO_TAG;
 }
 
-// The header is distinct only together with the name of a first frame.
+uint64_t loose_id3v2_size_at(struct source *source, uint64_t offset) {
+    return id3v2_size(source_view(source, offset, ID3V2_HEADER_BYTES));
+}
+
+// Samples can spell the header alone, so the tag is distinct only if a frame's name follows it.
 static struct loose_tag id3v2_at(struct source *source, uint64_t offset) {
     enum { FIRST_FRAME = 10, NAME_END = FIRST_FRAME + 3 };
-    struct loose_tag tag = {.bytes = id3v2_size_at(source, offset)};
+    struct loose_tag tag = {.bytes = loose_id3v2_size_at(source, offset)};
     const struct view view = source_view(source, offset, NAME_END);
     tag.is_distinct = tag.bytes > NAME_END && view.count == NAME_END && view.bytes[3] >= 2 &&
                       !view.bytes[4] && !(view.bytes[5] & 15);
@@ -90,7 +95,7 @@ static uint64_t ape_item_bytes(struct source *source, uint64_t offset) {
     enum { NAME = 8, MAX_NAME_BYTES = 255, UNDEFINED_FLAGS = 0x1FFFFFF8 };
     const struct view view = source_view(source, offset, NAME + MAX_NAME_BYTES + 1);
     size_t end = NAME;
-    while (end < view.count && is_printable(view.bytes[end]))
+    while (end < view.count && ascii_is_printable(view.bytes[end]))
         end++;
     if (end == NAME || end >= view.count || view.bytes[end] ||
         load_le(view.bytes + 4, 4) & UNDEFINED_FLAGS)
@@ -137,31 +142,31 @@ struct loose_tag loose_tag_at(struct source *source, uint64_t offset) {
     return tag;
 }
 
-bool loose_tag_read(struct tags *tags, struct source *source, struct loose_tag tag,
-                    uint64_t *offset, struct failure *failure) {
+bool loose_tag_read(struct input *input, struct loose_tag tag, uint64_t *offset,
+                    struct failure *failure) {
+    struct source *source = &input->source;
     const uint64_t start = *offset;
     *offset += tag.bytes;
     if (tag.description) {
-        report_left_behind(tags->report, "%s", tag.description);
+        tags_leave_behind(&input->tags, "%s", tag.description);
         return source_reaches(source, *offset) ||
                fail(failure, FLACUDA_ERROR_INPUT, "%s runs past the end of the file",
                     tag.description);
     }
-    if (!report_metadata_bytes(tags->report, tag.bytes, failure))
+    if (!reader_count_metadata(input, tag.bytes, failure))
         return false;
     const struct view view = source_view(source, start, (size_t)tag.bytes);
     if (view.count < tag.bytes)
         return fail(failure, FLACUDA_ERROR_INPUT, "an ID3 tag runs past the end of the file");
-    return id3_read(tags, view, failure);
+    return id3_read(&input->tags, view, failure);
 }
 
-bool loose_tags_read(struct tags *tags, struct source *source, uint64_t *offset,
-                     struct failure *failure) {
+bool loose_tags_read(struct input *input, uint64_t *offset, struct failure *failure) {
     for (size_t count = 0; count < MAX_CHUNKS; count++) {
-        const struct loose_tag tag = loose_tag_at(source, *offset);
+        const struct loose_tag tag = loose_tag_at(&input->source, *offset);
         if (!tag.bytes)
             return true;
-        if (!loose_tag_read(tags, source, tag, offset, failure))
+        if (!loose_tag_read(input, tag, offset, failure))
             return false;
     }
     return refuse_too_many_parts(failure);

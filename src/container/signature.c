@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/portable.h"
-#include "container/report.h"
+#include "container/refusals.h"
 #include "format/frame_header.h"
 
 #define PATTERN(literal) .pattern = literal, .length = sizeof(literal) - 1
@@ -119,8 +119,8 @@ static size_t mpeg_frame_bytes(const uint8_t *header) {
     return bits ? samples / 8 * bits / rate + (header[2] >> 1 & 1) : 0;
 }
 
-// These streams begin with little but a run of set bits, as quiet raw PCM does too. So a frame
-// counts only if it has a checksum, or if another like it follows.
+// Frames of FLAC, MPEG and AAC begin with little more than a row of set bits, as quiet raw PCM does
+// too. So a frame counts only if its checksum is right, or if another like it follows.
 static bool check_not_bare_frames(struct view view, struct failure *failure) {
     if (frame_read_header(view.bytes, view.count, &(struct frame_header){0}))
         return fail(failure, FLACUDA_ERROR_INPUT,

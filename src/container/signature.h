@@ -12,8 +12,8 @@ struct signature {
     const char *pattern;
     uint8_t length;
     enum signature_kind kind;
-    bool is_distinct; // samples never spell it by chance
-    uint8_t anchor;   // where the pattern has three plain bytes to search for
+    bool is_distinct; // too long for samples to spell by chance
+    uint8_t anchor;   // the offset of three bytes with no wildcard, which a search can look for
 };
 
 extern const struct signature signatures[];
@@ -22,9 +22,10 @@ extern const size_t signature_count;
 // NULL if no known kind of file begins at `offset`.
 const struct signature *signature_at(struct source *source, uint64_t offset);
 
-// Whether it is trusted to mark a joined file, in an input that begins with `own` (or NULL).
+// Whether `signature`, met after the audio, can be trusted to mark a joined file. `own` is the
+// signature that the input itself begins with, or NULL.
 bool signature_marks_a_join(const struct signature *signature, const struct signature *own);
-// The same as signature_at, for those alone.
+// As signature_at, but only for the signatures that can be so trusted.
 const struct signature *signature_of_join(struct source *source, uint64_t offset,
                                           const struct signature *own);
 

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/portable.h"
-#include "container/report.h"
+#include "container/refusals.h"
 
 enum { MAX_HEADER_BYTES = 4096, MAX_VALUE_BYTES = 48 };
 

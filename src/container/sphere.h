@@ -1,9 +1,9 @@
-// What libsndfile does not tell of a NIST SPHERE header, which is lines of text.
+// The fields of a NIST SPHERE header that libsndfile does not report. The header is lines of text.
 #pragma once
 
 #include "container/source.h"
 
-// Refuses compressed audio by the name of its coding. Any other kind of file passes.
+// Refuses compressed audio by the name of its coding. Accepts any file that is not SPHERE.
 bool sphere_check_coding(struct source *source, uint64_t start, struct failure *failure);
 
 // False if the header states no length.

@@ -4,15 +4,16 @@
 #include <stdio.h>
 
 #include "base/portable.h"
+#include "container/loose_tags.h"
+#include "container/refusals.h"
 #include "container/trailer_search.h"
 
-// After a chunk or a tag, this many bytes could be a recording.
+// After a chunk or a tag, fewer unknown bytes than this are too few to be a recording.
 enum { MAX_DEBRIS_BYTES = 1024 };
 
 static bool leave_out(struct input *input, uint64_t offset, const char *what) {
-    input->report.facts.audio_left_behind = true;
-    report_add_warning(&input->report, "left out: %s after the audio, from offset %" PRIu64, what,
-                       offset);
+    input->facts.audio_left_behind = true;
+    reader_warn(input, "left out: %s after the audio, from offset %" PRIu64, what, offset);
     return true;
 }
 
@@ -53,7 +54,8 @@ uint64_t trailer_after_chunk(struct input *input, const struct chunk_file *file,
                                                            : chunk_successor(file, end, padding);
 }
 
-// Too few bytes for a sample; or, where the audio cannot go on, too few for a recording.
+// Whether the rest of the input is too short to be audio: less than a sample where it adjoins
+// uncompressed audio, and less than MAX_DEBRIS_BYTES elsewhere.
 static bool is_debris(const struct trailer *trailer, struct input *input) {
     const size_t limit =
         trailer->adjoins_audio && trailer->sample_bytes ? trailer->sample_bytes : MAX_DEBRIS_BYTES;
@@ -61,12 +63,12 @@ static bool is_debris(const struct trailer *trailer, struct input *input) {
         return false;
     struct trailer_search search;
     trailer_search_begin(&search, input, trailer->file, trailer->offset);
-    return !trailer_search_run(&search, input->source.size) ||
+    return !trailer_search_advance(&search, input->source.size) ||
            !signature_at(&input->source, search.found);
 }
 
 // Moves past the zeros at `offset`. False if there are none, or too many.
-static bool pass_padding(struct trailer *trailer, struct input *input) {
+static bool skip_padding(struct trailer *trailer, struct input *input) {
     const bool may_be_silence = trailer->adjoins_audio && trailer->sample_bytes;
     const uint64_t held =
         source_hold(&input->source, may_be_silence ? trailer->offset : UINT64_MAX);
@@ -99,7 +101,8 @@ static bool refuse_cut_tag(struct input *input, uint64_t offset, struct failure 
                 offset);
 }
 
-// "TAG" may begin a chunk's name as well, so a chunk that the outer size counts goes first.
+// "TAG" may begin a chunk's name as well, so bytes that could be either are a chunk if they lie
+// within the size that the file's header states.
 static bool is_counted(const struct chunk_file *file, const struct chunk *chunk) {
     return chunk->has_legal_name &&
            chunk->body + chunk->size <= LESSER(file->end, file->source->size);
@@ -131,9 +134,9 @@ bool trailer_find_chunk(struct trailer *trailer, struct input *input, struct chu
             trailer->adjoins_audio = false;
             if (!tag_is_whole(source, trailer->offset, tag))
                 return refuse_cut_tag(input, trailer->offset, failure);
-            if (!loose_tag_read(&input->tags, source, tag, &trailer->offset, failure))
+            if (!loose_tag_read(input, tag, &trailer->offset, failure))
                 return false;
-        } else if (!pass_padding(trailer, input)) {
+        } else if (!skip_padding(trailer, input)) {
             return is_debris(trailer, input)
                        ? leave_out(input, trailer->offset, "a few stray bytes")
                        : trailer_refuse_unknown(input, trailer->offset, trailer->sample_bytes,

@@ -4,7 +4,7 @@
 #include "base/portable.h"
 #include "container/loose_tags.h"
 
-enum { PIECE_BYTES = 16 * 1024, WORD_BYTES = 3 };
+enum { VIEW_BYTES = 16 * 1024, WORD_BYTES = 3 };
 enum { FIRST_PAIR = 1, SECOND_PAIR = 2 };
 
 static size_t pair_index(const uint8_t *bytes) {
@@ -26,8 +26,8 @@ void trailer_search_begin(struct trailer_search *search, struct input *input,
     for (size_t i = 0; i < signature_count; i++)
         if (signature_marks_a_join(&signatures[i], search->own))
             seek_word(search, signatures[i].pattern + signatures[i].anchor);
-    for (size_t i = 0; file && chunk_known_name(i); i++)
-        seek_word(search, chunk_known_name(i));
+    for (size_t i = 0; file && file->dialect->known_chunks[i].name; i++)
+        seek_word(search, file->dialect->known_chunks[i].name);
 }
 
 static bool may_begin_word(const uint8_t *pairs, const uint8_t *bytes) {
@@ -55,9 +55,10 @@ struct part {
     uint64_t end;
 };
 
+// Whether the body begins as its name says, which is too much for samples to spell by chance.
 static bool chunk_is_distinct(struct source *source, const struct chunk *chunk) {
     if (chunk->role == CHUNK_ID3)
-        return id3v2_size_at(source, chunk->body);
+        return loose_id3v2_size_at(source, chunk->body);
     return chunk->role == CHUNK_LIST && (source_matches(source, chunk->body, "INFO", 4) ||
                                          source_matches(source, chunk->body, "adtl", 4));
 }
@@ -86,9 +87,10 @@ static bool is_near_end(struct source *source, uint64_t offset) {
     return end <= source->size && source->size - end <= MAX_STRAY_BYTES;
 }
 
-// Whether a part follows at `end`, or else the end of the input. Chunks of unknown names may come
-// between. A large size could hit the end by chance unless it has to be exact.
-static bool is_borne_out(const struct trailer_search *search, uint64_t start, uint64_t end) {
+// Whether the part from `start` to `end` is followed by another, or by the end of the input. Chunks
+// of unknown names may come between. Only a small part may stop a little short of the end, since a
+// large size could land near it by chance.
+static bool end_is_confirmed(const struct trailer_search *search, uint64_t start, uint64_t end) {
     enum { MAX_UNKNOWN_PARTS = 8 };
     struct source *source = search->source;
     for (size_t count = 0; count <= MAX_UNKNOWN_PARTS; count++) {
@@ -110,7 +112,7 @@ static bool is_borne_out(const struct trailer_search *search, uint64_t start, ui
 static bool begins_trailer(const struct trailer_search *search, uint64_t offset) {
     const struct part part = part_at(search, offset);
     return part.likeness == CERTAIN_PART ||
-           (part.likeness == LIKELY_PART && is_borne_out(search, offset, part.end));
+           (part.likeness == LIKELY_PART && end_is_confirmed(search, offset, part.end));
 }
 
 static void try_word(struct trailer_search *search, uint64_t offset) {
@@ -124,29 +126,28 @@ static void try_word(struct trailer_search *search, uint64_t offset) {
                signature_at(source, offset - anchor) == search->own) {
         search->found = offset - anchor;
     } else if (search->found == UINT64_MAX && loose_ape_footer_at(source, offset, &tag_bytes)) {
-        // Parts just before the tag were not borne out, so the search goes over them again.
+        // This tag was not known when the parts just before it were judged, so judge them again.
         search->found = offset - LESSER(tag_bytes, offset);
         const uint64_t again = search->found - LESSER(search->found, LOOKAHEAD_BYTES / 2);
         search->next = GREATER(again, GREATER(search->floor, source_earliest(source)));
     }
 }
 
-bool trailer_search_run(struct trailer_search *search, uint64_t limit) {
+bool trailer_search_advance(struct trailer_search *search, uint64_t limit) {
     for (;;) {
         const uint64_t stop = search->found == UINT64_MAX ? limit : search->found;
         if (search->next >= stop)
             break;
-        const uint64_t piece =
-            LESSER(stop - search->next, PIECE_BYTES - search->next % PIECE_BYTES);
+        const uint64_t count = LESSER(stop - search->next, VIEW_BYTES - search->next % VIEW_BYTES);
         const struct view view =
-            source_view(search->source, search->next, (size_t)piece + WORD_BYTES - 1);
+            source_view(search->source, search->next, (size_t)count + WORD_BYTES - 1);
         if (!view.count)
             break;
         const size_t at = find_word(search->pairs, view.bytes, view.count);
-        if (at < LESSER(piece, view.count))
+        if (at < LESSER(count, view.count))
             try_word(search, search->next + at);
         else
-            search->next += piece;
+            search->next += count;
     }
     return search->found != UINT64_MAX;
 }
@@ -176,7 +177,7 @@ uint64_t trailer_search_back(const struct chunk_file *file, uint64_t start, size
     floor = GREATER(floor, end - LESSER(end, MAX_CHUNK_BYTES));
     uint64_t earliest = end;
     for (uint64_t top = end, bottom; top > floor; top = bottom) {
-        bottom = top - LESSER(top - floor, PIECE_BYTES);
+        bottom = top - LESSER(top - floor, VIEW_BYTES);
         const struct view view =
             source_view(file->source, bottom, (size_t)(LESSER(top + header_bytes, end) - bottom));
         for (size_t at = view.count - LESSER(view.count, header_bytes); at-- > 0;) {

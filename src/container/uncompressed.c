@@ -3,10 +3,12 @@
 #include <string.h>
 
 #include "base/portable.h"
+#include "container/facts.h"
 
+// The bytes that are read at a time.
 enum {
-    FILE_PIECE_BYTES = 32 * 1024, // converted while it is still in the cache
-    PIPE_PIECE_BYTES = 256 * 1024,
+    FILE_STEP_BYTES = 32 * 1024, // few enough to be converted while they are in the cache
+    PIPE_STEP_BYTES = 256 * 1024,
 };
 
 static uint64_t whole_samples(const struct uncompressed *audio) {
@@ -39,25 +41,26 @@ static bool view_samples(struct uncompressed *audio, struct input *input, uint64
 // Whether every value fits the layout. Of a pipe, only the beginning can be tried.
 static bool try_layout(struct uncompressed *audio, struct input *input, bool *fits,
                        struct failure *failure) {
-    enum { BATCH = 4096 };
-    uint8_t unused[BATCH * sizeof(int32_t)];
+    enum { STEP_VALUES = 4096 };
+    uint8_t unused[STEP_VALUES * sizeof(int32_t)];
     const uint32_t width = audio->layout.width;
     uint64_t offset = audio->extent.start;
     struct view view;
     *fits = true;
     do {
-        if (!view_samples(audio, input, offset, PIPE_PIECE_BYTES, &view, failure))
+        if (!view_samples(audio, input, offset, PIPE_STEP_BYTES, &view, failure))
             return false;
         const size_t values = view.count / width;
-        for (size_t i = 0; *fits && i < values; i += BATCH)
+        for (size_t i = 0; *fits && i < values; i += STEP_VALUES)
             *fits = values_convert(&audio->layout, view.bytes + i * width,
-                                   LESSER(values - i, BATCH), unused);
+                                   LESSER(values - i, STEP_VALUES), unused);
         offset += view.count;
     } while (*fits && view.count && input->source.seekable);
     return true;
 }
 
-// A header may state fewer bits than its values have room for. It is believed only if they agree.
+// A header may state fewer bits than its values have room for. It is believed only if the
+// values use no more.
 static bool settle_depth(struct uncompressed *audio, struct input *input, bool may_be_low_justified,
                          struct failure *failure) {
     struct value_layout *layout = &audio->layout;
@@ -73,23 +76,21 @@ static bool settle_depth(struct uncompressed *audio, struct input *input, bool m
             return false;
     }
     if (fits) {
-        report_add_warning(
-            &input->report,
-            "the %u-bit samples lie in the low end of %u bits, and are read from there", stated,
-            room);
+        reader_warn(input,
+                    "the %u-bit samples lie in the low end of %u bits, and are read from there",
+                    stated, room);
     } else {
         // With whole bytes to spare, it may be the width that is wrong, and not the depth.
-        input->report.facts.width_in_doubt |= room - stated >= 8;
+        input->facts.width_in_doubt |= room - stated >= 8;
         layout->headroom = 0;
-        layout->bits = input->report.facts.format.bits = room;
-        report_add_warning(&input->report,
-                           "the header states %u bits but the samples use more; all %u are kept",
-                           stated, room);
+        layout->bits = input->facts.format.bits = room;
+        reader_warn(input, "the header states %u bits but the samples use more; all %u are kept",
+                    stated, room);
     }
     return true;
 }
 
-static void report_partial_sample(const struct uncompressed *audio, struct input *input) {
+static void warn_of_partial_sample(const struct uncompressed *audio, struct input *input) {
     const struct extent *extent = &audio->extent;
     const uint64_t samples = whole_samples(audio), end = offset_of(audio, samples);
     if (end == extent->end || (extent->was_claimed && samples == audio->max_samples))
@@ -101,10 +102,9 @@ static void report_partial_sample(const struct uncompressed *audio, struct input
         bytes == chunk_padding(extent->claim.file->dialect, end - extent->start);
     if (is_padding)
         return;
-    input->report.facts.audio_left_behind |= !is_zero;
-    report_add_warning(&input->report,
-                       "the audio ends with %zu of the %zu bytes of a sample, which are left out",
-                       bytes, audio->extent.sample_bytes);
+    input->facts.audio_left_behind |= !is_zero;
+    reader_warn(input, "the audio ends with %zu of the %zu bytes of a sample, which are left out",
+                bytes, audio->extent.sample_bytes);
 }
 
 static bool settle_length(struct uncompressed *audio, struct input *input,
@@ -116,34 +116,33 @@ static bool settle_length(struct uncompressed *audio, struct input *input,
         !extent_advance(extent, input, extent->start, 0, failure))
         return false;
     if (input->source.seekable)
-        report_partial_sample(audio, input);
+        warn_of_partial_sample(audio, input);
     const bool is_counted = extent->state == EXTENT_CLAIMED && !input->options.ignore_chunk_sizes;
     if (extent->state == EXTENT_FINAL || (is_counted && input->options.needs_length))
-        return report_length(&input->report, whole_samples(audio), failure);
+        return facts_set_length(input, whole_samples(audio), failure);
     if (is_counted)
-        input->report.facts.expected_samples = LESSER(whole_samples(audio), FLAC_MAX_SAMPLES);
+        input->facts.expected_samples = LESSER(whole_samples(audio), FLAC_MAX_SAMPLES);
     return true;
 }
 
 bool uncompressed_begin(struct uncompressed *audio, struct input *input,
-                        const struct description *description, struct failure *failure) {
+                        const struct stored_format *stored, struct failure *failure) {
     struct value_layout *layout = &audio->layout;
-    *layout = description->layout;
+    *layout = stored->layout;
     if (layout->bits)
         layout->bits = GREATER(layout->bits, FLAC_MIN_BITS);
     if (layout->width > sizeof(int32_t))
         layout->bits = 8 * layout->width;
-    const struct audio_format format = {description->sample_rate, description->channels,
-                                        layout->bits};
-    if (!report_format(&input->report, format, failure))
+    const struct audio_format format = {stored->sample_rate, stored->channels, layout->bits};
+    if (!facts_set_format(input, format, failure))
         return false;
     if (layout->coding == PCM_MU_LAW || layout->coding == PCM_A_LAW)
-        report_add_warning(&input->report, "the %s audio is expanded to 16 bits, without loss",
-                           layout->coding == PCM_MU_LAW ? "mu-law" : "A-law");
-    extent_describe(&audio->extent, description);
+        reader_warn(input, "the %s audio is expanded to 16 bits, without loss",
+                    layout->coding == PCM_MU_LAW ? "mu-law" : "A-law");
+    extent_set_format(&audio->extent, stored);
     audio->next = audio->extent.start;
-    input->report.facts.random_access = input->source.seekable;
-    return settle_depth(audio, input, description->may_be_low_justified, failure) &&
+    input->facts.random_access = input->source.seekable;
+    return settle_depth(audio, input, stored->may_be_low_justified, failure) &&
            settle_length(audio, input, failure);
 }
 
@@ -167,15 +166,14 @@ static bool read_file(const struct uncompressed *audio, const struct input *inpu
     if (values_are_canonical(&audio->layout))
         return source_read(source, offset_of(audio, position), pcm,
                            samples * audio->extent.sample_bytes, failure);
-    uint8_t stored[FILE_PIECE_BYTES];
+    uint8_t stored[FILE_STEP_BYTES];
     for (size_t done = 0; done < samples;) {
-        const size_t piece = LESSER(samples - done, sizeof stored / audio->extent.sample_bytes);
-        const struct view view = {stored, piece * audio->extent.sample_bytes};
+        const size_t step = LESSER(samples - done, sizeof stored / audio->extent.sample_bytes);
+        const struct view view = {stored, step * audio->extent.sample_bytes};
         if (!source_read(source, offset_of(audio, position + done), stored, view.count, failure) ||
-            !convert(audio, input, view, pcm + done * SAMPLE_BYTES(input->report.facts.format),
-                     failure))
+            !convert(audio, input, view, pcm + done * SAMPLE_BYTES(input->facts.format), failure))
             return false;
-        done += piece;
+        done += step;
     }
     return true;
 }
@@ -186,7 +184,7 @@ static bool read_pipe(struct uncompressed *audio, struct input *input, uint64_t 
     while (audio->next < last) {
         const bool in_gap = audio->next < first;
         const size_t wanted =
-            (size_t)LESSER((in_gap ? first : last) - audio->next, PIPE_PIECE_BYTES);
+            (size_t)LESSER((in_gap ? first : last) - audio->next, PIPE_STEP_BYTES);
         struct view view;
         if (!view_samples(audio, input, audio->next, wanted, &view, failure))
             return false;
@@ -195,8 +193,7 @@ static bool read_pipe(struct uncompressed *audio, struct input *input, uint64_t 
         audio->next += view.count;
         if (in_gap)
             continue;
-        if (!convert(audio, input, view, pcm + *got * SAMPLE_BYTES(input->report.facts.format),
-                     failure))
+        if (!convert(audio, input, view, pcm + *got * SAMPLE_BYTES(input->facts.format), failure))
             return false;
         *got += view.count / audio->extent.sample_bytes;
     }
@@ -222,7 +219,7 @@ bool uncompressed_finish(struct uncompressed *audio, struct input *input, bool *
     *at_end = audio->extent.state == EXTENT_FINAL &&
               audio->next >= offset_of(audio, whole_samples(audio));
     if (*at_end)
-        report_partial_sample(audio, input);
+        warn_of_partial_sample(audio, input);
     return true;
 }
 
@@ -244,10 +241,10 @@ static bool finish_after_header(struct input *input, struct failure *failure) {
            (!at_end || trailer_read(extent_trailer(&audio->extent), input, failure));
 }
 
-bool uncompressed_open(struct input *input, const struct description *description,
+bool uncompressed_open(struct input *input, const struct stored_format *stored,
                        const struct claim *claim, struct failure *failure) {
-    static const struct reader reader = {read_after_header, finish_after_header, NULL};
-    struct uncompressed *audio = input_attach(input, &reader, sizeof *audio, failure);
+    static const struct sample_reader reader = {read_after_header, finish_after_header, NULL};
+    struct uncompressed *audio = reader_attach(input, &reader, sizeof *audio, failure);
     if (!audio)
         return false;
     audio->max_samples = UINT64_MAX;
@@ -255,7 +252,7 @@ bool uncompressed_open(struct input *input, const struct description *descriptio
         extent_begin(&audio->extent, input, *claim);
     else
         audio->extent.state = EXTENT_TO_END;
-    return uncompressed_begin(audio, input, description, failure) &&
+    return uncompressed_begin(audio, input, stored, failure) &&
            (!input->source.seekable ||
             trailer_read(extent_trailer(&audio->extent), input, failure));
 }

@@ -1,15 +1,15 @@
-#include "container/voc.h"
-
+// Reads Creative's VOC, where one block holds all of the audio.
 #include <string.h>
 
 #include "base/bytes.h"
+#include "container/refusals.h"
 #include "container/uncompressed.h"
 
 enum { FILE_HEADER_BYTES = 26, BLOCK_HEADER_BYTES = 4, MAX_FORMAT_BYTES = 12 };
 enum block_kind { CLOSING, OLD_SOUND, MARKER = 4, TEXT, STEREO_FORMAT = 8, SOUND };
 enum coding { UNSIGNED_8, LAST_ADPCM = 3, SIGNED_16, A_LAW = 6, MU_LAW };
 
-bool voc_begins_at(struct source *source, uint64_t start) {
+static bool voc_begins_at(struct source *source, uint64_t start) {
     return source_matches(source, start, "Creative Voice File\x1A", 20);
 }
 
@@ -30,24 +30,23 @@ static bool find_layout(uint32_t coding, struct value_layout *layout, struct fai
 }
 
 // Returns the size of the format at the front of a block of sound.
-static size_t read_format(enum block_kind kind, const uint8_t *body,
-                          struct description *description, uint32_t *coding) {
+static size_t read_format(enum block_kind kind, const uint8_t *body, struct stored_format *stored,
+                          uint32_t *coding) {
     if (kind == SOUND) {
-        description->sample_rate = (uint32_t)load_le(body, 4);
-        description->channels = body[5];
+        stored->sample_rate = (uint32_t)load_le(body, 4);
+        stored->channels = body[5];
         *coding = (uint32_t)load_le(body + 6, 2);
         if (*coding == UNSIGNED_8 && body[4] == 16) // as old versions of SoX write
             *coding = SIGNED_16;
         return MAX_FORMAT_BYTES;
     }
-    if (kind == STEREO_FORMAT) { // it overrules the next block's
-        description->channels = body[3] ? 2 : 1;
-        description->sample_rate =
-            256000000 / description->channels / (65536 - (uint32_t)load_le(body, 2));
+    if (kind == STEREO_FORMAT) { // this overrules the format in the next block
+        stored->channels = body[3] ? 2 : 1;
+        stored->sample_rate = 256000000 / stored->channels / (65536 - (uint32_t)load_le(body, 2));
         *coding = body[2];
-    } else if (!description->channels) {
-        description->channels = 1;
-        description->sample_rate = 1000000 / (256 - body[0]);
+    } else if (!stored->channels) {
+        stored->channels = 1;
+        stored->sample_rate = 1000000 / (256 - body[0]);
         *coding = body[1];
     }
     return 2;
@@ -58,12 +57,12 @@ static bool closes_at(struct input *input, uint64_t offset) {
            trailer_begins_at(input, NULL, offset + 1);
 }
 
-// Writers get a block's size wrong in known ways, which show by where the closing block is.
-static uint64_t true_end(struct input *input, uint64_t end, const struct description *description,
+// Programs get a block's size wrong in a few known ways. The place of the closing block shows
+// which.
+static uint64_t true_end(struct input *input, uint64_t end, const struct stored_format *stored,
                          bool is_from_sox) {
     enum { WRAP_BYTES = 1 << 24, LEFT_OUT_BY_SOX = 8 };
-    const bool is_mono_companded =
-        description->layout.coding >= PCM_MU_LAW && description->channels == 1;
+    const bool is_mono_companded = stored->layout.coding >= PCM_MU_LAW && stored->channels == 1;
     for (uint64_t at = end; at <= input->source.size; at += WRAP_BYTES) {
         if (closes_at(input, at))
             return at;
@@ -75,20 +74,20 @@ static uint64_t true_end(struct input *input, uint64_t end, const struct descrip
     return end + (is_from_sox ? LEFT_OUT_BY_SOX : 0);
 }
 
-static bool open_sound(struct input *input, const struct description *description, uint64_t start,
+static bool open_sound(struct input *input, const struct stored_format *stored, uint64_t start,
                        uint64_t end, struct failure *failure) {
     const struct view next = source_view(&input->source, end, 1);
     if (end > start && next.count && next.bytes[0] != CLOSING && next.bytes[0] <= SOUND)
         return refuse_blocks(failure);
-    input->report.facts.metadata_left_behind = true; // text and markers are passed over
-    return uncompressed_open(input, description,
+    input->facts.metadata_left_behind = true; // text and markers are not read
+    return uncompressed_open(input, stored,
                              &(struct claim){.start = start, .end = end, .padding = 1}, failure);
 }
 
-bool voc_open(struct input *input, uint64_t start, struct failure *failure) {
+static bool open_voc(struct input *input, uint64_t start, struct failure *failure) {
     // Only SoX writes the newer block of sound into a file of the older version.
     const bool is_old_version = source_matches(&input->source, start + 22, "\x0A\1", 2);
-    struct description description = {0};
+    struct stored_format stored = {0};
     uint32_t coding = UNSIGNED_8;
     uint64_t at = start + FILE_HEADER_BYTES;
     for (size_t count = 0; count < MAX_CHUNKS; count++) {
@@ -105,12 +104,15 @@ bool voc_open(struct input *input, uint64_t start, struct failure *failure) {
         if (kind != OLD_SOUND && kind != SOUND && kind != STEREO_FORMAT)
             return refuse_blocks(failure);
         const uint64_t audio =
-            body + read_format(kind, block + BLOCK_HEADER_BYTES, &description, &coding);
+            body + read_format(kind, block + BLOCK_HEADER_BYTES, &stored, &coding);
         if (kind != STEREO_FORMAT)
-            return find_layout(coding, &description.layout, failure) &&
-                   open_sound(input, &description, audio,
-                              true_end(input, at, &description, is_old_version && kind == SOUND),
+            return find_layout(coding, &stored.layout, failure) &&
+                   open_sound(input, &stored, audio,
+                              true_end(input, at, &stored, is_old_version && kind == SOUND),
                               failure);
     }
     return refuse_too_many_parts(failure);
 }
+
+const struct container_reader voc_reader = {
+    .begins_at = voc_begins_at, .open = open_voc, .needs_file = true};

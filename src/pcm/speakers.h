@@ -1,8 +1,10 @@
-// Which speaker each channel feeds. FLAC names speakers by a WAV's channel mask, and keeps the
+// Which speaker each channel is for. FLAC names speakers by a WAV's channel mask, and keeps the
 // channels in the order of its bits.
 #pragma once
 
-#include "container/report.h"
+#include <stddef.h>
+
+#include "format/limits.h"
 
 enum speaker {
     SPEAKER_FRONT_LEFT = 1 << 0,
@@ -27,23 +29,20 @@ enum speaker {
 };
 
 struct speakers {
-    uint32_t mask;                    // any channels past its bits have no speaker
+    uint32_t mask;                    // channels beyond the number of its bits have no speaker
     uint8_t order[FLAC_MAX_CHANNELS]; // the input's channel for each of FLAC's
 };
 
 // The channels as they come, in the layout that FLAC implies.
 struct speakers speakers_implied(uint32_t channels);
-// The same, with a warning, if the mask cannot be meant for these channels.
-struct speakers speakers_from_mask(uint32_t channels, uint32_t mask, struct report *report);
-// Each channel has its own speaker's bit, or 0.
+// Whether a channel mask can be meant for so many channels.
+bool speakers_mask_fits(uint32_t channels, uint32_t mask);
+// The channels as they come, for the speakers of a mask that fits them.
+struct speakers speakers_from_mask(uint32_t channels, uint32_t mask);
+// Sorts channels into FLAC's order. `speakers` has a different bit for each channel, or 0 for none.
 struct speakers speakers_from_list(uint32_t channels, const uint32_t *speakers);
-// Warns that `layout`, as the file states it, cannot be meant for these channels.
-struct speakers speakers_drop(uint32_t channels, const char *layout, struct report *report);
 
 bool speakers_are_reordered(const struct speakers *speakers);
-// Adds the tag for a layout other than FLAC's own.
-bool speakers_store(const struct speakers *speakers, struct input_facts *facts,
-                    struct failure *failure);
 // Puts canonical PCM into FLAC's order, in place.
 void speakers_reorder(const struct speakers *speakers, struct audio_format format, uint8_t *pcm,
                       size_t samples);

@@ -1,9 +1,10 @@
-// A FLAC input's own tags and pictures, which carry over as they are unless they break its rules.
+// A FLAC input's own tags and pictures, which carry over as they are unless they break FLAC's
+// rules.
 #pragma once
 
-#include "container/report.h"
+#include "tags/tags.h"
 
-// Drops the tags that a second comment block repeats. Text that is not UTF-8 is converted from the
-// given character set, or else keeps its bytes, with a warning.
-bool flac_tags_mend(struct report *report, const struct input_options *options,
-                    struct failure *failure);
+// Mends `tags->blocks`: drops the tags that a second comment block repeats, and converts text that
+// is not UTF-8 from the given character set. Text that does not convert keeps its bytes, with a
+// warning. Sets `*was_converted` if any text changed.
+bool flac_tags_mend(struct tags *tags, bool *was_converted, struct failure *failure);

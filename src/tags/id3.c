@@ -1,14 +1,11 @@
-// Tells the versions of ID3 apart.
 #include "tags/id3.h"
 
 #include <string.h>
 
 #include "base/portable.h"
-#include "tags/id3_frames.h"
-
-uint64_t id3v2_size_at(struct source *source, uint64_t offset) {
-    return id3v2_size(source_view(source, offset, ID3V2_HEADER_BYTES));
-}
+#include "tags/id3v1.h"
+#include "tags/id3v2.h"
+#include "tags/id3v2_frames.h"
 
 bool id3_read(struct tags *tags, struct view bytes, struct failure *failure) {
     bool ok = true;
@@ -20,7 +17,7 @@ bool id3_read(struct tags *tags, struct view bytes, struct failure *failure) {
             ok = id3v1_read(tags, bytes.bytes, failure);
             used = ID3V1_BYTES;
         } else {
-            report_left_behind(tags->report, "an ID3 tag that cannot be read");
+            tags_leave_behind(tags, "an ID3 tag that cannot be read");
             used = bytes.count;
         }
         bytes = (struct view){bytes.bytes + used, bytes.count - used};

@@ -1,9 +1,9 @@
-// The genres that ID3 gives by number: ID3v1's own 80, and those that Winamp added.
+#include "tags/id3_genres.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/portable.h"
-#include "tags/id3.h"
 
 // clang-format off
 static const char *const genres[] = {
@@ -54,13 +54,13 @@ bool id3_offer_genre(struct tags *tags, enum tag_origin origin, const char *utf8
         const char *genre = utf8[1 + length] ? look_up(utf8 + 1, length) : NULL;
         if (!genre)
             break;
-        if (!tags_offer_utf8(tags, origin, "GENRE", genre, failure))
+        if (!tags_offer(tags, origin, "GENRE", genre, failure))
             return false;
         utf8 += length + 2;
     }
-    // A genre that begins with a bracket of its own has it doubled.
+    // A genre that begins with a bracket of its own is written with two.
     if (utf8[0] == '(' && utf8[1] == '(')
         utf8++;
     const char *genre = look_up(utf8, strlen(utf8));
-    return tags_offer_utf8(tags, origin, "GENRE", genre ? genre : utf8, failure);
+    return tags_offer(tags, origin, "GENRE", genre ? genre : utf8, failure);
 }

@@ -1,7 +1,9 @@
-// ID3v1: fields of fixed sizes, which NULs or spaces fill up.
+#include "tags/id3v1.h"
+
 #include <stdio.h>
 
-#include "tags/id3.h"
+#include "tags/id3_genres.h"
+#include "tags/tag_text.h"
 
 enum { TRACK_AT = 126, GENRE_AT = 127, NO_GENRE = 255 };
 
@@ -10,7 +12,7 @@ static bool offer_field(struct tags *tags, const char *name, struct view field,
     struct view value = take_string(&field, 1);
     while (value.count && value.bytes[value.count - 1] == ' ')
         value.count--;
-    return tags_offer_text(tags, FROM_ID3V1, name, TEXT_LATIN1, value, failure);
+    return tag_text_offer(tags, FROM_ID3V1, name, TEXT_LATIN1, value, failure);
 }
 
 // Version 1.1 takes the comment's last two bytes for a NUL and the track's number.
@@ -18,7 +20,7 @@ static bool offer_track(struct tags *tags, const uint8_t *tag, struct failure *f
     char digits[4];
     snprintf(digits, sizeof digits, "%u", tag[TRACK_AT]);
     return tag[TRACK_AT - 1] || !tag[TRACK_AT] ||
-           tags_offer_utf8(tags, FROM_ID3V1, "TRACKNUMBER", digits, failure);
+           tags_offer(tags, FROM_ID3V1, "TRACKNUMBER", digits, failure);
 }
 
 static bool offer_genre(struct tags *tags, const uint8_t *tag, struct failure *failure) {

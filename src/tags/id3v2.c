@@ -1,12 +1,15 @@
-// Reads the bodies of ID3v2's frames as tags and pictures.
+#include "tags/id3v2.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/portable.h"
 #include "format/image.h"
-#include "tags/id3.h"
-#include "tags/id3_frames.h"
+#include "tags/id3_genres.h"
+#include "tags/id3v2_frames.h"
+#include "tags/id3v2_names.h"
+#include "tags/tag_text.h"
 
 enum { LANGUAGE_BYTES = 3, DATE_DIGITS = 4, MAX_NAME_BYTES = 1024 };
 
@@ -28,7 +31,7 @@ struct reading {
 };
 
 static bool leave_behind(const struct reading *reading, const char *frame) {
-    report_left_behind(reading->tags->report, "ID3 %s", frame);
+    tags_leave_behind(reading->tags, "ID3 %s", frame);
     return true;
 }
 
@@ -45,7 +48,7 @@ static bool take_coding(struct reading *reading) {
     return number < COUNT_OF(codings);
 }
 
-// Strings of UTF-16 that have no byte order mark go by the frame's first.
+// A string of UTF-16 that has no byte order mark takes the order of the frame's first mark.
 static struct view take_text(struct reading *reading) {
     const bool is_narrow = reading->coding == TEXT_LATIN1 || reading->coding == TEXT_UTF8;
     const struct view string = take_string(&reading->rest, is_narrow ? 1 : 2);
@@ -56,7 +59,7 @@ static struct view take_text(struct reading *reading) {
 
 static bool take_description(struct reading *reading, const char *what, struct text *text) {
     const struct view string = take_text(reading);
-    return tags_convert(reading->tags, what, reading->coding, string, text, reading->failure);
+    return tag_text_convert(reading->tags, what, reading->coding, string, text, reading->failure);
 }
 
 static bool note_date(struct reading *reading, const char *value) {
@@ -66,8 +69,8 @@ static bool note_date(struct reading *reading, const char *value) {
                                    : reading->date.time;
     if (!part[0] && strspn(value, "0123456789") == DATE_DIGITS && !value[DATE_DIGITS])
         memcpy(part, value, DATE_DIGITS);
-    else if (form == ID3_YEAR) // taggers put whole dates and free text there
-        return tags_offer_utf8(reading->tags, FROM_ID3V2_YEAR, "DATE", value, reading->failure);
+    else if (form == ID3_YEAR) // taggers put whole dates and free text in this frame
+        return tags_offer(reading->tags, FROM_ID3V2_YEAR, "DATE", value, reading->failure);
     else
         leave_behind(reading, reading->frame);
     return true;
@@ -86,7 +89,7 @@ static bool offer_date(const struct reading *reading) {
              : has_day ? "%s-%.2s-%.2s"
                        : "%s",
              date->year, date->day + 2, date->day, date->time, date->time + 2);
-    return tags_offer_utf8(reading->tags, FROM_ID3V2_YEAR, "DATE", text, reading->failure);
+    return tags_offer(reading->tags, FROM_ID3V2_YEAR, "DATE", text, reading->failure);
 }
 
 static bool offer_value(struct reading *reading, const char *name, const char *value) {
@@ -98,7 +101,7 @@ static bool offer_value(struct reading *reading, const char *name, const char *v
     case ID3_TIME:
         return note_date(reading, value);
     default:
-        return tags_offer_utf8(reading->tags, FROM_ID3V2, name, value, reading->failure);
+        return tags_offer(reading->tags, FROM_ID3V2, name, value, reading->failure);
     }
 }
 
@@ -109,14 +112,16 @@ static bool read_values(struct reading *reading, const char *name) {
         if (!string.count)
             continue;
         struct text value;
-        ok = tags_convert(reading->tags, name, reading->coding, string, &value, reading->failure) &&
+        ok = tag_text_convert(reading->tags, name, reading->coding, string, &value,
+                              reading->failure) &&
              (!value.bytes || offer_value(reading, name, value.utf8));
         free(value.utf8);
     }
     return ok;
 }
 
-// A description comes before the values, and names them unless they are lyrics.
+// Reads a frame in which a description comes before the values. The description becomes the tag's
+// name, except for lyrics.
 static bool read_described(struct reading *reading) {
     const enum id3_form form = reading->meaning.form;
     const char *name = reading->meaning.tag_name;
@@ -133,7 +138,7 @@ static bool read_described(struct reading *reading) {
     if (!take_description(reading, "an ID3 description", &description))
         return false;
     if (description.bytes && (form == ID3_LYRICS || description.bytes > MAX_NAME_BYTES))
-        report_left_behind(reading->tags->report, "the description in ID3 %s", reading->frame);
+        tags_leave_behind(reading->tags, "the description in ID3 %s", reading->frame);
     else if (description.bytes)
         name = description.utf8;
     if (form == ID3_USER_URL)
@@ -171,8 +176,9 @@ static bool read_picture(struct reading *reading) {
     picture.data = reading->rest.bytes;
     picture.data_bytes = reading->rest.count;
 
-    // Taggers often misstate the type, so theirs counts only for an image that does not tell. Nor
-    // after a description that makes no sense, which may have run on into the image.
+    // Taggers often misstate the MIME type, so it is used only if the image's own bytes do not show
+    // it. Nor is it used if the description did not convert: that may have swallowed the image's
+    // first bytes.
     struct image_facts facts;
     if (image_inspect(picture.data, picture.data_bytes, &facts) || !description.utf8)
         picture.mime_type = NULL;
@@ -187,7 +193,7 @@ static bool read_frame(struct reading *reading, const struct id3_frame *frame) {
     reading->rest = frame->body;
     reading->coding = TEXT_LATIN1;
     const enum id3_form form = reading->meaning.form;
-    if (frame->is_readable && (form == ID3_SPENT || view_is_zero(frame->body)))
+    if (frame->is_readable && (form == ID3_FILE_DETAIL || view_is_zero(frame->body)))
         return true;
     if (!frame->is_readable || form == ID3_UNKNOWN || (form != ID3_URL && !take_coding(reading)))
         return leave_behind(reading, frame->name);
@@ -212,6 +218,6 @@ bool id3v2_read(struct tags *tags, struct view tag, struct failure *failure) {
         ok = tags_count(&tags->id3_frames, failure) && read_frame(&reading, &frame);
     free(walk.bytes);
     if (walk.skipped_bytes)
-        report_left_behind(tags->report, "a part of an ID3 tag that cannot be read");
+        tags_leave_behind(tags, "a part of an ID3 tag that cannot be read");
     return ok && offer_date(&reading);
 }

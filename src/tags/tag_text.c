@@ -7,13 +7,13 @@
 
 struct view take_string(struct view *rest, size_t nul_bytes) {
     struct view string = {rest->bytes, 0};
-    // Taggers end UTF-16 with half a NUL at times, so the last piece may be short.
+    // Taggers end UTF-16 with half a NUL at times, so the last unit may be short.
     while (rest->count) {
-        const struct view piece = {rest->bytes, LESSER(nul_bytes, rest->count)};
-        *rest = (struct view){rest->bytes + piece.count, rest->count - piece.count};
-        if (view_is_zero(piece))
+        const struct view unit = {rest->bytes, LESSER(nul_bytes, rest->count)};
+        *rest = (struct view){rest->bytes + unit.count, rest->count - unit.count};
+        if (view_is_zero(unit))
             break;
-        string.count += piece.count;
+        string.count += unit.count;
     }
     return string;
 }
@@ -33,7 +33,7 @@ static const char *stated_charset(enum text_coding coding, struct view bytes) {
     return coding == TEXT_UTF8 && is_utf8(bytes) ? "UTF-8" : NULL;
 }
 
-// UTF-16, and the character sets that use escapes, can look like ASCII but for these.
+// Only such bytes tell UTF-16, and the character sets that use escapes, from ASCII.
 static bool has_control_bytes(struct view bytes) {
     for (size_t i = 0; i < bytes.count; i++)
         if (bytes.bytes[i] < ' ' && (bytes.bytes[i] < '\t' || bytes.bytes[i] > '\r'))
@@ -41,37 +41,36 @@ static bool has_control_bytes(struct view bytes) {
     return false;
 }
 
-// Text that converts can still be garbled, and then only the input has the original.
-static void review_assumption(struct report *report, const char *given_charset, struct view bytes,
-                              struct text text) {
+// Text that converts from an assumed character set can still be garbled, and then only the input
+// has the original.
+static void warn_of_assumption(struct tags *tags, struct view bytes, struct text text) {
     if (text.bytes == bytes.count && memcmp(text.utf8, bytes.bytes, bytes.count) == 0)
         return;
-    if (!given_charset)
-        report_add_warning(report, "ID3 text of no stated character set is read as Windows-1252; "
-                                   "confirm that or name another with --charset");
+    if (!tags->charset)
+        warnings_add(tags->warnings, "ID3 text of no stated character set is read as Windows-1252; "
+                                     "confirm that or name another with --charset");
     else if (is_utf8(bytes) && !has_control_bytes(bytes))
-        report_add_warning(report,
-                           "text that is valid UTF-8 is read as %s, which --charset names, and "
-                           "may be garbled",
-                           given_charset);
+        warnings_add(tags->warnings,
+                     "text that is valid UTF-8 is read as %s, which --charset names, and "
+                     "may be garbled",
+                     tags->charset);
     else
         return;
-    report->facts.metadata_left_behind = true;
+    tags->is_incomplete = true;
 }
 
-bool tag_text_convert(struct report *report, const struct input_options *options,
-                      enum text_coding coding, struct view bytes, struct text *text,
-                      struct failure *failure) {
+bool tag_text_try(struct tags *tags, enum text_coding coding, struct view bytes, struct text *text,
+                  struct failure *failure) {
     *text = (struct text){0};
     const char *stated = bytes.count ? stated_charset(coding, bytes) : "UTF-8";
-    const char *charset = stated ? stated : options->charset;
+    const char *charset = stated ? stated : tags->charset;
     if (!charset)
         charset = coding == TEXT_LATIN1 && !text_is_ascii(bytes.bytes, bytes.count) ? "WINDOWS-1252"
                                                                                     : "UTF-8";
-    if (!stated && coding == TEXT_UTF16 && text_nul_bytes(options->charset) != 2) {
-        if (!options->is_test)
-            report_add_warning(report, "some UTF-16 text has no byte order mark; name its order "
-                                       "with --charset=UTF-16LE or --charset=UTF-16BE");
+    if (!stated && coding == TEXT_UTF16 && text_nul_bytes(tags->charset) != 2) {
+        if (!tags->is_test)
+            warnings_add(tags->warnings, "some UTF-16 text has no byte order mark; name its order "
+                                         "with --charset=UTF-16LE or --charset=UTF-16BE");
         return true;
     }
 
@@ -79,14 +78,46 @@ bool tag_text_convert(struct report *report, const struct input_options *options
     if (!text_convert(bytes.bytes, bytes.count, charset, text, &cause) &&
         cause.status == FLACUDA_ERROR_RESOURCES)
         return fail_out_of_memory(failure);
-    if (options->is_test)
+    if (tags->is_test)
         return true;
     if (!text->utf8)
-        report_add_warning(report,
-                           "some text is not valid %s; --charset names the character set of text "
-                           "that states none",
-                           charset);
+        warnings_add(tags->warnings,
+                     "some text is not valid %s; --charset names the character set of text "
+                     "that states none",
+                     charset);
     else if (!stated)
-        review_assumption(report, options->charset, bytes, *text);
+        warn_of_assumption(tags, bytes, *text);
     return true;
+}
+
+bool tag_text_convert(struct tags *tags, const char *what, enum text_coding coding,
+                      struct view bytes, struct text *text, struct failure *failure) {
+    if (!tag_text_try(tags, coding, bytes, text, failure))
+        return false;
+    if (!text->utf8)
+        tags_leave_behind(tags, "the text of %s", what);
+    // Text that converts to nothing is never offered, so it is counted against the limit here.
+    if (text->bytes || !bytes.count || tags_count(&tags->offers, failure))
+        return true;
+    free(text->utf8);
+    text->utf8 = NULL;
+    return false;
+}
+
+bool tag_text_offer(struct tags *tags, enum tag_origin origin, const char *name,
+                    enum text_coding coding, struct view value, struct failure *failure) {
+    struct text text;
+    const bool ok = tag_text_convert(tags, name, coding, value, &text, failure) &&
+                    (!text.utf8 || tags_offer(tags, origin, name, text.utf8, failure));
+    free(text.utf8);
+    return ok;
+}
+
+bool tag_text_offer_padded(struct tags *tags, const char *name, struct view value,
+                           struct failure *failure) {
+    const char *marked = text_marked_charset(value.bytes, value.count);
+    const struct view string = take_string(&value, text_nul_bytes(marked ? marked : tags->charset));
+    if (!view_is_zero(value))
+        tags_leave_behind(tags, "what follows a NUL in %s (for UTF-16, see --charset)", name);
+    return tag_text_offer(tags, FROM_CONTAINER, name, TEXT_UNSTATED, string, failure);
 }

@@ -1,10 +1,16 @@
-// Carries the tags and cover art of other formats over to FLAC's blocks.
+// Collects the tags and pictures that an input holds, and merges them into FLAC's blocks.
+//
+// A file may hold one title in several places. So each reader offers the tags that it finds, and
+// tags_settle then keeps the best version of each. Whatever FLAC cannot take is "left behind": a
+// warning lists it, and the input is not deleted.
 #pragma once
 
-#include "container/chunks.h"
-#include "tags/tag_text.h"
+#include "base/warnings.h"
+#include "format/metadata.h"
 
-// Files often hold one title in several places. Where those disagree, the earliest here wins.
+enum { MAX_CARRIED_TAGS = 4096 };
+
+// Where two versions of a tag disagree, the origin that comes first here wins.
 enum tag_origin {
     FROM_ID3V2,
     FROM_ID3V2_YEAR, // the frames that held the date before version 2.4
@@ -14,40 +20,34 @@ enum tag_origin {
 };
 
 struct tags {
-    struct report *report;
-    const struct input_options *options;
+    // The owner sets these, and zeroes the rest.
+    struct block_list *blocks; // where the tags and pictures go
+    struct warnings *warnings;
+    const char *charset; // of text that states none; or NULL
+    bool is_test;        // no FLAC file will be written, so nothing counts as left behind
+
+    // The owner changes these as it reads on.
+    bool keeps_copy; // the bytes being read are also stored whole, so nothing in them is lost
+    bool too_late;   // the FLAC header is laid out already, and can take no more
+
+    bool is_incomplete; // something was left behind, or may be garbled
     struct block_list offered[TAG_ORIGINS];
-    size_t offers, id3_frames; // so far, to hold them to the limit
-    bool too_late;             // the FLAC header is already laid out
+    size_t offers, id3_frames; // so far; tags_count holds both to the limit
 };
 
-// Adds one to either count above, and fails past the limit.
+// Adds an item to the warning about metadata that the FLAC file will lack.
+void tags_leave_behind(struct tags *tags, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+// Adds one to `*count`, and fails past MAX_CARRIED_TAGS.
 bool tags_count(size_t *count, struct failure *failure);
 
-// Converts text. Where it does not convert, `text->utf8` is NULL and `what` is left behind.
-bool tags_convert(struct tags *tags, const char *what, enum text_coding coding, struct view bytes,
-                  struct text *text, struct failure *failure);
-
-// Holds a tag until tags_settle. One that FLAC cannot take is left behind.
-bool tags_offer_utf8(struct tags *tags, enum tag_origin origin, const char *name, const char *value,
-                     struct failure *failure);
-// The same for text that has yet to be converted.
-bool tags_offer_text(struct tags *tags, enum tag_origin origin, const char *name,
-                     enum text_coding coding, struct view value, struct failure *failure);
-// The same for a value of no stated character set, which NULs may pad, as in INFO and AIFF.
+// Holds a tag, whose value is UTF-8, until tags_settle. A tag that FLAC cannot take is left behind.
 bool tags_offer(struct tags *tags, enum tag_origin origin, const char *name, const char *value,
-                size_t value_bytes, struct failure *failure);
+                struct failure *failure);
 bool tags_offer_picture(struct tags *tags, const flacuda_picture *picture, struct failure *failure);
 
-// Adds the tags that were offered to the blocks.
+// Adds the tags that have been offered since the last call to the blocks.
 bool tags_settle(struct tags *tags, struct failure *failure);
+// Drops the tags that have been offered and not settled.
 void tags_free(struct tags *tags);
-
-// The size of the ID3v2 tag that starts at `offset`, or 0.
-uint64_t id3v2_size_at(struct source *source, uint64_t offset);
-// Reads ID3 tags of any version, which follow each other in `bytes`.
-bool id3_read(struct tags *tags, struct view bytes, struct failure *failure);
-
-// Reads the body of a WAV's LIST chunk of type INFO.
-bool info_read(struct tags *tags, const struct dialect *dialect, struct view body,
-               struct failure *failure);

@@ -2,8 +2,11 @@
 // Whatever is accepted makes whole blocks.
 #include <string.h>
 
+#include "container/wav_info.h"
+#include "format/text.h"
 #include "fuzz.h"
-#include "tags/tags.h"
+#include "tags/flac_tags.h"
+#include "tags/id3.h"
 
 enum step {
     ADD_BLOCK,
@@ -16,6 +19,8 @@ enum step {
     APPLY,
     STEPS
 };
+
+enum { IS_FLAC = 0x80 }; // in the first byte: the blocks are mended as a FLAC input's are
 
 static const char *const charsets[] = {NULL,     "UTF-8",    "WINDOWS-1251", "SHIFT_JIS",
                                        "CP1258", "UTF-16LE", "UTF-32BE",     "ISO-2022-JP"};
@@ -42,8 +47,8 @@ static void apply(struct block_list *list, uint8_t type, struct view bytes) {
 }
 
 static void take_step(struct tags *tags, enum step step, uint8_t type, struct view bytes) {
-    static const struct dialect wav = {.kind = WAV, .name_bytes = 4, .size_bytes = 4};
-    struct block_list *list = &tags->report->facts.blocks;
+    static const struct dialect wav = {.name_bytes = 4, .size_bytes = 4};
+    struct block_list *list = tags->blocks;
     struct failure failure;
     char *text = strndup((const char *)bytes.bytes, bytes.count);
     const flacuda_picture picture = {.data = bytes.bytes,
@@ -61,8 +66,8 @@ static void take_step(struct tags *tags, enum step step, uint8_t type, struct vi
         CHECK(block_list_has_vendor(list, text));
     else if (step == READ_ID3)
         id3_read(tags, bytes, &failure);
-    else if (step == READ_INFO && bytes.count >= 4)
-        info_read(tags, &wav, bytes, &failure);
+    else if (step == READ_INFO)
+        wav_info_read(tags, &wav, bytes, &failure);
     else if (step == CONVERT)
         convert(bytes, charsets[type % COUNT_OF(charsets)]);
     else if (step == APPLY)
@@ -73,9 +78,10 @@ static void take_step(struct tags *tags, enum step step, uint8_t type, struct vi
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     struct draws draws = {data, size};
     const uint32_t how = draw(&draws, 1);
-    const struct input_options options = {.charset = charsets[how % COUNT_OF(charsets)]};
-    struct report report = {.facts.is_flac = how & 0x80};
-    struct tags tags = {.report = &report, .options = &options};
+    struct block_list blocks = {0};
+    struct warnings warnings = {0};
+    struct tags tags = {
+        .blocks = &blocks, .warnings = &warnings, .charset = charsets[how % COUNT_OF(charsets)]};
     while (draws.size) {
         const enum step step = draw(&draws, 1) % STEPS;
         const uint8_t type = (uint8_t)draw(&draws, 1);
@@ -89,15 +95,18 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     }
 
     struct failure failure;
+    bool was_converted = false;
+    if (how & IS_FLAC)
+        CHECK_THAT(flac_tags_mend(&tags, &was_converted, &failure), "%s", failure.message);
     CHECK_THAT(tags_settle(&tags, &failure), "%s", failure.message);
     struct block_list copy = {0};
-    for (size_t i = 0; i < report.facts.blocks.count; i++) {
-        const struct block *block = &report.facts.blocks.blocks[i];
+    for (size_t i = 0; i < blocks.count; i++) {
+        const struct block *block = &blocks.blocks[i];
         CHECK(block_list_add(&copy, block->type, block->body, block->bytes, &failure));
         CHECK(copy.blocks[i].bytes == block->bytes);
     }
-    CHECK(block_list_equal(&copy, &report.facts.blocks));
+    CHECK(block_list_equal(&copy, &blocks));
     block_list_free(&copy);
-    block_list_free(&report.facts.blocks);
+    block_list_free(&blocks);
     return 0;
 }

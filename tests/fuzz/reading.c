@@ -10,7 +10,7 @@
 
 enum { IGNORE_SIZES = 1, NEEDS_LENGTH = 2, KEEP_FOREIGN = 4, SKIP = 8, STRETCH = 16, RAW = 32 };
 enum { CHARSET = 64, TRUST = 128 };
-enum { PIECE_SAMPLES = 1000, MAX_SAMPLES = 200 * PIECE_SAMPLES, PIPE_BYTES = 1 << 20 };
+enum { READ_SAMPLES = 1000, MAX_SAMPLES = 200 * READ_SAMPLES, PIPE_BYTES = 1 << 20 };
 
 static void put(int fd, const void *bytes, size_t count) {
     CHECK(write(fd, bytes, count) == (ssize_t)count);
@@ -42,12 +42,11 @@ static bool read_audio(struct input *input, uint64_t start, struct reading *read
     CHECK(format.channels >= 1 && format.channels <= FLAC_MAX_CHANNELS);
     CHECK(format.bits >= FLAC_MIN_BITS && format.bits <= FLAC_MAX_BITS);
     CHECK(format.sample_rate >= 1 && format.sample_rate <= FLAC_MAX_SAMPLE_RATE);
-    uint8_t *pcm = malloc(PIECE_SAMPLES * SAMPLE_BYTES(format));
+    uint8_t *pcm = malloc(READ_SAMPLES * SAMPLE_BYTES(format));
     bool ok = true;
-    for (size_t got = PIECE_SAMPLES;
-         ok && got == PIECE_SAMPLES && reading->samples < MAX_SAMPLES;) {
-        ok = input_read(input, start + reading->samples, PIECE_SAMPLES, pcm, &got, failure);
-        CHECK(got <= PIECE_SAMPLES);
+    for (size_t got = READ_SAMPLES; ok && got == READ_SAMPLES && reading->samples < MAX_SAMPLES;) {
+        ok = input_read(input, start + reading->samples, READ_SAMPLES, pcm, &got, failure);
+        CHECK(got <= READ_SAMPLES);
         reading->samples += got;
         for (size_t i = 0; i < got * SAMPLE_BYTES(format); i += 7)
             reading->checksum = 31 * reading->checksum + pcm[i];

@@ -1,11 +1,11 @@
-// The frames that are read: their names from ID3v2.3 on and in ID3v2.2, and what they hold.
+#include "tags/id3v2_names.h"
+
 #include <string.h>
 
 #include "base/portable.h"
-#include "tags/id3.h"
 
 static const struct {
-    char name[5], old_name[4];
+    char name[5], old_name[4]; // from version 2.3 on, and in version 2.2
     struct id3_meaning meaning;
 } frames[] = {
     {"TIT2", "TT2", {ID3_TEXT, "TITLE"}},
@@ -54,10 +54,10 @@ static const struct {
     {"WCOP", "WCP", {ID3_URL, "LICENSE"}},
     {"WXXX", "WXX", {ID3_USER_URL, "URL"}},
     {"APIC", "PIC", {ID3_PICTURE, NULL}},
-    {"TSSE", "TSS", {ID3_SPENT, NULL}},
-    {"TLEN", "TLE", {ID3_SPENT, NULL}},
-    {"TSIZ", "TSI", {ID3_SPENT, NULL}},
-    {"TFLT", "TFT", {ID3_SPENT, NULL}},
+    {"TSSE", "TSS", {ID3_FILE_DETAIL, NULL}},
+    {"TLEN", "TLE", {ID3_FILE_DETAIL, NULL}},
+    {"TSIZ", "TSI", {ID3_FILE_DETAIL, NULL}},
+    {"TFLT", "TFT", {ID3_FILE_DETAIL, NULL}},
 };
 
 struct id3_meaning id3_meaning_of(const char *frame) {

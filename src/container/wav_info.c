@@ -1,8 +1,9 @@
-// A WAV's INFO tags: a list of small chunks, each with the text of one value.
+#include "container/wav_info.h"
+
 #include <string.h>
 
 #include "base/portable.h"
-#include "tags/tags.h"
+#include "tags/tag_text.h"
 
 static const struct {
     const char *entry, *name;
@@ -19,26 +20,25 @@ static bool read_entry(struct tags *tags, const char *entry, struct view value,
         return true;
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (strcmp(entry, names[i].entry) == 0)
-            return tags_offer(tags, FROM_CONTAINER, names[i].name, (const char *)value.bytes,
-                              value.count, failure);
-    report_left_behind(tags->report, "INFO %s", entry);
+            return tag_text_offer_padded(tags, names[i].name, value, failure);
+    tags_leave_behind(tags, "INFO %s", entry);
     return true;
 }
 
-bool info_read(struct tags *tags, const struct dialect *dialect, struct view body,
-               struct failure *failure) {
+bool wav_info_read(struct tags *tags, const struct dialect *dialect, struct view body,
+                   struct failure *failure) {
     for (size_t at = strlen("INFO");;) {
-        // Writers pad entries with zeros, with whatever was in memory, or not at all.
+        // Programs pad entries with zeros, with whatever was in memory, or not at all.
         if (at % 2 && at < body.count && body.bytes[at] != 'I')
             at++;
         while (at < body.count && !body.bytes[at])
             at++;
-        if (at == body.count)
+        if (at >= body.count)
             return true;
         struct chunk entry;
         if (!chunk_parse(dialect, (struct view){body.bytes + at, body.count - at}, at, &entry) ||
             !entry.has_legal_name) {
-            report_left_behind(tags->report, "INFO tags that cannot be read");
+            tags_leave_behind(tags, "INFO tags that cannot be read");
             return true;
         }
         if (entry.size > body.count - entry.body)

@@ -1,7 +1,7 @@
-#include "container/libsndfile.h"
+#include "container/libsndfile_io.h"
 
 #include "base/portable.h"
-#include "container/report.h"
+#include "container/refusals.h"
 #include "os/lock.h"
 
 static sf_count_t get_size(void *user) {

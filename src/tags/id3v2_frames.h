@@ -1,7 +1,9 @@
-// Walks the frames of an ID3v2.2, 2.3 or 2.4 tag. After an odd frame, it finds the next sound one.
+// Walks the frames of an ID3v2.2, 2.3 or 2.4 tag. After a damaged frame, the walk finds the next
+// sound frame.
 #pragma once
 
-#include "container/source.h"
+#include "base/failure.h"
+#include "base/view.h"
 
 enum { ID3V2_HEADER_BYTES = 10 };
 
@@ -13,17 +15,17 @@ struct id3_walk {
     bool frames_are_unsynchronised;
     uint8_t *bytes; // a copy of all that follows the header
     size_t count, at;
-    size_t padding_start; // only zeros follow
-    bool skipped_bytes;   // that are neither a frame nor padding
+    size_t padding_start; // only zeros lie from here on
+    bool skipped_bytes;   // some bytes were neither a frame nor padding
 };
 
 struct id3_frame {
     char name[5];
     struct view body; // lasts as long as the walk
-    bool is_readable; // false if it is compressed or encrypted, or its size is wrong
+    bool is_readable; // false if the frame is compressed or encrypted, or its size is wrong
 };
 
-// `tag` begins with a header. Free `walk->bytes`.
+// `tag` begins with a header. The caller frees `walk->bytes`.
 bool id3_walk_begin(struct id3_walk *walk, struct view tag, struct failure *failure);
 // False after the last frame.
 bool id3_walk_next(struct id3_walk *walk, struct id3_frame *frame);

@@ -5,12 +5,12 @@
 
 #include "container/source.h"
 
-// The bytes that libsndfile sees as a file: `size` of a source, from `start`.
+// The bytes that libsndfile sees as a file: `size` bytes of a source, from `start`.
 struct sound_bytes {
     struct source *source;
     uint64_t start;
     sf_count_t size, position;
-    struct failure failure; // of a read
+    struct failure failure; // set by a read that fails
 };
 
 // `bytes` must outlive the result.

@@ -1,4 +1,4 @@
-#include "tags/id3_frames.h"
+#include "tags/id3v2_frames.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -8,12 +8,12 @@
 
 enum { VERSION_AT = 3, FLAGS_AT = 5, SIZE_AT = 6, FOOTER_BYTES = 10 };
 enum { UNSYNCHRONISED = 0x80, EXTENDED_HEADER = 0x40, V2_COMPRESSED = 0x40, V4_FOOTER = 0x10 };
-// A frame's second byte of flags. Any other flag there makes its body unreadable.
+// In a frame's second byte of flags. Any other flag there makes the frame's body unreadable.
 enum { V3_GROUPED = 0x20, V4_GROUPED = 0x40, V4_UNSYNCHRONISED = 0x02, V4_HAS_LENGTH = 0x01 };
 
 #define NOWHERE SIZE_MAX
 
-// Four bytes of seven bits each. NOWHERE if one has its top bit set.
+// A "syncsafe" size is four bytes of seven bits each. NOWHERE if a byte has its top bit set.
 static size_t load_syncsafe(const uint8_t *bytes) {
     if (load_be(bytes, 4) & 0x80808080)
         return NOWHERE;
@@ -30,7 +30,8 @@ size_t id3v2_size(struct view bytes) {
     return size == NOWHERE ? 0 : ID3V2_HEADER_BYTES + size + (has_footer ? FOOTER_BYTES : 0);
 }
 
-// Takes out the zeros that keep 0xFF from looking like the start of MPEG audio. Returns the count.
+// Takes out the zeros that keep 0xFF from looking like the start of MPEG audio. Returns how many
+// bytes are left.
 static size_t resynchronise(uint8_t *bytes, size_t count) {
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
@@ -41,7 +42,8 @@ static size_t resynchronise(uint8_t *bytes, size_t count) {
     return kept;
 }
 
-// A frame's header is its name, its size in as many bytes, and from version 2.3 on two of flags.
+// A frame's header is its name, its size in as many bytes, and from version 2.3 on two bytes of
+// flags.
 static size_t name_bytes(const struct id3_walk *walk) {
     return walk->version == 2 ? 3 : 4;
 }
@@ -62,7 +64,7 @@ static size_t name_length(const struct id3_walk *walk, size_t at) {
     return name_bytes(walk);
 }
 
-// Where the frame at `at` ends by one reading of its size; NOWHERE if that is past the tag.
+// Where the frame at `at` ends if its size is syncsafe, or plain; NOWHERE if that is past the tag.
 static size_t frame_end(const struct id3_walk *walk, size_t at, bool is_syncsafe) {
     const uint8_t *field = walk->bytes + at + name_bytes(walk);
     const size_t size = is_syncsafe ? load_syncsafe(field) : load_be(field, name_bytes(walk));
@@ -70,7 +72,8 @@ static size_t frame_end(const struct id3_walk *walk, size_t at, bool is_syncsafe
     return size <= walk->count - body ? body + size : NOWHERE;
 }
 
-// By the reading that its version calls for, or the plain one if that fails.
+// Where the frame at `at` ends by the kind of size that its version calls for, or else by a plain
+// size.
 static size_t stated_end(const struct id3_walk *walk, size_t at) {
     const size_t end = frame_end(walk, at, walk->version == 4);
     return end != NOWHERE ? end : frame_end(walk, at, false);
@@ -82,13 +85,13 @@ static bool is_boundary(const struct id3_walk *walk, size_t at) {
 }
 
 // Where the frame at `at` ends, if padding or another frame begins there; or else NOWHERE. iTunes
-// writes plain sizes in version 2.4 too, and what follows a frame shows which reading is meant.
+// writes plain sizes in version 2.4 too, and what follows a frame shows which kind is meant.
 static size_t confirmed_end(const struct id3_walk *walk, size_t at) {
     const size_t end = stated_end(walk, at), plain_end = frame_end(walk, at, false);
     return is_boundary(walk, end) ? end : is_boundary(walk, plain_end) ? plain_end : NOWHERE;
 }
 
-// The first frame from `at` on that is surely one, or else `limit`.
+// The first frame from `at` on that has a body and a confirmed end, or else `limit`.
 static size_t find_frame(const struct id3_walk *walk, size_t at, size_t limit) {
     for (; at < limit; at++) {
         const size_t end = name_length(walk, at) ? confirmed_end(walk, at) : NOWHERE;
@@ -98,7 +101,8 @@ static size_t find_frame(const struct id3_walk *walk, size_t at, size_t limit) {
     return limit;
 }
 
-// Its size is plain and leaves itself out in version 2.3. Some taggers set the flag without one.
+// In version 2.3 the extended header's size is plain, and does not count its own four bytes. Some
+// taggers set the flag and write no such header.
 static void skip_extended_header(struct id3_walk *walk) {
     if (walk->count < 4 || name_length(walk, 0))
         return;
@@ -166,8 +170,8 @@ bool id3_walk_next(struct id3_walk *walk, struct id3_frame *frame) {
     *frame = (struct id3_frame){0};
     memcpy(frame->name, walk->bytes + walk->at, name_length(walk, walk->at));
 
-    // A size that is too large takes in the next frames. Such a frame does not end at a boundary,
-    // unless it reaches the padding; but text seldom ends in more than its NUL.
+    // A size that is too large swallows the next frames. Two signs show it: the frame ends where no
+    // other begins, or a frame of text reaches into the padding, past the NUL that ends its text.
     const size_t confirmed = confirmed_end(walk, walk->at);
     const size_t end = confirmed != NOWHERE ? confirmed : stated_end(walk, walk->at);
     const bool is_in_doubt =

@@ -1,0 +1,29 @@
+#include "container/foreign_blocks.h"
+
+#include "base/bytes.h"
+#include "container/refusals.h"
+#include "format/blocks.h"
+
+enum { APPLICATION_ID_BYTES = 4 };
+
+bool foreign_blocks_add(struct foreign_blocks *foreign, struct input *input, uint64_t start,
+                        uint64_t end, struct failure *failure) {
+    if (!foreign->id)
+        return true;
+    if (end > input->source.size)
+        return refuse_early_end(failure);
+    if (end - start > BLOCK_MAX_BYTES - APPLICATION_ID_BYTES)
+        return fail(failure, FLACUDA_ERROR_UNSUPPORTED,
+                    "a chunk of 16 MiB or more is too large to keep as foreign metadata");
+    if (!reader_count_metadata(input, end - start, failure))
+        return false;
+    struct block *block = block_list_append(&input->facts.blocks, BLOCK_APPLICATION,
+                                            APPLICATION_ID_BYTES + (size_t)(end - start), failure);
+    if (!block)
+        return false;
+    if (start == foreign->end)
+        foreign->end = end;
+    return source_read(&input->source, start,
+                       store_bytes(block->body, foreign->id, APPLICATION_ID_BYTES),
+                       (size_t)(end - start), failure);
+}

@@ -1,0 +1,49 @@
+#include "container/speaker_chunk.h"
+
+#include <string.h>
+
+#include "container/facts.h"
+
+bool speaker_chunk_read(struct speaker_chunk *kept, struct input *input, const struct chunk *chunk,
+                        struct failure *failure) {
+    const struct view body = chunk_view(&input->source, chunk, sizeof kept->bytes);
+    if (kept->count && !input->options.no_channel_map &&
+        (body.count != kept->count || memcmp(body.bytes, kept->bytes, body.count) != 0))
+        return fail(failure, FLACUDA_ERROR_INPUT,
+                    "two chunks give different speaker layouts; --channel-map=none keeps the "
+                    "channels as they are");
+    memcpy(kept->bytes, body.bytes, body.count);
+    kept->count = body.count;
+    return true;
+}
+
+static bool find_speakers(const struct speaker_chunk *kept, struct input *input,
+                          struct speakers *speakers, struct failure *failure) {
+    *speakers = speakers_implied(input->facts.format.channels);
+    return input->options.no_channel_map || !kept->count ||
+           apple_layout_read(input, (struct view){kept->bytes, kept->count}, speakers, failure);
+}
+
+bool speaker_chunk_apply(const struct speaker_chunk *kept, struct input *input,
+                         struct failure *failure) {
+    struct speakers speakers;
+    return find_speakers(kept, input, &speakers, failure) &&
+           facts_set_speakers(input, speakers, failure);
+}
+
+bool speaker_chunk_await(const struct speaker_chunk *kept, struct uncompressed *audio,
+                         struct input *input, struct failure *failure) {
+    const bool may_follow = !input->source.seekable && !input->options.no_channel_map &&
+                            !kept->count && !audio->extent.claim.is_placeholder;
+    return !may_follow || uncompressed_skip_rest(audio, input, failure);
+}
+
+bool speaker_chunk_check_late(const struct speaker_chunk *kept, struct input *input,
+                              struct failure *failure) {
+    struct speakers speakers;
+    return find_speakers(kept, input, &speakers, failure) &&
+           (memcmp(&speakers, &input->speakers, sizeof speakers) == 0 ||
+            fail(failure, FLACUDA_ERROR_INPUT,
+                 "the speaker layout comes after the audio, which is too late in a pipe; read it "
+                 "from a file, or give --channel-map=none"));
+}

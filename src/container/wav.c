@@ -1,0 +1,200 @@
+// Reads WAV, and its relatives RIFX, RF64, BW64 and Wave64.
+#include "base/bytes.h"
+#include "base/portable.h"
+#include "container/facts.h"
+#include "container/foreign_check.h"
+#include "container/refusals.h"
+#include "container/wav_format.h"
+#include "container/wav_info.h"
+
+static const struct known_chunk known_chunks[] = {
+    {"fmt ", CHUNK_FORMAT},   {"data", CHUNK_AUDIO},    {"LIST", CHUNK_LIST},
+    {"id3 ", CHUNK_ID3},      {"ID3 ", CHUNK_ID3},      {"JUNK", CHUNK_FILLER},
+    {"junk", CHUNK_FILLER},   {"PAD ", CHUNK_FILLER},   {"FLLR", CHUNK_FILLER},
+    {"PEAK", CHUNK_FILLER},   {"LGWV", CHUNK_FILLER},   {"fact", CHUNK_FILLER},
+    {"levl", CHUNK_FILLER},   {"ds64", CHUNK_METADATA}, {"iXML", CHUNK_METADATA},
+    {"SMED", CHUNK_METADATA}, {"ResU", CHUNK_METADATA}, {"bext", CHUNK_METADATA},
+    {"axml", CHUNK_METADATA}, {"cart", CHUNK_METADATA}, {"cue ", CHUNK_METADATA},
+    {"smpl", CHUNK_METADATA}, {"_PMX", CHUNK_METADATA}, {"DISP", CHUNK_METADATA},
+    {"C2PA", CHUNK_METADATA}, {NULL, CHUNK_UNKNOWN},
+};
+
+enum variant { RIFF, RIFX, RF64, BW64, WAVE64, VARIANTS };
+
+#define RIFF_SYNTAX                                                                                \
+    .form = "WAVE", .name_bytes = 4, .size_bytes = 4, .alignment = 2,                              \
+    .known_chunks = known_chunks, .foreign_id = "riff"
+
+static const struct dialect dialects[VARIANTS] = {
+    [RIFF] = {.magic = "RIFF", RIFF_SYNTAX},
+    [RIFX] = {.magic = "RIFX", RIFF_SYNTAX, .big_endian = true},
+    [RF64] = {.magic = "RF64", RIFF_SYNTAX},
+    [BW64] = {.magic = "BW64", RIFF_SYNTAX},
+    [WAVE64] = {.magic = "riff\x2E\x91\xCF\x11\xA5\xD6\x28\xDB\x04\xC1\x00\x00",
+                .form = "wave\xF3\xAC\xD3\x11\x8C\xD1\x00\xC0\x4F\x8E\xDB\x8A",
+                .name_bytes = 16,
+                .size_bytes = 8,
+                .alignment = 8,
+                .size_counts_header = true,
+                .known_chunks = known_chunks,
+                .foreign_id = "w64 "},
+};
+
+enum { LIST_TYPE_BYTES = 4 };
+
+struct wav {
+    struct chunk_walk walk;
+    enum variant variant;
+    struct wav_mask mask;
+    uint64_t long_audio_size; // from the ds64 chunk
+};
+
+// RF64 and BW64 state sizes of 4 GiB and more in a chunk named ds64.
+static bool has_long_sizes(const struct wav *wav) {
+    return wav->variant == RF64 || wav->variant == BW64;
+}
+
+static bool read_format(struct input *input, struct view body, struct stored_format *stored,
+                        struct failure *failure) {
+    struct wav *wav = input->state;
+    return wav_format_read(input, wav->walk.file.dialect, body, stored, &wav->mask, failure);
+}
+
+static struct claim locate_audio(struct input *input, const struct chunk *chunk,
+                                 struct view prefix) {
+    (void)prefix;
+    const struct wav *wav = input->state;
+    struct chunk audio = *chunk;
+    if (has_long_sizes(wav) && audio.size == UINT32_MAX)
+        audio.size = wav->long_audio_size;
+    struct claim claim = claim_chunk(&wav->walk.file, &audio, audio.body);
+    claim.may_wrap = wav->variant == RIFF || wav->variant == RIFX;
+    if (wav->variant == WAVE64)
+        claim.echo_bytes = (size_t)(claim.start - wav->walk.file.start);
+    return claim;
+}
+
+static void read_long_sizes(struct wav *wav, struct view body) {
+    if (!has_long_sizes(wav) || body.count < 16)
+        return;
+    struct chunk_file *file = &wav->walk.file;
+    const uint64_t file_size = load_le(body.bytes, 8);
+    file->end = size_is_placeholder(file_size) ? 0 : file->start + 8 + file_size;
+    wav->long_audio_size = LESSER(load_le(body.bytes + 8, 8), HUGE_SIZE);
+}
+
+static bool is_list_of(struct input *input, const struct chunk *chunk, const char *type) {
+    return chunk->role == CHUNK_LIST &&
+           source_matches(&input->source, chunk->body, type, LIST_TYPE_BYTES);
+}
+
+static bool read_list(struct wav *wav, struct input *input, const struct chunk *chunk,
+                      struct failure *failure) {
+    const struct view type = chunk_view(&input->source, chunk, LIST_TYPE_BYTES);
+    if (type.count == chunk->size) // the list has no entries
+        return true;
+    char name[5];
+    printable_name(name, type.count == LIST_TYPE_BYTES ? (const void *)type.bytes : chunk->name);
+    if (!is_list_of(input, chunk, "INFO"))
+        return chunk_leave_behind(input, name);
+    struct view body;
+    return chunk_view_tags(input, chunk, &body, failure) &&
+           wav_info_read(&input->tags, wav->walk.file.dialect, body, failure);
+}
+
+static bool read_metadata(struct input *input, const struct chunk *chunk, struct failure *failure) {
+    if (chunk->role == CHUNK_LIST)
+        return read_list(input->state, input, chunk, failure);
+    if (!chunk_is(chunk, "ds64"))
+        return chunk_leave_behind(input, chunk->name);
+    read_long_sizes(input->state, chunk_view(&input->source, chunk, 16));
+    return true;
+}
+
+// A list of the type "wavl" holds stretches of audio and of silence.
+static const char *describe_other_audio(struct input *input, const struct chunk *chunk) {
+    return is_list_of(input, chunk, "wavl") ? "audio in the pieces of a 'wavl' list" : NULL;
+}
+
+// Whether `flac -d` would write an extensible format chunk. For a WAV it does as the original did.
+// It may upgrade an RF64's plain one, and for Wave64 it goes by the audio alone.
+static bool flac_writes_extensible(const struct wav *wav, struct audio_format format,
+                                   uint32_t mask) {
+    const bool is_simple = format.channels <= 2 && (format.bits == 8 || format.bits == 16);
+    if (wav->variant == RIFF)
+        return wav->mask.is_stated;
+    if (has_long_sizes(wav))
+        return wav->mask.is_stated || !is_simple;
+    return !is_simple || (mask && mask != implied_channel_mask(format.channels));
+}
+
+static bool flac_writes_same_format(const struct wav *wav, struct input *input) {
+    const struct audio_format format = input->facts.format;
+    const uint32_t mask = wav->mask.bits ? input->speakers.mask : 0;
+    return wav_format_matches(&input->source, &wav->walk.format_chunk, format,
+                              (struct wav_mask){flac_writes_extensible(wav, format, mask), mask});
+}
+
+static bool flac_writes_same_long_sizes(const struct wav *wav, struct input *input) {
+    uint8_t header[48];
+    uint8_t *out = store_bytes(header, "RF64\xFF\xFF\xFF\xFFWAVEds64\x1C\0\0\0", 20);
+    out = store_le(out, input->source.size - 8, 8);
+    out = store_le(out, input->facts.samples * wav->walk.audio.extent.sample_bytes, 8);
+    out = store_le(out, input->facts.samples, 8);
+    store_le(out, 0, 4);
+    return wav->walk.audio_chunk.size == UINT32_MAX &&
+           source_matches(&input->source, 0, header, sizeof header);
+}
+
+static void check_foreign_metadata(const struct wav *wav, struct input *input) {
+    const char *obstacle =
+        wav->variant == RIFX ? "it does not write RIFX"
+                             : foreign_find_obstacle(
+                                   &wav->walk, input, flac_writes_same_format(wav, input),
+                                   !has_long_sizes(wav) || flac_writes_same_long_sizes(wav, input));
+    if (obstacle)
+        foreign_warn(input, obstacle);
+    else if (wav->mask.is_stated && !wav->mask.bits)
+        reader_warn(input, "to restore this file byte for byte, give flac -d the option "
+                           "--channel-map=none as well");
+}
+
+static bool finish_wav(struct input *input, struct failure *failure) {
+    struct wav *wav = input->state;
+    bool at_end;
+    return chunk_walk_finish(&wav->walk, input, &at_end, failure);
+}
+
+static bool wav_begins_at(struct source *source, uint64_t start) {
+    struct chunk_file file;
+    return chunk_file_open(&file, source, start, dialects, VARIANTS);
+}
+
+static bool open_wav(struct input *input, uint64_t start, struct failure *failure) {
+    static const struct sample_reader reader = {chunk_walk_read, finish_wav, NULL};
+    static const struct chunk_handlers handlers = {.read_format = read_format,
+                                                   .locate_audio = locate_audio,
+                                                   .read_metadata = read_metadata,
+                                                   .describe_other_audio = describe_other_audio};
+    struct wav *wav = reader_attach(input, &reader, sizeof *wav, failure);
+    if (!wav)
+        return false;
+    struct chunk_walk *walk = &wav->walk;
+    if (!chunk_file_open(&walk->file, &input->source, start, dialects, VARIANTS))
+        return refuse_early_end(failure);
+    wav->variant = (enum variant)(walk->file.dialect - dialects);
+    if (!chunk_walk_open(walk, input, &handlers, failure) ||
+        !uncompressed_begin(&walk->audio, input, &walk->stored, failure))
+        return false;
+    const struct speakers speakers = wav->mask.is_stated && !input->options.no_channel_map
+                                         ? facts_check_mask(input, wav->mask.bits)
+                                         : speakers_implied(walk->stored.channels);
+    if (!facts_set_speakers(input, speakers, failure))
+        return false;
+    if (walk->foreign.id)
+        check_foreign_metadata(wav, input);
+    return true;
+}
+
+const struct container_reader wav_reader = {
+    .begins_at = wav_begins_at, .open = open_wav, .keeps_foreign_metadata = true};
