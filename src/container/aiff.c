@@ -4,9 +4,9 @@
 #include "base/bytes.h"
 #include "base/portable.h"
 #include "container/aiff_format.h"
-#include "container/facts.h"
 #include "container/foreign_check.h"
 #include "container/refusals.h"
+#include "container/set_facts.h"
 #include "container/speaker_chunk.h"
 #include "tags/tag_text.h"
 

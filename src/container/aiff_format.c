@@ -5,8 +5,8 @@
 #include "base/ascii.h"
 #include "base/bytes.h"
 #include "base/portable.h"
-#include "container/facts.h"
 #include "container/refusals.h"
+#include "container/set_facts.h"
 
 enum { PLAIN_BYTES = 18, CODEC_BYTES = 4 };
 

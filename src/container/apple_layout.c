@@ -2,7 +2,7 @@
 
 #include "base/bytes.h"
 #include "base/portable.h"
-#include "container/facts.h"
+#include "container/set_facts.h"
 
 enum { TAG_LIST = 0, TAG_BITMAP = 1, TAG_DISCRETE = 147, TAG_UNKNOWN = 0xFFFF };
 

@@ -5,9 +5,9 @@
 #include "base/portable.h"
 #include "container/caf_info.h"
 #include "container/chunk_walk.h"
-#include "container/facts.h"
 #include "container/libsndfile_decoder.h"
 #include "container/refusals.h"
+#include "container/set_facts.h"
 #include "container/speaker_chunk.h"
 
 static const struct known_chunk known_chunks[] = {

@@ -5,10 +5,10 @@
 #include <string.h>
 
 #include "base/portable.h"
-#include "container/facts.h"
 #include "container/flac_blocks.h"
 #include "container/flac_length.h"
 #include "container/libflac.h"
+#include "container/set_facts.h"
 #include "format/stream_header.h"
 #include "pcm/values.h"
 #include "tags/flac_tags.h"

@@ -2,7 +2,7 @@
 
 #include "base/bytes.h"
 #include "base/portable.h"
-#include "container/facts.h"
+#include "container/set_facts.h"
 #include "format/stream_header.h"
 
 enum { FORBIDDEN_BLOCK = 127 };

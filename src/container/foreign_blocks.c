@@ -2,7 +2,6 @@
 
 #include "base/bytes.h"
 #include "container/refusals.h"
-#include "format/blocks.h"
 
 enum { APPLICATION_ID_BYTES = 4 };
 

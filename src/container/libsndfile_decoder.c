@@ -1,8 +1,8 @@
 #include "container/libsndfile_decoder.h"
 
 #include "base/portable.h"
-#include "container/facts.h"
 #include "container/libsndfile_io.h"
+#include "container/set_facts.h"
 #include "pcm/values.h"
 
 struct decoder {

@@ -1,10 +1,13 @@
 // What a reader works with: the inside of an input, and the functions that the reader supplies.
 #pragma once
 
-#include "container/input.h"
+#include "container/input_facts.h"
+#include "container/input_options.h"
 #include "container/signature.h"
 #include "pcm/speakers.h"
 #include "tags/tags.h"
+
+struct input;
 
 // How one container is recognised and opened. input.c holds the table of them.
 struct container_reader {

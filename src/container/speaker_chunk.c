@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "container/facts.h"
+#include "container/set_facts.h"
 
 bool speaker_chunk_read(struct speaker_chunk *kept, struct input *input, const struct chunk *chunk,
                         struct failure *failure) {

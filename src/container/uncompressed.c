@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/portable.h"
-#include "container/facts.h"
+#include "container/set_facts.h"
 
 // The bytes that are read at a time.
 enum {

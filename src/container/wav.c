@@ -1,9 +1,9 @@
 // Reads WAV, and its relatives RIFX, RF64, BW64 and Wave64.
 #include "base/bytes.h"
 #include "base/portable.h"
-#include "container/facts.h"
 #include "container/foreign_check.h"
 #include "container/refusals.h"
+#include "container/set_facts.h"
 #include "container/wav_format.h"
 #include "container/wav_info.h"
 

@@ -1,11 +1,11 @@
-// The Vorbis comment: a vendor string, a count, then the tags. Each string follows its length.
+#include "format/comment.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/ascii.h"
 #include "base/bytes.h"
-#include "format/blocks.h"
-#include "format/limits.h"
 #include "format/text.h"
 
 enum { FIELD_BYTES = 4, EMPTY_BYTES = 2 * FIELD_BYTES };
@@ -116,7 +116,7 @@ bool block_list_set_tags(struct block_list *list, struct tag_array array, struct
 
 size_t tag_name_length(const char *tag) {
     size_t length = 0;
-    while (tag[length] >= ' ' && tag[length] <= '~' && tag[length] != '=')
+    while (ascii_is_printable(tag[length]) && tag[length] != '=')
         length++;
     return length;
 }
@@ -161,24 +161,6 @@ bool block_list_append_tag(struct block_list *list, struct tag_parts tag, struct
     text[tag.name_bytes] = '=';
     memcpy(text + tag.name_bytes + 1, tag.value, tag.value_bytes);
     return true;
-}
-
-uint32_t implied_channel_mask(uint32_t channels) {
-    static const uint32_t masks[] = {0, 0x4, 0x3, 0x7, 0x33, 0x607, 0x60F, 0x70F, 0x63F};
-    return channels <= FLAC_MAX_CHANNELS ? masks[channels] : 0;
-}
-
-bool block_list_add_channel_mask(struct block_list *list, uint32_t mask, struct failure *failure) {
-    char tag[64];
-    snprintf(tag, sizeof tag, "WAVEFORMATEXTENSIBLE_CHANNEL_MASK=0x%04X", mask);
-    return block_list_add_tag(list, tag, failure);
-}
-
-bool block_list_add_unusual_mask(struct block_list *list, uint32_t channels, uint32_t mask,
-                                 struct failure *failure) {
-    if (!mask || mask == implied_channel_mask(channels))
-        return true;
-    return block_list_add_channel_mask(list, mask, failure);
 }
 
 bool block_list_set_vendor(struct block_list *list, const char *vendor, struct failure *failure) {

@@ -5,7 +5,7 @@
 
 enum { SLICE = 16 };
 
-// The CRC of each byte value, followed by so many zero bytes.
+// tables[n][byte] is the CRC of that byte followed by n zero bytes.
 static uint16_t tables[SLICE][256];
 static struct once tables_once = ONCE_INITIALIZER;
 

@@ -12,7 +12,7 @@ enum stereo_mode {
     STEREO_MODE_COUNT
 };
 
-// A predictor's order is added to the last two.
+// A predictor's order is added to CODE_FIXED and CODE_LPC.
 enum subframe_code { CODE_CONSTANT = 0, CODE_VERBATIM = 1, CODE_FIXED = 8, CODE_LPC = 31 };
 
 enum {
@@ -130,8 +130,8 @@ PORTABLE uint32_t frame_write_header(uint8_t *header, struct audio_format format
     return (uint32_t)(next + 1 - header);
 }
 
-// A frame's CRC-16 is its remainder by x^16 + x^15 + x^2 + 1. This appends a byte: the table that
-// it would take is the byte's parity and two shifts.
+// A frame's CRC-16 is its remainder by x^16 + x^15 + x^2 + 1. This adds one byte to the CRC. It
+// needs no table, since each entry would be two shifts of the index and a term for its parity.
 PORTABLE uint32_t frame_crc16_add(uint32_t crc, uint32_t byte) {
     const uint32_t top = crc >> 8 ^ byte;
     const uint32_t odd = 0x6996 >> ((top ^ top >> 4) & 15) & 1;

@@ -19,7 +19,7 @@ PORTABLE uint32_t frame_take_big_endian(const uint8_t **next, uint32_t bytes) {
     return value;
 }
 
-// The bytes that follow the first of a number: as many as its leading ones, less one.
+// How many bytes of a frame's number follow its first byte: that byte's leading ones, less one.
 PORTABLE uint32_t frame_number_followers(uint32_t first) {
     uint32_t ones = 0;
     while (first << ones & 0x80)

@@ -39,19 +39,19 @@ static bool inspect_jpeg(const uint8_t *data, size_t bytes, struct image_facts *
     if (bytes < 2 || load_be(data, 2) != 0xFFD8)
         return false;
     for (size_t at = 2; at + 10 <= bytes;) {
-        const uint8_t *segment = data + at;
-        if (segment[0] != 0xFF || segment[1] == 0xFF) {
-            at++; // fill between segments
-        } else if (is_jpeg_frame_marker(segment[1])) {
+        const uint8_t *marker = data + at;
+        if (marker[0] != 0xFF || marker[1] == 0xFF) {
+            at++; // fill bytes before a marker
+        } else if (is_jpeg_frame_marker(marker[1])) {
             *facts = (struct image_facts){
                 .mime_type = "image/jpeg",
-                .width = (uint32_t)load_be(segment + 7, 2),
-                .height = (uint32_t)load_be(segment + 5, 2),
-                .depth = (uint32_t)segment[4] * segment[9],
+                .width = (uint32_t)load_be(marker + 7, 2),
+                .height = (uint32_t)load_be(marker + 5, 2),
+                .depth = (uint32_t)marker[4] * marker[9],
             };
             return true;
         } else {
-            at += 2 + load_be(segment + 2, 2);
+            at += 2 + load_be(marker + 2, 2);
         }
     }
     return false;

@@ -20,7 +20,7 @@ enum {
 
     SUBSET_MAX_BLOCK = 16384,
     SUBSET_MAX_PARTITION_ORDER = 8,
-    // Two tighter limits hold up to this rate.
+    // The two tighter limits below hold up to this sample rate.
     SUBSET_LOW_RATE = 48000,
     SUBSET_LOW_RATE_MAX_BLOCK = 4608,
     SUBSET_LOW_RATE_MAX_ORDER = 12,

@@ -1,8 +1,10 @@
-// Brings whole blocks and whole lists together, and compares them.
+#include "format/merge.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-#include "format/blocks.h"
+#include "format/comment.h"
+#include "format/picture.h"
 
 bool block_list_add(struct block_list *list, uint8_t type, const void *body, size_t bytes,
                     struct failure *failure) {
@@ -22,7 +24,8 @@ bool block_list_add(struct block_list *list, uint8_t type, const void *body, siz
     return block != NULL;
 }
 
-// Leaves in `array` the tags whose names are among `names`, or else those whose names are not.
+// Keeps in `array` only the tags whose names are among `names`; or, if `among` is false, only those
+// whose names are not.
 static void filter(struct tag_array *array, struct tag_array names, bool among) {
     size_t kept = 0;
     for (size_t i = 0; i < array->count; i++)

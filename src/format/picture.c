@@ -1,8 +1,9 @@
-// The PICTURE block: a type, a MIME type, a description, four facts, then the image.
+#include "format/picture.h"
+
 #include <string.h>
 
+#include "base/ascii.h"
 #include "base/bytes.h"
-#include "format/blocks.h"
 #include "format/image.h"
 #include "format/text.h"
 
@@ -12,7 +13,8 @@ enum { TYPE_SMALL_ICON = 1, TYPE_OTHER_ICON = 2, LAST_TYPE = 20, SMALL_ICON_SIDE
 static const char URL_MIME_TYPE[] = "-->";
 
 bool picture_is_whole(const uint8_t *body, size_t bytes) {
-    // What precedes each of the three runs of bytes that carry a length.
+    // The MIME type, the description and the image each follow a length. These bytes come before
+    // each of the three lengths.
     static const size_t gaps[] = {FIELD_BYTES, 0, FACTS_BYTES};
     uint64_t at = 0;
     for (size_t i = 0; i < 3; i++) {
@@ -50,7 +52,8 @@ bool picture_set_description(struct block *picture, const char *text, size_t byt
     return true;
 }
 
-// Takes the caller's word where it gave one. FLAC allows facts of 0, which mean "not known".
+// What the caller states overrules what the image shows. FLAC allows facts of 0, which mean "not
+// known".
 static struct image_facts gather_facts(const flacuda_picture *picture) {
     struct image_facts facts = {0};
     image_inspect(picture->data, picture->data_bytes, &facts);
@@ -64,7 +67,7 @@ static struct image_facts gather_facts(const flacuda_picture *picture) {
 
 static bool check_mime_type(const char *mime_type, struct failure *failure) {
     for (const char *letter = mime_type; *letter; letter++)
-        if (*letter < ' ' || *letter > '~')
+        if (!ascii_is_printable(*letter))
             return fail(failure, FLACUDA_ERROR_ARGUMENT,
                         "a picture's MIME type must be printable ASCII");
     return true;
@@ -88,8 +91,8 @@ static bool check_type(const struct block_list *list, uint32_t type,
     return true;
 }
 
-static uint8_t *store_run(uint8_t *out, const void *data, size_t bytes) {
-    return mempcpy(store_be(out, bytes, FIELD_BYTES), data, bytes);
+static uint8_t *store_with_length(uint8_t *out, const void *data, size_t bytes) {
+    return store_bytes(store_be(out, bytes, FIELD_BYTES), data, bytes);
 }
 
 bool block_list_add_picture(struct block_list *list, const flacuda_picture *picture,
@@ -116,12 +119,12 @@ bool block_list_add_picture(struct block_list *list, const flacuda_picture *pict
     if (!block)
         return false;
     uint8_t *out = store_be(block->body, picture->type, FIELD_BYTES);
-    out = store_run(out, facts.mime_type, mime_bytes);
-    out = store_run(out, description, description_bytes);
+    out = store_with_length(out, facts.mime_type, mime_bytes);
+    out = store_with_length(out, description, description_bytes);
     out = store_be(out, facts.width, FIELD_BYTES);
     out = store_be(out, facts.height, FIELD_BYTES);
     out = store_be(out, facts.depth, FIELD_BYTES);
     out = store_be(out, facts.colors, FIELD_BYTES);
-    store_run(out, picture->data, picture->data_bytes);
+    store_with_length(out, picture->data, picture->data_bytes);
     return true;
 }

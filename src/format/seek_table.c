@@ -4,8 +4,8 @@
 
 #include "base/bytes.h"
 #include "base/portable.h"
+#include "format/block_list.h"
 #include "format/limits.h"
-#include "format/metadata.h"
 
 enum {
     MAX_POINTS = BLOCK_MAX_BYTES / SEEK_POINT_BYTES,

@@ -1,5 +1,5 @@
-// A seek table starts as a list of samples that people may seek to. As frames pass, each of these
-// targets becomes a point at the start of the frame that holds it.
+// A seek table starts as a list of samples that people may seek to. As frames are added, each of
+// these targets becomes a point at the start of the frame that holds it.
 #pragma once
 
 #include "base/failure.h"
@@ -36,7 +36,7 @@ bool seek_table_load(struct seek_table *table, const uint8_t *body, size_t bytes
                      struct failure *failure);
 void seek_table_free(struct seek_table *table);
 
-// Frames come in stream order; `offset` counts from the first.
+// Frames come in stream order; `offset` counts bytes from the first frame.
 void seek_table_add_frame(struct seek_table *table, uint64_t sample, uint32_t samples,
                           uint64_t offset);
 

@@ -13,15 +13,15 @@ enum {
     STREAMINFO_START = MARKER_BYTES + BLOCK_HEADER_BYTES,
     STREAM_HEADER_MIN_BYTES = STREAMINFO_START + STREAMINFO_BYTES,
 
-    // FLAC sets no limits, but a reader holds the blocks in memory. No header that is written
-    // passes these, and any within them is read.
+    // FLAC sets no limits, but a reader holds the blocks in memory. So a header over these is
+    // neither written nor read.
     STREAM_HEADER_MAX_BYTES = 256 << 20,
     STREAM_HEADER_MAX_BLOCKS = 65536,
 };
 
 struct stream_header {
     // The caller sets these, and zeroes the rest.
-    struct streaminfo info;          // its frame sizes follow the frames
+    struct streaminfo info;          // the frame sizes are filled in as frames are added
     const struct block_list *blocks; // may be NULL
     struct seek_table seek_table;
     size_t padding_bytes;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/ascii.h"
 #include "base/portable.h"
 
 #define ORDER_OF(a, b) (((a) > (b)) - ((a) < (b)))
@@ -19,19 +20,15 @@ struct tag_parts tag_split(struct tag tag) {
                               tag.bytes - tag.name_bytes};
 }
 
-// toupper follows the locale, and in Turkish does not take "title" to "TITLE".
-static int capital(char letter) {
-    return letter >= 'a' && letter <= 'z' ? letter - 'a' + 'A' : letter;
-}
-
 static int compare_names(const void *left, const void *right) {
     const struct tag *a = left, *b = right;
     for (size_t i = 0; i < LESSER(a->name_bytes, b->name_bytes); i++)
-        if (capital(a->text[i]) != capital(b->text[i]))
-            return capital(a->text[i]) - capital(b->text[i]);
+        if (ascii_upper(a->text[i]) != ascii_upper(b->text[i]))
+            return ascii_upper(a->text[i]) - ascii_upper(b->text[i]);
     return ORDER_OF(a->name_bytes, b->name_bytes);
 }
 
+// Tags of one block lie in its body in their original order.
 static int compare_places(const void *left, const void *right) {
     const struct tag *a = left, *b = right;
     return ORDER_OF(a->text, b->text);

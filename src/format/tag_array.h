@@ -5,11 +5,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
-// "NAME=value", in bytes that another owns. No NUL follows.
+// "NAME=value", in bytes that are borrowed. No NUL follows.
 struct tag {
     const char *text;
     uint32_t bytes;
-    uint32_t name_bytes; // up to and with the '='; all of a malformed tag that has none
+    uint32_t name_bytes; // counts the '='; in a malformed tag with no '=', counts every byte
 };
 
 struct tag_parts {
@@ -20,7 +20,7 @@ struct tag_parts {
 struct tag tag_of(const char *text, size_t bytes);
 struct tag_parts tag_split(struct tag tag);
 
-// All zero is empty. Free `tags`.
+// All zero is empty. The owner frees `tags`.
 struct tag_array {
     struct tag *tags;
     size_t count;
@@ -33,10 +33,10 @@ void tag_array_sort_by_text(struct tag_array array);
 // Keeps only the first of the tags of one block that have the same name and value.
 void tag_array_drop_repeats(struct tag_array *array);
 
-// Whether an array that is sorted in either way has a tag of this one's name.
+// Whether an array that is sorted by name or by text has a tag of the same name as `tag`.
 bool tag_array_has_name(struct tag_array sorted, struct tag tag);
-// Whether one that is sorted by text has a tag that begins as `start`, and goes on with the byte
-// `next` or as one of these says.
+// Whether an array that is sorted by text has a tag that begins with `start`, and then has the byte
+// `next`. In place of a byte, `next` may be one of these.
 enum { THEN_NOTHING = -1, THEN_ANYTHING = -2 };
 bool tag_array_has_start(struct tag_array sorted, struct tag start, int next);
 

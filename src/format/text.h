@@ -1,4 +1,4 @@
-// FLAC's text is UTF-8. Wherever `charset` is NULL below, it means UTF-8.
+// Converts text to UTF-8, which is FLAC's only character set. A NULL `charset` means UTF-8.
 #pragma once
 
 #include "os/charset.h"

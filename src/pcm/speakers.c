@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/portable.h"
-#include "format/metadata.h"
+#include "format/channel_mask.h"
 
 // RF64 adds these two bits, for a stereo mix that follows the other channels.
 enum { DOWNMIX_SPEAKERS = 0x60000000 };

@@ -1,4 +1,4 @@
-#include "container/facts.h"
+#include "container/set_facts.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "format/blocks.h"
+#include "format/block_list.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -42,7 +42,7 @@ bool block_splice(struct block *block, size_t start, size_t end, const void *byt
 
 struct block *block_list_append(struct block_list *list, uint8_t type, size_t bytes,
                                 struct failure *failure) {
-    // The room is not stored: it is at least the count, rounded up to a power of two.
+    // The array's capacity is not stored: it is at least the count, rounded up to a power of two.
     const bool may_be_full = (list->count & (list->count - 1)) == 0;
     struct block *blocks = may_be_full
                                ? realloc(list->blocks, GREATER(2 * list->count, 1) * sizeof *blocks)

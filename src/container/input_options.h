@@ -1,0 +1,20 @@
+// How an input is to be read.
+#pragma once
+
+#include <stdatomic.h>
+#include <stdbool.h>
+
+#include "flacuda.h"
+
+struct input_options {
+    const flacuda_raw_format *raw; // NULL: the input has a header
+    const char *charset;           // of text that states none; or NULL
+    bool ignore_chunk_sizes, trust_chunk_sizes, trust_frames;
+    bool no_channel_map;
+    bool is_test; // nothing will be written, so no metadata counts as left behind
+    // Takes the length that a pipe's header states as final, and fails if more audio follows.
+    // Otherwise a pipe's length is unknown, so that a wrong one can be repaired.
+    bool needs_length;
+    enum { FOREIGN_DROP, FOREIGN_KEEP_IF_PRESENT, FOREIGN_KEEP } foreign_metadata;
+    const atomic_bool *cancelled; // a read that waits on a pipe gives up soon after this is set
+};
