@@ -1,5 +1,6 @@
 flacuda_add_test(metadata metadata.c)
 flacuda_add_test(text text.c)
+flacuda_add_test(warnings warnings.c)
 foreach(topic layouts speakers repairs trailers refusals tags id3 charsets flac_tags flac programs foreign)
   flacuda_add_pytest(input_${topic} test_${topic}.py)
 endforeach()

@@ -6,7 +6,16 @@ import numpy as np
 import pytest
 
 from builders import LONG, ape_tag, id3v1, id3v2, png, tool
-from support import Block, music, read_flac, run, skip_unless_flac_takes, wav_bytes, write_wav
+from support import (
+    Block,
+    chunk,
+    music,
+    read_flac,
+    run,
+    skip_unless_flac_takes,
+    wav_bytes,
+    write_wav,
+)
 
 AUDIO = music(LONG)
 TOTAL_SAMPLES, MD5, FIRST_BLOCK_END = slice(22, 26), slice(26, 42), 42
@@ -80,6 +89,12 @@ def test_a_test_misses_no_tags_but_tells_of_stray_bytes(original):
     assert "after the audio" in run("-st", "-", input=original + b"leftovers" * 50).stderr
 
 
+def test_testing_a_wav_says_only_that_it_is_not_flac():
+    said = run("-st", "-", input=wav_bytes(AUDIO, before=chunk(b"bext", b"note")), status=1).stderr
+    assert "only a FLAC file" in said
+    assert "left behind" not in said
+
+
 def test_a_stream_with_no_length_or_md5(encoder, original):
     data = patched(patched(original, TOTAL_SAMPLES, bytes(4)), MD5, bytes(16))
     encoder.accepts(data + id3v1(b"Own"), AUDIO)
@@ -148,7 +163,7 @@ def test_trusting_frames_passes_no_damage(encoder, original):
         assert "--" not in encoder.refuses(data, "damaged at sample", "--trust-frames")
 
 
-def test_a_piece_whose_frames_do_not_start_at_zero(encoder):
+def test_an_excerpt_whose_frames_do_not_start_at_zero(encoder):
     head = flac_bytes(encoder.folder, AUDIO[: 3 * 1152], "--no-seektable")
     whole = flac_bytes(encoder.folder, AUDIO, "--no-seektable")
     header = flac_bytes(encoder.folder, AUDIO[3 * 1152 :], "--no-seektable")
