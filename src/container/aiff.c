@@ -141,25 +141,28 @@ static bool finish_aiff(struct input *input, struct failure *failure) {
                         speaker_chunk_check_late(&aiff->speakers, input, failure)));
 }
 
+static const struct chunk_handlers handlers = {
+    .state_bytes = sizeof(struct aiff),
+    .read_format = read_format,
+    .audio_prefix_bytes = AUDIO_PREFIX_BYTES,
+    .locate_audio = locate_audio,
+    .read_metadata = read_metadata,
+    .finish = finish_aiff,
+};
+
 static bool aiff_begins_at(struct source *source, uint64_t start) {
     struct chunk_file file;
     return chunk_file_open(&file, source, start, dialects, VARIANTS);
 }
 
 static bool open_aiff(struct input *input, uint64_t start, struct failure *failure) {
-    static const struct sample_reader reader = {chunk_walk_read, finish_aiff, NULL};
-    static const struct chunk_handlers handlers = {.read_format = read_format,
-                                                   .audio_prefix_bytes = AUDIO_PREFIX_BYTES,
-                                                   .locate_audio = locate_audio,
-                                                   .read_metadata = read_metadata};
-    struct aiff *aiff = reader_attach(input, &reader, sizeof *aiff, failure);
+    struct chunk_file file;
+    if (!chunk_file_open(&file, &input->source, start, dialects, VARIANTS))
+        return refuse_early_end(failure);
+    struct aiff *aiff = chunk_walk_open(input, &file, &handlers, failure);
     if (!aiff)
         return false;
     struct chunk_walk *walk = &aiff->walk;
-    if (!chunk_file_open(&walk->file, &input->source, start, dialects, VARIANTS))
-        return refuse_early_end(failure);
-    if (!chunk_walk_open(walk, input, &handlers, failure))
-        return false;
     leave_out_padding(aiff, input);
     if (!uncompressed_begin(&walk->audio, input, &walk->stored, failure) ||
         (input->source.seekable && !check_count(aiff, input, failure)) ||

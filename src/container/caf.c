@@ -140,23 +140,25 @@ static bool open_alac(const struct caf *caf, struct input *input, struct failure
     return facts_check_count(input, input->facts.samples, stated_samples, failure);
 }
 
+static const struct chunk_handlers handlers = {
+    .state_bytes = sizeof(struct caf),
+    .read_format = read_format,
+    .audio_prefix_bytes = AUDIO_PREFIX_BYTES,
+    .locate_audio = locate_audio,
+    .read_metadata = read_metadata,
+    .finish = finish_caf,
+};
+
 static bool caf_begins_at(struct source *source, uint64_t start) {
     return source_matches(source, start, "caff\0\1", 6);
 }
 
 static bool open_caf(struct input *input, uint64_t start, struct failure *failure) {
-    static const struct sample_reader reader = {chunk_walk_read, finish_caf, NULL};
-    static const struct chunk_handlers handlers = {.read_format = read_format,
-                                                   .audio_prefix_bytes = AUDIO_PREFIX_BYTES,
-                                                   .locate_audio = locate_audio,
-                                                   .read_metadata = read_metadata};
-    struct caf *caf = reader_attach(input, &reader, sizeof *caf, failure);
+    const struct chunk_file file = {&input->source, &dialect, start, start + FILE_HEADER_BYTES, 0};
+    struct caf *caf = chunk_walk_open(input, &file, &handlers, failure);
     if (!caf)
         return false;
     struct chunk_walk *walk = &caf->walk;
-    walk->file = (struct chunk_file){&input->source, &dialect, start, start + FILE_HEADER_BYTES, 0};
-    if (!chunk_walk_open(walk, input, &handlers, failure))
-        return false;
     if (caf->is_alac)
         return open_alac(caf, input, failure);
     return uncompressed_begin(&walk->audio, input, &walk->stored, failure) &&

@@ -158,14 +158,12 @@ static bool walk_after_audio(struct chunk_walk *walk, struct input *input,
     return false;
 }
 
-bool chunk_walk_open(struct chunk_walk *walk, struct input *input,
-                     const struct chunk_handlers *handlers, struct failure *failure) {
+static bool begin_walk(struct chunk_walk *walk, struct input *input, struct failure *failure) {
     const struct chunk_file *file = &walk->file;
     const bool is_file = input->source.seekable;
     if (input->options.foreign_metadata == FOREIGN_KEEP && !is_file)
         return fail(failure, FLACUDA_ERROR_UNSUPPORTED,
                     "foreign metadata cannot be kept from a pipe");
-    walk->handlers = handlers;
     walk->audio.max_samples = UINT64_MAX;
     if (input->options.foreign_metadata != FOREIGN_DROP && is_file)
         walk->foreign.id = file->dialect->foreign_id;
@@ -183,14 +181,32 @@ bool chunk_walk_open(struct chunk_walk *walk, struct input *input,
                         : "no format chunk comes before the audio, as it must in a pipe");
 }
 
-bool chunk_walk_read(struct input *input, uint64_t position, size_t samples, uint8_t *pcm,
-                     size_t *got, struct failure *failure) {
-    struct chunk_walk *walk = input->state;
-    return uncompressed_read(&walk->audio, input, position, samples, pcm, got, failure);
-}
-
 bool chunk_walk_finish(struct chunk_walk *walk, struct input *input, bool *at_end,
                        struct failure *failure) {
     return uncompressed_finish(&walk->audio, input, at_end, failure) &&
            (!*at_end || walk_after_audio(walk, input, failure));
+}
+
+static bool read_samples(struct input *input, uint64_t position, size_t samples, uint8_t *pcm,
+                         size_t *got, struct failure *failure) {
+    struct chunk_walk *walk = input->state;
+    return uncompressed_read(&walk->audio, input, position, samples, pcm, got, failure);
+}
+
+static bool finish_samples(struct input *input, struct failure *failure) {
+    struct chunk_walk *walk = input->state;
+    bool at_end;
+    return walk->handlers->finish ? walk->handlers->finish(input, failure)
+                                  : chunk_walk_finish(walk, input, &at_end, failure);
+}
+
+void *chunk_walk_open(struct input *input, const struct chunk_file *file,
+                      const struct chunk_handlers *handlers, struct failure *failure) {
+    static const struct sample_reader reader = {read_samples, finish_samples, NULL};
+    struct chunk_walk *walk = reader_attach(input, &reader, handlers->state_bytes, failure);
+    if (!walk)
+        return NULL;
+    walk->file = *file;
+    walk->handlers = handlers;
+    return begin_walk(walk, input, failure) ? walk : NULL;
 }

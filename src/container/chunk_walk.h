@@ -11,6 +11,7 @@ enum { FORMAT_CHUNK_BYTES = 40 };
 // What a container's reader does with its chunks. The walk itself deals with ID3 tags, and with
 // chunks that are unknown, empty or filler.
 struct chunk_handlers {
+    size_t state_bytes; // of the reader's own struct, whose first member is a `struct chunk_walk`
     bool (*read_format)(struct input *input, struct view body, struct stored_format *stored,
                         struct failure *failure);
     // The audio chunk's body opens with a `prefix` of so many bytes, which are not samples.
@@ -21,6 +22,9 @@ struct chunk_handlers {
     bool (*read_metadata)(struct input *input, const struct chunk *chunk, struct failure *failure);
     // Describes the audio in a chunk other than the audio chunk, or returns NULL. May be NULL.
     const char *(*describe_other_audio)(struct input *input, const struct chunk *chunk);
+    // For a reader with checks of its own at the end of a pipe: calls chunk_walk_finish. May be
+    // NULL.
+    bool (*finish)(struct input *input, struct failure *failure);
 };
 
 struct chunk_walk {
@@ -34,14 +38,10 @@ struct chunk_walk {
     struct foreign_blocks foreign;
 };
 
-// Walks all of a file, or a pipe as far as its audio. `walk` must be all zero but for `file`.
-// Afterwards the format is read, and `walk->audio` is ready for uncompressed_begin.
-bool chunk_walk_open(struct chunk_walk *walk, struct input *input,
-                     const struct chunk_handlers *handlers, struct failure *failure);
-
-// A sample reader's `read`, for a state whose first member is the walk.
-bool chunk_walk_read(struct input *input, uint64_t position, size_t samples, uint8_t *pcm,
-                     size_t *got, struct failure *failure);
+// Attaches a sample reader, and walks all of a file, or a pipe as far as its audio. Returns the
+// input's state, or NULL. The format is then read, and the audio is ready for uncompressed_begin.
+void *chunk_walk_open(struct input *input, const struct chunk_file *file,
+                      const struct chunk_handlers *handlers, struct failure *failure);
 
 // If this is a pipe whose audio has all been read, walks the rest of it and sets `*at_end`.
 bool chunk_walk_finish(struct chunk_walk *walk, struct input *input, bool *at_end,

@@ -12,7 +12,7 @@ struct claim {
     uint64_t start, end;
     bool is_placeholder; // `end` stands for an unknown size
     bool may_wrap;       // the size has 32 bits
-    size_t padding;      // the bytes of it that belong after `end`
+    size_t padding;      // bytes that belong after `end`
     // SoX cannot rewrite a header in a pipe, so in some containers it writes the header again
     // before the audio and after it. In those, this is the header's size; in the others, 0.
     size_t echo_bytes;

@@ -3,8 +3,8 @@
 #include "container/refusals.h"
 #include "container/uncompressed.h"
 
-// The header has no signature: only a count of samples, the period of one, and a mark for 16-bit
-// mono.
+// The header has no signature. It holds the number of samples, the time between two, and a mark for
+// 16-bit mono.
 enum { COUNT = 0, PERIOD = 4, MARK = 8, HEADER_BYTES = 12, TICKS_A_SECOND = 10000000 };
 
 static bool htk_begins_at(struct source *source, uint64_t start) {

@@ -1,4 +1,4 @@
-// Picks the reader for an input's container, and passes the calls of input.h on to it.
+// Picks the reader for an input's container, and hands it the calls of input.h.
 #include "container/input.h"
 
 #include <stdlib.h>

@@ -10,7 +10,7 @@ struct loose_tag {
     bool is_distinct;        // its beginning is too long for samples to spell by chance
 };
 
-// The tag that starts at `offset`. It may run past the end of the input.
+// The tag that starts at `offset`. It may reach past the end of the input.
 struct loose_tag loose_tag_at(struct source *source, uint64_t offset);
 // The same, but it misses an APE tag with no header, which only a walk through its items can find.
 struct loose_tag loose_tag_with_header_at(struct source *source, uint64_t offset);

@@ -121,13 +121,17 @@ static size_t mpeg_frame_bytes(const uint8_t *header) {
 
 // Frames of FLAC, MPEG and AAC begin with little more than a row of set bits, as quiet raw PCM does
 // too. So a frame counts only if its checksum is right, or if another like it follows.
-static bool check_not_bare_frames(struct view view, struct failure *failure) {
+static bool check_not_bare_frames(struct source *source, uint64_t start, struct failure *failure) {
+    enum { LONGEST_LOSSY_FRAME = 8192 };
+    if (!source_matches(source, start, "\xFF", 1))
+        return true;
+    const struct view view = source_view(source, start, LONGEST_LOSSY_FRAME + 2);
     if (frame_read_header(view.bytes, view.count, &(struct frame_header){0}))
         return fail(failure, FLACUDA_ERROR_INPUT,
                     "these are bare FLAC frames, with no header in front; to give them one: "
                     "ffmpeg -f flac -i INPUT OUTPUT.flac");
     const uint8_t *header = view.bytes;
-    if (view.count < 6 || header[0] != 0xFF)
+    if (view.count < 6)
         return true;
     const bool is_aac = (header[1] & 0xF6) == 0xF0;
     const size_t next = is_aac ? (size_t)(header[3] & 3) << 11 | header[4] << 3 | header[5] >> 5
@@ -137,10 +141,9 @@ static bool check_not_bare_frames(struct view view, struct failure *failure) {
 }
 
 bool signature_check_readable(struct source *source, uint64_t start, struct failure *failure) {
-    enum { LONGEST_LOSSY_FRAME = 8192 };
     const struct signature *signature = signature_at(source, start);
     if (!signature)
-        return check_not_bare_frames(source_view(source, start, LONGEST_LOSSY_FRAME + 2), failure);
+        return check_not_bare_frames(source, start, failure);
     switch (signature->kind) {
     case KIND_NOT_READ:
         return refuse_container(failure, signature->name);

@@ -44,14 +44,17 @@ enum { LIST_TYPE_BYTES = 4 };
 
 struct wav {
     struct chunk_walk walk;
-    enum variant variant;
     struct wav_mask mask;
     uint64_t long_audio_size; // from the ds64 chunk
 };
 
+static enum variant variant_of(const struct wav *wav) {
+    return (enum variant)(wav->walk.file.dialect - dialects);
+}
+
 // RF64 and BW64 state sizes of 4 GiB and more in a chunk named ds64.
 static bool has_long_sizes(const struct wav *wav) {
-    return wav->variant == RF64 || wav->variant == BW64;
+    return variant_of(wav) == RF64 || variant_of(wav) == BW64;
 }
 
 static bool read_format(struct input *input, struct view body, struct stored_format *stored,
@@ -68,8 +71,8 @@ static struct claim locate_audio(struct input *input, const struct chunk *chunk,
     if (has_long_sizes(wav) && audio.size == UINT32_MAX)
         audio.size = wav->long_audio_size;
     struct claim claim = claim_chunk(&wav->walk.file, &audio, audio.body);
-    claim.may_wrap = wav->variant == RIFF || wav->variant == RIFX;
-    if (wav->variant == WAVE64)
+    claim.may_wrap = variant_of(wav) == RIFF || variant_of(wav) == RIFX;
+    if (variant_of(wav) == WAVE64)
         claim.echo_bytes = (size_t)(claim.start - wav->walk.file.start);
     return claim;
 }
@@ -121,7 +124,7 @@ static const char *describe_other_audio(struct input *input, const struct chunk 
 static bool flac_writes_extensible(const struct wav *wav, struct audio_format format,
                                    uint32_t mask) {
     const bool is_simple = format.channels <= 2 && (format.bits == 8 || format.bits == 16);
-    if (wav->variant == RIFF)
+    if (variant_of(wav) == RIFF)
         return wav->mask.is_stated;
     if (has_long_sizes(wav))
         return wav->mask.is_stated || !is_simple;
@@ -148,10 +151,11 @@ static bool flac_writes_same_long_sizes(const struct wav *wav, struct input *inp
 
 static void check_foreign_metadata(const struct wav *wav, struct input *input) {
     const char *obstacle =
-        wav->variant == RIFX ? "it does not write RIFX"
-                             : foreign_find_obstacle(
-                                   &wav->walk, input, flac_writes_same_format(wav, input),
-                                   !has_long_sizes(wav) || flac_writes_same_long_sizes(wav, input));
+        variant_of(wav) == RIFX
+            ? "it does not write RIFX"
+            : foreign_find_obstacle(&wav->walk, input, flac_writes_same_format(wav, input),
+                                    !has_long_sizes(wav) ||
+                                        flac_writes_same_long_sizes(wav, input));
     if (obstacle)
         foreign_warn(input, obstacle);
     else if (wav->mask.is_stated && !wav->mask.bits)
@@ -159,11 +163,13 @@ static void check_foreign_metadata(const struct wav *wav, struct input *input) {
                            "--channel-map=none as well");
 }
 
-static bool finish_wav(struct input *input, struct failure *failure) {
-    struct wav *wav = input->state;
-    bool at_end;
-    return chunk_walk_finish(&wav->walk, input, &at_end, failure);
-}
+static const struct chunk_handlers handlers = {
+    .state_bytes = sizeof(struct wav),
+    .read_format = read_format,
+    .locate_audio = locate_audio,
+    .read_metadata = read_metadata,
+    .describe_other_audio = describe_other_audio,
+};
 
 static bool wav_begins_at(struct source *source, uint64_t start) {
     struct chunk_file file;
@@ -171,20 +177,14 @@ static bool wav_begins_at(struct source *source, uint64_t start) {
 }
 
 static bool open_wav(struct input *input, uint64_t start, struct failure *failure) {
-    static const struct sample_reader reader = {chunk_walk_read, finish_wav, NULL};
-    static const struct chunk_handlers handlers = {.read_format = read_format,
-                                                   .locate_audio = locate_audio,
-                                                   .read_metadata = read_metadata,
-                                                   .describe_other_audio = describe_other_audio};
-    struct wav *wav = reader_attach(input, &reader, sizeof *wav, failure);
+    struct chunk_file file;
+    if (!chunk_file_open(&file, &input->source, start, dialects, VARIANTS))
+        return refuse_early_end(failure);
+    struct wav *wav = chunk_walk_open(input, &file, &handlers, failure);
     if (!wav)
         return false;
     struct chunk_walk *walk = &wav->walk;
-    if (!chunk_file_open(&walk->file, &input->source, start, dialects, VARIANTS))
-        return refuse_early_end(failure);
-    wav->variant = (enum variant)(walk->file.dialect - dialects);
-    if (!chunk_walk_open(walk, input, &handlers, failure) ||
-        !uncompressed_begin(&walk->audio, input, &walk->stored, failure))
+    if (!uncompressed_begin(&walk->audio, input, &walk->stored, failure))
         return false;
     const struct speakers speakers = wav->mask.is_stated && !input->options.no_channel_map
                                          ? facts_check_mask(input, wav->mask.bits)

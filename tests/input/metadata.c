@@ -80,7 +80,7 @@ static void test_two_comments_become_one(void) {
 static const char png[] = "\x89PNG\r\n\x1A\n\0\0\0\rIHDR\0\0\0\x20\0\0\0\x20\x10\6\0\0\0crc.";
 static const char indexed_png[] = "\x89PNG\r\n\x1A\n\0\0\0\rIHDR\0\0\1\0\0\0\0\2\1\3\0\0\0crc."
                                   "\0\0\0\6PLTErgbrgbcrc.";
-// A segment that holds a thumbnail's frame header, a table, a fill byte, and the real header.
+// An Exif block with a thumbnail's frame header inside, a table, a fill byte, and the real header.
 static const char jpeg[] = "\xFF\xD8\xFF\xE1\0\x0C\xFF\xC0\0\x08\x08\0\1\0\1\1\xFF\xC4\0\2"
                            "\xFF\xFF\xC2\0\x11\x08\1\xE0\2\x80\3";
 static const char gif[] = "GIF89a\x40\1\xF0\0\xF3";
@@ -135,10 +135,11 @@ static struct block_list list_of(const char *words) {
 
 static void check_apply(const char *before, const char *words, const char *after) {
     struct block_list list = list_of(before), given = list_of(words), expected = list_of(after);
-    for (int run = 0; run < 2; run++) {
+    for (int round = 0; round < 2; round++) {
         bool changed;
         CHECK(block_list_apply(&list, &given, &changed, &failure));
-        CHECK_THAT(changed == (run == 0 && strcmp(before, after) != 0), "%s on %s", words, before);
+        CHECK_THAT(changed == (round == 0 && strcmp(before, after) != 0), "%s on %s", words,
+                   before);
         CHECK(list.count == expected.count);
         for (size_t i = 0; i < list.count; i++)
             check_body(&list.blocks[i], expected.blocks[i].body, expected.blocks[i].bytes);

@@ -96,7 +96,7 @@ def test_restored_with_the_option_that_is_named(by_path, channels):
     audio = music(1001, channels)
     data = build.wav(build.stored(audio), build.wave_format(channels, mask=0))
     by_path.accepts(data, audio, KEEP, warning="--channel-map=none")
-    assert is_restored(by_path, "tracks.wav", "--channel-map=none")
+    assert is_restored(by_path, "discrete.wav", "--channel-map=none")
 
 
 @pytest.mark.parametrize("name", NOT_RESTORED)

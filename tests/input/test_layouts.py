@@ -234,8 +234,8 @@ def test_past_4_gib(tmp_path, header, piped):
         file.write(stored(ending, order=">" if header.startswith(b".snd") else "<"))
     options = ["--backend=cpu", f"--skip={HUGE // 4 - len(ending)}", "-o", output]
     if piped:
-        with subprocess.Popen(["cat", source], stdout=subprocess.PIPE) as writer:
-            run(*options, "-", stdin=writer.stdout)
+        with subprocess.Popen(["cat", source], stdout=subprocess.PIPE) as cat:
+            run(*options, "-", stdin=cat.stdout)
     else:
         run(*options, source)
     source.unlink()
