@@ -18,7 +18,7 @@ PORTABLE void unpack_samples(const pass &pass, const pass_span &span, int32_t *_
                              uint32_t start) {
     const uint32_t channels = pass.plan.format.channels;
     const uint32_t end = LESSER(start + UNPACKED_PER_GROUP, ROUND_UP(span.samples, SLICE));
-    const uint8_t *__restrict__ pcm = pass.pcm + span.pcm_offset;
+    const uint8_t *__restrict__ pcm = span.pcm;
     for (uint32_t channel = 0; channel < channels; channel += CHANNELS_PER_PLANE<WIDTH>) {
         // Several loads are in flight before the first store.
         constexpr int BURST = 8;

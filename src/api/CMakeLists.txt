@@ -1,2 +1,3 @@
 target_sources(flacuda_objects PRIVATE
-  api.c batch.c device_batch.c files.c memory_track.c stats.c streaming.c)
+  batch.c context.c device_batch.c errors.c files.c memory_stream.c metadata.c settings.c stats.c
+  streaming.c)

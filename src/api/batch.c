@@ -1,16 +1,17 @@
 #include "api/batch.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-#include "engine/stream.h"
+#include "api/errors.h"
 
 flacuda_clip *batch_clip(const struct batch *batch, size_t index) {
     return (flacuda_clip *)caller_element(batch->clips, index);
 }
 
-static bool read_clip(struct track *track, uint64_t position, size_t samples, uint8_t *pcm,
+static bool read_clip(struct stream *stream, uint64_t position, size_t samples, uint8_t *pcm,
                       size_t *got, struct failure *failure) {
-    const struct clip_track *self = (const struct clip_track *)track;
+    const struct clip_stream *self = (const struct clip_stream *)stream;
     const struct pcm_layout *layout = &self->batch->recipe.layout;
     const struct pcm_source source =
         pcm_source_at(layout, self->clip.pcm, self->clip.plane_stride, 0);
@@ -18,9 +19,9 @@ static bool read_clip(struct track *track, uint64_t position, size_t samples, ui
     return pcm_convert(layout, &source, position, samples, pcm, failure);
 }
 
-static bool write_clip(struct track *track, uint64_t offset, const void *bytes, size_t count,
+static bool write_clip(void *user, uint64_t offset, const void *bytes, size_t count,
                        struct failure *failure) {
-    const flacuda_clip *clip = &((const struct clip_track *)track)->clip;
+    const flacuda_clip *clip = user;
     if (offset + count > clip->output_capacity)
         return fail(failure, FLACUDA_ERROR_SPACE,
                     "the output does not fit in %zu bytes; flacuda_encode_bound() gives enough",
@@ -40,39 +41,50 @@ void batch_fail_clip(struct batch *batch, size_t index, const struct failure *fa
     lock_release(&batch->lock);
 }
 
-static void close_clip(struct track *track, const struct track_summary *summary,
-                       const struct failure *failure) {
-    struct clip_track *self = (struct clip_track *)track;
-    if (summary) {
-        flacuda_clip *clip = batch_clip(self->batch, self->index);
-        clip->output_bytes = summary->output_bytes;
-        clip->status = FLACUDA_OK;
-    } else {
+static void close_clip(struct stream *stream, const struct failure *failure) {
+    struct clip_stream *self = (struct clip_stream *)stream;
+    if (failure) {
         batch_fail_clip(self->batch, self->index, failure);
+    } else {
+        flacuda_clip *clip = batch_clip(self->batch, self->index);
+        clip->output_bytes = flac_writer_bytes(&self->memory.flac);
+        clip->status = FLACUDA_OK;
     }
-    memory_track_free(&self->memory);
+    memory_stream_free(&self->memory);
     free(self);
 }
 
-static bool import_clip(struct clip_track *self, struct failure *failure) {
-    const struct batch *batch = self->batch;
-    flacuda_clip *clip = &self->clip;
-    if (!caller_import(clip, sizeof *clip, batch_clip(batch, self->index), "flacuda_clip",
-                       failure) ||
-        !caller_check_unset(clip->reserved, "flacuda_clip", failure) ||
-        (clip->samples && !caller_require(clip->pcm, "the PCM", failure)) ||
-        !caller_require(clip->output, "the output", failure) ||
-        !stream_check_length(&batch->recipe.plan, clip->samples, failure))
+bool batch_import_clip(const struct batch *batch, size_t index, flacuda_clip *clip,
+                       struct failure *failure) {
+    if (!caller_import(clip, sizeof *clip, batch_clip(batch, index), "flacuda_clip", failure))
         return false;
     if (!clip->plane_stride)
         clip->plane_stride = clip->samples;
-    return memory_track_init(&self->memory, &batch->recipe, clip->metadata, clip->samples, failure);
+    return caller_check_unset(clip->reserved, "flacuda_clip", failure);
 }
 
-static struct track *open_clip(struct track_list *list, size_t index) {
-    struct batch *batch = (struct batch *)list;
+// A clip's length is known, so the value that stands for an unknown one is merely too long.
+static bool check_length(const struct recipe *recipe, uint64_t samples, struct failure *failure) {
+    const struct streaminfo info = plan_streaminfo(&recipe->plan);
+    return streaminfo_check_length(&info, samples, failure);
+}
+
+static bool make_stream(struct clip_stream *self, struct failure *failure) {
+    const struct recipe *recipe = &self->batch->recipe;
+    flacuda_clip *clip = &self->clip;
+    const struct sink sink = {write_clip, clip, .seekable = true, .in_any_order = true};
+    return batch_import_clip(self->batch, self->index, clip, failure) &&
+           (!clip->samples || caller_require(clip->pcm, "the PCM", failure)) &&
+           caller_require(clip->output, "the output", failure) &&
+           check_length(recipe, clip->samples, failure) &&
+           memory_stream_init(&self->memory, recipe, clip->metadata, clip->samples, sink, failure);
+}
+
+struct clip_stream *batch_open_clip(struct batch *batch, size_t index) {
+    if (batch_clip(batch, index)->status != CLIP_PENDING)
+        return NULL;
     struct failure failure;
-    struct clip_track *self = calloc(1, sizeof *self);
+    struct clip_stream *self = calloc(1, sizeof *self);
     if (!self) {
         fail_out_of_memory(&failure);
         batch_fail_clip(batch, index, &failure);
@@ -80,16 +92,17 @@ static struct track *open_clip(struct track_list *list, size_t index) {
     }
     self->batch = batch;
     self->index = index;
-    struct track *track = &self->memory.track;
-    if (!import_clip(self, &failure)) {
-        close_clip(track, NULL, &failure);
+    if (!make_stream(self, &failure)) {
+        close_clip(&self->memory.stream, &failure);
         return NULL;
     }
-    track->read = batch->read;
-    track->parallel_writes = true;
-    track->write = write_clip;
-    track->close = close_clip;
-    return track;
+    self->memory.stream.read = read_clip;
+    self->memory.stream.close = close_clip;
+    return self;
+}
+
+static struct stream *open_clip(struct stream_list *list, size_t index) {
+    return (struct stream *)batch_open_clip((struct batch *)list, index);
 }
 
 bool batch_init(struct batch *batch, const flacuda_format *format, const flacuda_settings *settings,
@@ -98,7 +111,6 @@ bool batch_init(struct batch *batch, const flacuda_format *format, const flacuda
         .list = {.count = count, .in_memory = true, .open = open_clip},
         .clips = clips,
         .first_failed = count,
-        .read = read_clip,
         .lock = LOCK_INITIALIZER,
     };
     // The first clip's size is the stride, so it must be sound before any other is touched.
@@ -167,16 +179,13 @@ flacuda_status flacuda_encode_bound(const flacuda_format *format, const flacuda_
         return api_report(&failure);
     *bytes = 0;
     struct recipe recipe;
-    struct memory_track memory = {0};
-    struct stream stream;
+    struct memory_stream memory = {0};
+    const struct sink nowhere = {.seekable = true};
     const bool ok = recipe_import(&recipe, format, settings, &failure) &&
-                    stream_check_length(&recipe.plan, samples, &failure) &&
-                    memory_track_init(&memory, &recipe, metadata, samples, &failure) &&
-                    stream_init(&stream, &memory.track, &failure);
-    if (ok) {
-        *bytes = stream.header_bytes + plan_max_bytes(&recipe.plan, samples);
-        stream_free(&stream);
-    }
-    memory_track_free(&memory);
+                    check_length(&recipe, samples, &failure) &&
+                    memory_stream_init(&memory, &recipe, metadata, samples, nowhere, &failure);
+    if (ok)
+        *bytes = memory.flac.header_bytes + plan_max_bytes(&recipe.plan, samples);
+    memory_stream_free(&memory);
     return ok ? FLACUDA_OK : api_report(&failure);
 }

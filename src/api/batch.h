@@ -1,24 +1,21 @@
-// A caller's array of clips, as a list of tracks.
+// A caller's array of clips, as a list of streams.
 #pragma once
 
-#include "api/memory_track.h"
+#include "api/memory_stream.h"
 #include "os/lock.h"
 
 struct batch {
-    struct track_list list;
+    struct stream_list list;
     struct recipe recipe;
     flacuda_clip *clips;
-    // Every track's `read`. It starts as one that reads host memory.
-    bool (*read)(struct track *track, uint64_t position, size_t samples, uint8_t *pcm, size_t *got,
-                 struct failure *failure);
 
     struct lock lock;
     size_t first_failed; // the count of clips, while none has
     struct failure first_failure;
 };
 
-struct clip_track {
-    struct memory_track memory;
+struct clip_stream {
+    struct memory_stream memory;
     struct batch *batch;
     size_t index;
     flacuda_clip clip; // a copy, whose `plane_stride` is never 0
@@ -32,6 +29,11 @@ bool batch_init(struct batch *batch, const flacuda_format *format, const flacuda
                 flacuda_clip *clips, size_t count, struct failure *failure);
 
 flacuda_clip *batch_clip(const struct batch *batch, size_t index);
+// Copies a clip, and gives it a `plane_stride` if it has none.
+bool batch_import_clip(const struct batch *batch, size_t index, flacuda_clip *clip,
+                       struct failure *failure);
+// Makes a stream of a pending clip, which reads host memory. Returns NULL if the clip has failed.
+struct clip_stream *batch_open_clip(struct batch *batch, size_t index);
 void batch_fail_clip(struct batch *batch, size_t index, const struct failure *failure);
 
 // If the run failed, so do the pending clips. Otherwise this fails as the first clip that did.

@@ -1,6 +1,7 @@
 // flacuda_encode_files: checks the caller's arguments, and hands them down to src/files.
-#include "api/api.h"
-#include "files/file_track.h"
+#include "api/errors.h"
+#include "api/import.h"
+#include "files/convert_files.h"
 #include "files/range.h"
 #include "format/text.h"
 

@@ -1,16 +1,18 @@
-// A context's totals. Between calls no worker changes them, so the turn is lock enough.
-#include "api/api.h"
+// A context's totals. Between calls no worker changes them, so holding `turn` is enough.
+#include "api/errors.h"
+#include "base/caller.h"
 #include "engine/context.h"
 
 static const char *const stage_names[STAGE_COUNT] = {
     [STAGE_OPEN] = "open",
     [STAGE_READ] = "read",
-    [STAGE_HASH] = "md5",
+    [STAGE_TAP] = "md5",
     [STAGE_ENCODE] = "encode on the CPU",
     [STAGE_SUBMIT] = "submit to the GPU",
     [STAGE_COLLECT] = "GPU",
     [STAGE_VERIFY] = "verify",
     [STAGE_WRITE] = "write",
+    [STAGE_GPU_TAP] = "md5 on the GPU",
     [STAGE_CLOSE] = "close",
 };
 
@@ -41,7 +43,7 @@ static flacuda_stage stage_entry(const flacuda_context *context, int entry) {
     if (entry < 2 * STAGE_COUNT) {
         const int stage = entry % STAGE_COUNT;
         double work = context->seconds_in[stage], wait = context->seconds_waiting_for[stage];
-        if (stage == STAGE_COLLECT) { // a thread that collects is asleep
+        if (stage == STAGE_COLLECT || stage == STAGE_GPU_TAP) { // the thread is asleep
             wait += work;
             work = 0;
         }
@@ -51,10 +53,10 @@ static flacuda_stage stage_entry(const flacuda_context *context, int entry) {
     }
     const int kernel = entry - 2 * STAGE_COUNT;
     flacuda_stage stage = {.on_gpu = 1};
-    for (unsigned i = 0; context->options.time_stages && i < MAX_GPU_LANES; i++)
-        if (context->accelerator.lanes[i]) {
+    for (unsigned i = 0; context->options.time_stages && i < MAX_EXECUTORS; i++)
+        if (context->accelerator.executors[i]) {
             stage.name = gpu_stage_name(kernel);
-            stage.seconds += gpu_lane_stage_seconds(context->accelerator.lanes[i], kernel);
+            stage.seconds += gpu_executor_stage_seconds(context->accelerator.executors[i], kernel);
         }
     return stage;
 }

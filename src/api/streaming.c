@@ -2,20 +2,20 @@
 // the engine over it. So nothing happens between calls, and a context serves any number of them.
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
-#include "api/memory_track.h"
+#include "api/errors.h"
+#include "api/memory_stream.h"
 #include "engine/context.h"
-#include "engine/run.h"
 
 struct flacuda_encoder {
-    struct memory_track memory;
+    struct memory_stream memory;
     flacuda_context *context;
     struct pcm_layout layout;
     flacuda_sink sink;
-    struct stream stream;
     uint64_t bytes_written;
 
-    // The stream's samples lie in three stretches: encoded, waiting, and those of the running call.
+    // The stream's samples lie in three parts: encoded, waiting, and those of the running call.
     uint64_t encoded;
     uint8_t *waiting; // canonical
     size_t waiting_samples, waiting_limit;
@@ -24,9 +24,9 @@ struct flacuda_encoder {
     struct failure failure; // once its status is set, every call repeats it
 };
 
-static bool read_samples(struct track *track, uint64_t position, size_t samples, uint8_t *pcm,
+static bool read_samples(struct stream *stream, uint64_t position, size_t samples, uint8_t *pcm,
                          size_t *got, struct failure *failure) {
-    const flacuda_encoder *encoder = (const flacuda_encoder *)track;
+    const flacuda_encoder *encoder = (const flacuda_encoder *)stream;
     const size_t sample_bytes = SAMPLE_BYTES(encoder->layout.format);
     const uint64_t skipped = position - encoder->encoded;
     size_t copied = 0;
@@ -39,9 +39,9 @@ static bool read_samples(struct track *track, uint64_t position, size_t samples,
                        pcm + copied * sample_bytes, failure);
 }
 
-static bool write_to_sink(struct track *track, uint64_t offset, const void *bytes, size_t count,
+static bool write_to_sink(void *user, uint64_t offset, const void *bytes, size_t count,
                           struct failure *failure) {
-    flacuda_encoder *encoder = (flacuda_encoder *)track;
+    flacuda_encoder *encoder = user;
     const flacuda_sink *sink = &encoder->sink;
     const bool appends = offset == encoder->bytes_written;
     const int result = appends ? sink->write(sink->user, bytes, count)
@@ -64,24 +64,22 @@ static size_t choose_waiting_limit(const struct recipe *recipe) {
 static bool set_up(flacuda_encoder *encoder, const struct recipe *recipe,
                    const flacuda_metadata *metadata, uint64_t samples, const flacuda_sink *sink) {
     struct failure *failure = &encoder->failure;
-    if (!caller_import(&encoder->sink, sizeof encoder->sink, sink, "flacuda_sink", failure) ||
-        !memory_track_init(&encoder->memory, recipe, metadata, samples, failure))
+    if (!caller_import(&encoder->sink, sizeof encoder->sink, sink, "flacuda_sink", failure))
+        return false;
+    const struct sink ours = {write_to_sink, encoder, .seekable = encoder->sink.rewrite != NULL};
+    if (!memory_stream_init(&encoder->memory, recipe, metadata, samples, ours, failure))
         return false;
     if (!encoder->sink.write)
         return fail(failure, FLACUDA_ERROR_ARGUMENT, "an encoder needs a sink that can write");
-    struct track *track = &encoder->memory.track;
-    track->read = read_samples;
-    track->write = write_to_sink;
-    track->seekable = encoder->sink.rewrite != NULL;
+    encoder->memory.stream.read = read_samples;
     encoder->layout = recipe->layout;
     encoder->waiting_limit = choose_waiting_limit(recipe);
     encoder->waiting = malloc(encoder->waiting_limit * SAMPLE_BYTES(recipe->plan.format));
     if (!encoder->waiting)
         return fail_out_of_memory(failure);
-    if (!stream_init(&encoder->stream, track, failure) ||
-        !context_begin_call(encoder->context, failure))
+    if (!context_begin_call(encoder->context, failure))
         return false;
-    const bool ok = stream_write_early_header(&encoder->stream, failure);
+    const bool ok = flac_writer_write_header(&encoder->memory.flac, failure);
     return context_end_call(encoder->context, ok, failure);
 }
 
@@ -116,7 +114,8 @@ static uint64_t samples_taken(const flacuda_encoder *encoder) {
 }
 
 static bool encode_until(flacuda_encoder *encoder, uint64_t end) {
-    if (!run_stretch(encoder->context, &encoder->stream, end, &encoder->failure))
+    if (!engine_run_part(encoder->context, &encoder->memory.stream, encoder->encoded, end,
+                         &encoder->failure))
         return false;
     encoder->encoded = end;
     encoder->waiting_samples = 0;
@@ -124,33 +123,32 @@ static bool encode_until(flacuda_encoder *encoder, uint64_t end) {
 }
 
 static bool take_incoming(flacuda_encoder *encoder, size_t samples) {
-    const struct track *track = &encoder->memory.track;
+    const struct stream *stream = &encoder->memory.stream;
     struct failure *failure = &encoder->failure;
-    if (samples > track->samples - samples_taken(encoder))
+    if (samples > stream->samples - samples_taken(encoder))
         return fail(failure, FLACUDA_ERROR_ARGUMENT,
-                    "more samples were written than the %" PRIu64 " announced", track->samples);
+                    "more samples were written than the %" PRIu64 " announced", stream->samples);
     const uint64_t end = samples_taken(encoder) + samples;
-    if (!stream_check_length(&track->plan, end, failure))
+    if (!streaminfo_check_length(&encoder->memory.flac.header.info, end, failure))
         return false;
     if (end - encoder->encoded >= encoder->waiting_limit &&
-        !encode_until(encoder, end - end % track->plan.span))
+        !encode_until(encoder, end - end % stream->plan.span))
         return false;
     const uint64_t position = samples_taken(encoder);
-    uint8_t *tail = encoder->waiting + encoder->waiting_samples * SAMPLE_BYTES(track->plan.format);
+    uint8_t *tail = encoder->waiting + encoder->waiting_samples * SAMPLE_BYTES(stream->plan.format);
     encoder->waiting_samples += end - position;
     return pcm_convert(&encoder->layout, &encoder->incoming, position, end - position, tail,
                        failure);
 }
 
 static bool finish(flacuda_encoder *encoder) {
-    const uint64_t announced = encoder->memory.track.samples, taken = samples_taken(encoder);
+    const uint64_t announced = encoder->memory.stream.samples, taken = samples_taken(encoder);
     if (announced != FLACUDA_UNKNOWN_LENGTH && taken != announced)
         return fail(&encoder->failure, FLACUDA_ERROR_ARGUMENT,
                     "only %" PRIu64 " of the %" PRIu64 " samples announced were written", taken,
                     announced);
-    struct track_summary summary;
     return encode_until(encoder, taken) &&
-           stream_finish(&encoder->stream, &summary, &encoder->failure);
+           stream_finish(&encoder->memory.stream, &encoder->failure);
 }
 
 static flacuda_status begin_call(flacuda_encoder *encoder) {
@@ -218,8 +216,7 @@ flacuda_status flacuda_encoder_finish(flacuda_encoder *encoder) {
 void flacuda_encoder_close(flacuda_encoder *encoder) {
     if (!encoder)
         return;
-    stream_free(&encoder->stream);
-    memory_track_free(&encoder->memory);
+    memory_stream_free(&encoder->memory);
     free(encoder->waiting);
     free(encoder);
 }

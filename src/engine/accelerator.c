@@ -3,22 +3,22 @@
 #include "base/portable.h"
 #include "os/thread.h"
 
-static_assert(MAX_GPU_LANES <= 32, "free_lanes has a bit for each");
+static_assert(MAX_EXECUTORS <= 32, "free_executors has a bit for each");
 
 void accelerator_init(struct accelerator *accelerator, int device) {
     *accelerator = (struct accelerator){.device = device};
-    accelerator_restore_lanes(accelerator);
+    accelerator_restore_executors(accelerator);
 }
 
-void accelerator_restore_lanes(struct accelerator *accelerator) {
-    accelerator->free_lanes = UINT32_MAX >> (32 - MAX_GPU_LANES);
-    accelerator->lane_count = MAX_GPU_LANES;
+void accelerator_restore_executors(struct accelerator *accelerator) {
+    accelerator->free_executors = UINT32_MAX >> (32 - MAX_EXECUTORS);
+    accelerator->executor_count = MAX_EXECUTORS;
 }
 
 void accelerator_close(struct accelerator *accelerator) {
-    for (unsigned lane = 0; lane < MAX_GPU_LANES; lane++)
-        if (accelerator->lanes[lane])
-            gpu_lane_destroy(accelerator->lanes[lane]);
+    for (unsigned executor = 0; executor < MAX_EXECUTORS; executor++)
+        if (accelerator->executors[executor])
+            gpu_executor_destroy(accelerator->executors[executor]);
     if (accelerator->gpu)
         gpu_close(accelerator->gpu);
 }
@@ -31,8 +31,8 @@ static void *run_starter(void *argument) {
 }
 
 void accelerator_start(struct accelerator *accelerator) {
-    struct failure failure;
     accelerator->state = ACCELERATOR_STARTING;
+    struct failure failure;
     accelerator->starter_joinable =
         thread_start(&accelerator->starter, run_starter, accelerator, &failure);
     if (!accelerator->starter_joinable)
@@ -62,14 +62,14 @@ void accelerator_give_up(struct accelerator *accelerator, const struct failure *
     accelerator->state = ACCELERATOR_FAILED;
 }
 
-unsigned accelerator_take_lane(struct accelerator *accelerator) {
-    const unsigned lane = (unsigned)__builtin_ctz(accelerator->free_lanes);
-    accelerator->free_lanes &= ~(1u << lane);
-    return lane;
+unsigned accelerator_take_executor(struct accelerator *accelerator) {
+    const unsigned executor = (unsigned)__builtin_ctz(accelerator->free_executors);
+    accelerator->free_executors &= ~(1u << executor);
+    return executor;
 }
 
-void accelerator_return_lane(struct accelerator *accelerator, unsigned lane) {
-    accelerator->free_lanes |= 1u << lane;
+void accelerator_return_executor(struct accelerator *accelerator, unsigned executor) {
+    accelerator->free_executors |= 1u << executor;
 }
 
 // The time of all that stays on the host, were it spread evenly over the processors.

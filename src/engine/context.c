@@ -2,45 +2,16 @@
 
 #include <stdlib.h>
 
-#include "api/api.h"
+#include "base/caller.h"
 #include "base/portable.h"
-#include "engine/verify.h"
 #include "os/processors.h"
+#include "pcm/md5.h"
 
-flacuda_status flacuda_device_count(int *count) {
-    struct failure failure;
-    if (!caller_require(count, "count", &failure))
-        return api_report(&failure);
-    *count = 0;
-    return gpu_count(count, &failure) ? FLACUDA_OK : api_report(&failure);
-}
-
-flacuda_status flacuda_get_device_info(int device, flacuda_device_info *info) {
-    struct failure failure;
-    flacuda_device_info ours = {.size = sizeof ours};
-    return gpu_describe(device, &ours, &failure) &&
-                   caller_export(info, &ours, sizeof ours, "flacuda_device_info", &failure)
-               ? FLACUDA_OK
-               : api_report(&failure);
-}
-
-static bool import_options(flacuda_context_options *ours, const flacuda_context_options *theirs,
-                           struct failure *failure) {
-    *ours = (flacuda_context_options){.size = sizeof *ours};
-    if (!caller_import(ours, sizeof *ours, theirs, "flacuda_context_options", failure))
-        return false;
-    if ((unsigned)ours->backend > FLACUDA_BACKEND_CUDA)
-        return fail(failure, FLACUDA_ERROR_ARGUMENT, "%d is not a back end", ours->backend);
-    if (ours->device < 0)
-        return fail(failure, FLACUDA_ERROR_ARGUMENT, "%d is not a device number", ours->device);
-    return true;
-}
-
-static flacuda_context *create(flacuda_context_options *options, struct failure *failure) {
+flacuda_context *context_create(flacuda_context_options options, struct failure *failure) {
     const unsigned processors = processor_count();
-    options->threads = LESSER(options->threads ? options->threads : processors, MAX_THREADS);
+    options.threads = LESSER(options.threads ? options.threads : processors, MAX_THREADS);
     flacuda_context *context = malloc(sizeof *context);
-    struct worker *workers = calloc(options->threads, sizeof *workers);
+    struct worker *workers = calloc(options.threads, sizeof *workers);
     if (!context || !workers) {
         free(context);
         free(workers);
@@ -48,39 +19,27 @@ static flacuda_context *create(flacuda_context_options *options, struct failure 
         return NULL;
     }
     *context = (flacuda_context){
-        .options = *options,
-        .processors = LESSER(processors, options->threads),
+        .options = options,
+        .processors = LESSER(processors, options.threads),
         .isa = best_isa(),
+        .tap_width = md5_lane_count(best_isa()),
         .turn = LOCK_INITIALIZER,
-        // It is held so briefly that a short spin beats a sleep.
         .lock = BRIEF_LOCK_INITIALIZER,
         .wake_worker = CONDITION_INITIALIZER,
         .wake_caller = CONDITION_INITIALIZER,
         .workers = workers,
     };
-    slot_pool_init(&context->slots, options->threads);
-    accelerator_init(&context->accelerator, options->device);
-    if (options->backend == FLACUDA_BACKEND_CUDA &&
+    job_pool_init(&context->jobs, options.threads);
+    accelerator_init(&context->accelerator, options.device);
+    if (options.backend == FLACUDA_BACKEND_CUDA &&
         !accelerator_open(&context->accelerator, failure)) {
-        flacuda_context_destroy(context);
+        context_destroy(context);
         return NULL;
     }
     return context;
 }
 
-flacuda_status flacuda_context_create(const flacuda_context_options *options,
-                                      flacuda_context **context) {
-    struct failure failure;
-    flacuda_context_options ours;
-    if (!caller_require(context, "the place for the context", &failure))
-        return api_report(&failure);
-    *context = import_options(&ours, options, &failure) ? create(&ours, &failure) : NULL;
-    return *context ? FLACUDA_OK : api_report(&failure);
-}
-
-void flacuda_context_destroy(flacuda_context *context) {
-    if (!context)
-        return;
+void context_destroy(flacuda_context *context) {
     lock_take(&context->lock);
     context->closing = true;
     condition_wake_all(&context->wake_worker);
@@ -93,15 +52,10 @@ void flacuda_context_destroy(flacuda_context *context) {
         verifier_destroy(worker->verifier);
     }
     accelerator_settle(&context->accelerator);
-    slot_pool_free(&context->slots);
+    job_pool_free(&context->jobs);
     accelerator_close(&context->accelerator);
     free(context->workers);
     free(context);
-}
-
-void flacuda_cancel(flacuda_context *context) {
-    if (context)
-        atomic_store(&context->cancelled, true);
 }
 
 const atomic_bool *engine_cancel_flag(flacuda_context *context) {
@@ -122,14 +76,10 @@ bool context_end_call(flacuda_context *context, bool ok, struct failure *failure
     return ok;
 }
 
-struct gpu *engine_gpu(flacuda_context *context, struct failure *failure) {
+struct gpu *context_gpu(flacuda_context *context, struct failure *failure) {
     lock_take(&context->turn);
     struct gpu *gpu =
         accelerator_open(&context->accelerator, failure) ? context->accelerator.gpu : NULL;
     lock_release(&context->turn);
     return gpu;
-}
-
-flacuda_backend engine_backend(const flacuda_context *context) {
-    return context->options.backend;
 }

@@ -3,18 +3,22 @@
 
 #include "encode/cpu/cpu.h"
 #include "engine/accelerator.h"
-#include "engine/slot.h"
+#include "engine/job_pool.h"
+#include "engine/verify.h"
+#include "gpu/encode_job.h"
+#include "os/lock.h"
 
 // The kinds of work that a thread does, in the order that a job meets them.
 enum stage {
     STAGE_OPEN,
     STAGE_READ,
-    STAGE_HASH,
+    STAGE_TAP,
     STAGE_ENCODE,
     STAGE_SUBMIT,
     STAGE_COLLECT,
     STAGE_VERIFY,
     STAGE_WRITE,
+    STAGE_GPU_TAP,
     STAGE_CLOSE,
     STAGE_COUNT
 };
@@ -31,12 +35,16 @@ struct flacuda_context {
     flacuda_context_options options; // with the real number of threads
     unsigned processors;             // how many of those can run at once
     enum isa isa;
+    unsigned tap_width; // how many streams MD5 takes in the time of one
     atomic_bool cancelled;
 
-    // Held for the whole of a call.
+    // Held for the whole of a call, so that calls take turns. Between calls nothing below changes,
+    // but for a GPU that is still starting.
     struct lock turn;
 
-    // Guards what follows, and the run. It is held only to move work between queues.
+    // Guards the run's queues and counts, and the fields below; accelerator.h says which of its
+    // own. It does not cover the data of a job, a stream or a worker: whoever has the task owns
+    // that.
     struct lock lock;
     struct condition wake_worker, wake_caller;
     struct run *run;
@@ -46,14 +54,22 @@ struct flacuda_context {
     struct worker *workers;
     unsigned workers_started, workers_wanted, workers_asleep;
 
-    struct slot_pool slots;
+    struct job_pool jobs;
     struct accelerator accelerator;
 
     uint64_t cpu_pcm_bytes, gpu_pcm_bytes;
     double seconds_in[STAGE_COUNT], seconds_waiting_for[STAGE_COUNT];
 };
 
-// Waits for this call's turn. It fails, without the turn, on a pending flacuda_cancel.
+// `options` must be valid. Returns NULL on failure.
+flacuda_context *context_create(flacuda_context_options options, struct failure *failure);
+void context_destroy(flacuda_context *context);
+
+// The context's GPU, whatever its back end, opened if need be. Not for use during a run.
+struct gpu *context_gpu(flacuda_context *context, struct failure *failure);
+
+// Waits until no other call is using the context, and takes it. If a flacuda_cancel is pending,
+// this fails and leaves the context free.
 bool context_begin_call(flacuda_context *context, struct failure *failure);
-// Ends the turn. Returns `ok`, unless a flacuda_cancel came meanwhile.
+// Frees the context for the next call. Returns `ok`, unless a flacuda_cancel came meanwhile.
 bool context_end_call(flacuda_context *context, bool ok, struct failure *failure);

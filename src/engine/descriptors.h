@@ -5,8 +5,8 @@
 #include <stddef.h>
 
 struct descriptor_budget {
-    unsigned open_tracks; // 1 to MAX_OPEN_TRACKS
-    bool can_start_gpu;   // without taking descriptors that the tracks count on
+    unsigned open_streams; // 1 to MAX_OPEN_STREAMS
+    bool can_start_gpu;    // without taking descriptors that the streams count on
 };
 
-struct descriptor_budget descriptor_budget_for(size_t tracks, unsigned threads);
+struct descriptor_budget descriptor_budget_for(size_t streams, unsigned threads);

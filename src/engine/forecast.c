@@ -4,8 +4,8 @@
 
 struct workload run_expected_work(const struct run *run) {
     struct workload work = run->work;
-    if (run->tracks_opened >= TRACKS_TO_ESTIMATE) {
-        const double scale = (double)run->list->count / (double)run->tracks_opened;
+    if (run->streams_opened >= STREAMS_TO_ESTIMATE) {
+        const double scale = (double)run->list->count / (double)run->streams_opened;
         work.bytes *= scale;
         work.weighted_bytes *= scale;
         work.verified_bytes *= scale;
@@ -13,14 +13,16 @@ struct workload run_expected_work(const struct run *run) {
     return work;
 }
 
-void run_add_work(struct run *run, const struct track *track, uint64_t samples, uint64_t length) {
-    const size_t sample_bytes = SAMPLE_BYTES(track->plan.format);
+void run_add_work(struct run *run, const struct open_stream *open, uint64_t samples,
+                  uint64_t length) {
+    const struct stream *stream = open->stream;
+    const size_t sample_bytes = SAMPLE_BYTES(stream->format);
     const double bytes = (double)(samples * sample_bytes);
     struct workload *work = &run->work;
     work->bytes += bytes;
-    work->weighted_bytes += bytes * track->plan.cpu_cost / 100;
-    work->verified_bytes += track->verify ? bytes : 0;
-    if (track->md5 && track->seekable)
+    work->weighted_bytes += bytes * stream->plan.cpu_cost / 100;
+    work->verified_bytes += stream->verify ? bytes : 0;
+    if (open->is_tapped)
         work->longest_hashed = GREATER(work->longest_hashed, (double)(length * sample_bytes));
 
     flacuda_context *context = run->context;
@@ -34,6 +36,8 @@ void run_add_work(struct run *run, const struct track *track, uint64_t samples, 
     if (run->has_unknown_length
             ? accelerator->seconds_forgone + accelerator_saving(&expected, processors) >
                   GPU_PATIENCE_SECONDS
-            : accelerator_pays(accelerator, &expected, processors))
-        accelerator_start(accelerator);
+            : accelerator_pays(accelerator, &expected, processors)) {
+        accelerator->state = ACCELERATOR_WANTED;
+        condition_wake_one(&context->wake_caller);
+    }
 }

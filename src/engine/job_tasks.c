@@ -2,140 +2,127 @@
 #include <zlib.h>
 
 #include "engine/run.h"
-#include "engine/verify.h"
 
-static struct slot *take_slot(struct slot_queue *queue) {
-    struct slot *slot = STAILQ_FIRST(queue);
-    STAILQ_REMOVE_HEAD(queue, link);
-    return slot;
+static uint64_t job_pcm_bytes(const struct job *job) {
+    uint64_t samples = 0;
+    for (unsigned i = 0; i < job->segment_count; i++)
+        samples += job->segments[i].samples;
+    return samples * SAMPLE_BYTES(job->format);
 }
 
-static bool is_worth_encoding(const struct run *run, const struct slot *slot) {
-    return slot->job.segment_count > 0 && !run->failed;
+static bool is_worth_encoding(const struct run *run, const struct job *job) {
+    return !run->failed && job_pcm_bytes(job) > 0;
 }
 
-static void pass_to_writers(struct run *run, struct slot *slot) {
-    for (unsigned i = 0; i < slot->piece_count; i++) {
-        slot->pieces[i].is_encoded = true;
-        feed_advance(run, slot->pieces[i].feed);
-    }
-}
-
-static void finish_encoding(struct run *run, struct slot *slot, uint64_t *pcm_bytes) {
+// `work_done` is the total of the back end that encoded the job.
+static void finish_encoding(struct run *run, struct job *job, uint64_t *work_done) {
+    *work_done += job_pcm_bytes(job);
     bool verify = false;
-    for (uint32_t i = 0; i < slot->job.segment_count; i++) {
-        *pcm_bytes += slot->segments[i].samples * SAMPLE_BYTES(slot->job.plan.format);
-        verify |= slot->tracks[i]->verify;
-    }
+    for (unsigned i = 0; i < job->segment_count; i++)
+        verify |= job->states[i].owner->stream->verify;
     if (verify)
-        STAILQ_INSERT_TAIL(&run->to_verify, slot, link);
+        queue_push(&run->to_verify, &job->link);
     else
-        pass_to_writers(run, slot);
+        job_complete(run, job);
 }
 
-static void abandon(struct run *run, struct slot *slot, const struct failure *failure) {
+static void abandon(struct run *run, struct job *job, const struct failure *failure) {
     run_fail(run, failure);
-    pass_to_writers(run, slot);
+    job_complete(run, job);
 }
 
 static bool encode_on_cpu(struct worker *worker, struct job *job, struct failure *failure) {
     if (!worker->encoder)
         worker->encoder = cpu_encoder_create(worker->context->isa);
-    return worker->encoder ? cpu_encode(worker->encoder, job, failure)
+    return worker->encoder ? cpu_encode(worker->encoder, &job->encode, failure)
                            : fail_out_of_memory(failure);
 }
 
 void task_encode(struct run *run, struct worker *worker) {
-    struct slot *slot = take_slot(&run->to_encode);
-    if (!is_worth_encoding(run, slot)) {
-        pass_to_writers(run, slot);
+    struct job *job = pop_job(&run->to_encode);
+    if (!is_worth_encoding(run, job)) {
+        job_complete(run, job);
         return;
     }
     struct failure failure;
     task_leave_lock(run, STAGE_ENCODE);
-    const bool ok = encode_on_cpu(worker, &slot->job, &failure);
+    const bool ok = encode_on_cpu(worker, job, &failure);
     task_retake_lock(run, STAGE_ENCODE);
     if (ok)
-        finish_encoding(run, slot, &run->context->cpu_pcm_bytes);
+        finish_encoding(run, job, &run->context->cpu_pcm_bytes);
     else
-        abandon(run, slot, &failure);
+        abandon(run, job, &failure);
 }
 
 // Under `auto`, the CPU does the job again, and all that follow it.
-static void handle_gpu_failure(struct run *run, struct slot *slot, const struct failure *failure) {
-    const bool is_auto = run->context->options.backend == FLACUDA_BACKEND_AUTO;
-    if (is_auto)
-        accelerator_give_up(&run->context->accelerator, failure);
-    if (is_auto && !run->list->load)
-        STAILQ_INSERT_TAIL(&run->to_encode, slot, link);
-    else
-        abandon(run, slot, failure);
-}
-
-static bool submit(struct run *run, struct slot *slot, struct gpu_lane *lane,
-                   struct failure *failure) {
-    struct track_list *list = run->list;
-    return slot_pin(slot, run->context->accelerator.gpu, failure) &&
-           (!list->load || list->load(list, slot->lane, lane, &slot->job, slot->tracks, failure)) &&
-           gpu_lane_submit(lane, &slot->job, failure);
+static void handle_gpu_failure(struct run *run, struct job *job, const struct failure *failure) {
+    if (run->context->options.backend != FLACUDA_BACKEND_AUTO) {
+        abandon(run, job, failure);
+        return;
+    }
+    accelerator_give_up(&run->context->accelerator, failure);
+    job->for_gpu = false;
+    queue_push(job_is_on_device(job) ? &run->to_reread : &run->to_encode, &job->link);
 }
 
 void task_submit(struct run *run, struct worker *worker) {
     struct accelerator *accelerator = &worker->context->accelerator;
-    struct slot *slot = take_slot(&run->to_submit);
-    if (!is_worth_encoding(run, slot) || !run_uses_gpu(run)) {
-        STAILQ_INSERT_TAIL(&run->to_encode, slot, link);
+    struct job *job = pop_job(&run->to_submit);
+    if (!is_worth_encoding(run, job) || !(run_uses_gpu(run) || job_is_on_device(job))) {
+        queue_push(&run->to_encode, &job->link);
         return;
     }
-    slot->lane = accelerator_take_lane(accelerator);
-    struct gpu_lane **lane = &accelerator->lanes[slot->lane];
+    job->executor = accelerator_take_executor(accelerator);
+    struct gpu_executor **executor = &accelerator->executors[job->executor];
 
     struct failure failure;
     task_leave_lock(run, STAGE_SUBMIT);
-    if (!*lane)
-        *lane = gpu_lane_create(accelerator->gpu, GPU_JOB_BYTES,
-                                worker->context->options.time_stages, &failure);
-    const bool ok = *lane && submit(run, slot, *lane, &failure);
+    if (!*executor)
+        *executor = gpu_executor_create(accelerator->gpu, GPU_JOB_BYTES,
+                                        worker->context->options.time_stages, &failure);
+    const bool ok = *executor && job_pin(job, accelerator->gpu, &failure) &&
+                    gpu_encode_submit(*executor, &job->encode, &failure);
     task_retake_lock(run, STAGE_SUBMIT);
 
     if (ok) {
-        STAILQ_INSERT_TAIL(&run->to_collect, slot, link);
-    } else if (!*lane && accelerator->lane_count > 1) {
-        // The device has no room for this lane, so the job waits for one of the others.
-        accelerator->lane_count--;
-        STAILQ_INSERT_HEAD(&run->to_submit, slot, link);
+        queue_push(&run->to_collect, &job->link);
+    } else if (!*executor && accelerator->executor_count > 1) {
+        // The device has no room for this executor, so the job waits for one of the others.
+        accelerator->executor_count--;
+        queue_push_front(&run->to_submit, &job->link);
     } else {
-        accelerator_return_lane(accelerator, slot->lane);
-        handle_gpu_failure(run, slot, &failure);
+        accelerator_return_executor(accelerator, job->executor);
+        handle_gpu_failure(run, job, &failure);
     }
 }
 
 void task_collect(struct run *run, struct worker *worker) {
     struct accelerator *accelerator = &worker->context->accelerator;
-    struct slot *slot = take_slot(&run->to_collect);
+    struct job *job = pop_job(&run->to_collect);
     struct failure failure;
     task_leave_lock(run, STAGE_COLLECT);
-    const bool ok = gpu_lane_wait(accelerator->lanes[slot->lane], &failure);
+    const bool ok = gpu_encode_wait(accelerator->executors[job->executor], &job->encode, &failure);
     task_retake_lock(run, STAGE_COLLECT);
-    accelerator_return_lane(accelerator, slot->lane);
-    if (ok)
-        finish_encoding(run, slot, &run->context->gpu_pcm_bytes);
+    accelerator_return_executor(accelerator, job->executor);
+    if (!ok)
+        handle_gpu_failure(run, job, &failure);
+    else if (job->encode.has_misfit)
+        queue_push(&run->to_reread, &job->link);
     else
-        handle_gpu_failure(run, slot, &failure);
+        finish_encoding(run, job, &run->context->gpu_pcm_bytes);
 }
 
-static bool verify_piece(struct worker *worker, struct piece *piece, struct failure *failure) {
+static bool verify(struct worker *worker, const struct stream *stream, struct segment *segment,
+                   struct failure *failure) {
     if (!worker->verifier)
         worker->verifier = verifier_create();
     if (!worker->verifier)
         return fail_out_of_memory(failure);
-    const struct job *job = &piece->slot->job;
-    const struct segment *segment = piece->segment;
     // Taken first, so that no change to the bytes can fall between the two checks.
-    if (piece->feed->stream->track->checksum)
-        piece->checksum =
-            (uint32_t)crc32_z(0, job->output + segment->output_offset, segment->output_bytes);
-    if (verify_segment(worker->verifier, job, segment, failure))
+    if (stream->checksum)
+        segment->checksum = (uint32_t)crc32_z(0, segment->flac, segment->flac_bytes);
+    const struct streaminfo info = plan_streaminfo(&stream->plan);
+    if (verify_segment(worker->verifier, &info, segment, failure))
         return true;
     // libFLAC promises nothing of a decoder that has failed.
     verifier_destroy(worker->verifier);
@@ -144,16 +131,24 @@ static bool verify_piece(struct worker *worker, struct piece *piece, struct fail
 }
 
 void task_verify(struct run *run, struct worker *worker) {
-    struct slot *slot = take_slot(&run->to_verify);
+    struct job *job = pop_job(&run->to_verify);
     task_leave_lock(run, STAGE_VERIFY);
-    for (unsigned i = 0; i < slot->piece_count; i++) {
-        struct piece *piece = &slot->pieces[i];
-        struct feed *feed = piece->feed;
+    for (unsigned i = 0; i < job->segment_count; i++) {
+        struct open_stream *open = job->states[i].owner;
         struct failure failure;
-        if (piece->segment && feed->stream->track->verify && !feed_is_doomed(run, feed) &&
-            !verify_piece(worker, piece, &failure))
-            feed_fail(run, feed, &failure);
+        if (job->segments[i].samples && open->stream->verify && !stream_is_doomed(run, open) &&
+            !verify(worker, open->stream, &job->segments[i], &failure))
+            stream_fail(run, open, &failure);
     }
     task_retake_lock(run, STAGE_VERIFY);
-    pass_to_writers(run, slot);
+    job_complete(run, job);
+}
+
+// Unpinning waits for the GPU, so it must not hold up the threads that want the lock.
+void task_destroy_job(struct run *run, struct worker *worker) {
+    (void)worker;
+    struct job *job = pop_job(&run->to_destroy);
+    task_leave_lock(run, STAGE_CLOSE);
+    job_destroy(job);
+    task_retake_lock(run, STAGE_CLOSE);
 }

@@ -1,27 +1,17 @@
-// The calling thread does none of a run's work. It starts the workers that are asked for, reports
-// progress, and waits.
+// The calling thread does none of a run's work. It starts the workers and the GPU when they are
+// asked for, reports progress, and waits.
 #include "engine/run.h"
-
-#include <time.h>
 
 #include "os/thread.h"
 
 #define PROGRESS_SECONDS 0.1
 
-static void run_init(struct run *run, flacuda_context *context, struct track_list *list) {
+static void run_init(struct run *run, flacuda_context *context, struct stream_list *list) {
     *run = (struct run){.context = context, .list = list, .accounted_until = monotonic_seconds()};
     run->descriptors =
         list->in_memory
-            ? (struct descriptor_budget){.open_tracks = MAX_OPEN_TRACKS, .can_start_gpu = true}
+            ? (struct descriptor_budget){.open_streams = MAX_OPEN_STREAMS, .can_start_gpu = true}
             : descriptor_budget_for(list->count, context->options.threads);
-    TAILQ_INIT(&run->readable);
-    STAILQ_INIT(&run->hashable);
-    STAILQ_INIT(&run->closable);
-    STAILQ_INIT(&run->to_encode);
-    STAILQ_INIT(&run->to_submit);
-    STAILQ_INIT(&run->to_collect);
-    STAILQ_INIT(&run->to_verify);
-    STAILQ_INIT(&run->writable);
 }
 
 void run_fail(struct run *run, const struct failure *failure) {
@@ -29,15 +19,15 @@ void run_fail(struct run *run, const struct failure *failure) {
         return;
     run->failure = *failure;
     run->failed = true;
-    // The other feeds have pieces under way, which will advance them.
-    while (!TAILQ_EMPTY(&run->readable))
-        feed_advance(run, TAILQ_FIRST(&run->readable));
+    // The other streams have segments under way, which will advance them.
+    while (run->readable.count)
+        stream_advance(run, OWNER_OF(run->readable.first, struct open_stream, read_link));
 }
 
 bool run_uses_gpu(const struct run *run) {
     const flacuda_context *context = run->context;
-    return run->list->load || (context->options.backend != FLACUDA_BACKEND_CPU &&
-                               context->accelerator.state == ACCELERATOR_READY);
+    return context->options.backend != FLACUDA_BACKEND_CPU &&
+           context->accelerator.state == ACCELERATOR_READY;
 }
 
 size_t run_pool_budget(const struct run *run) {
@@ -61,9 +51,15 @@ static void start_worker(struct run *run) {
     }
 }
 
+static void start_gpu(flacuda_context *context) {
+    lock_release(&context->lock);
+    accelerator_start(&context->accelerator);
+    lock_take(&context->lock);
+}
+
 static void report_progress(struct run *run) {
     const uint64_t done = run->pcm_bytes_done;
-    const double seen = (double)run->tracks_opened / (double)run->list->count;
+    const double seen = (double)run->streams_opened / (double)run->list->count;
     const double fraction = run->has_unknown_length ? -1
                             : run->work.bytes > 0   ? seen * (double)done / run->work.bytes
                                                     : seen;
@@ -72,7 +68,7 @@ static void report_progress(struct run *run) {
     lock_take(&run->context->lock);
     // Only a cancel reaches a thread that is waiting for a pipe.
     if (!go_on)
-        flacuda_cancel(run->context);
+        atomic_store(&run->context->cancelled, true);
 }
 
 // If not even one worker would start, nothing was opened or read, and there is nothing to drain.
@@ -87,8 +83,10 @@ static bool supervise(struct run *run, struct failure *failure) {
     double next_progress = monotonic_seconds() + PROGRESS_SECONDS;
     context->run = run;
     schedule_wake_worker(context);
-    while (!is_over(run)) {
-        if (context->workers_started < context->workers_wanted) {
+    while (!is_over(run) || context->accelerator.state == ACCELERATOR_WANTED) {
+        if (context->accelerator.state == ACCELERATOR_WANTED) {
+            start_gpu(context);
+        } else if (context->workers_started < context->workers_wanted) {
             start_worker(run);
         } else if (!run->list->progress || run->failed) {
             condition_wait(&context->wake_caller, &context->lock);
@@ -107,32 +105,29 @@ static bool supervise(struct run *run, struct failure *failure) {
     return !run->failed;
 }
 
-bool engine_run(flacuda_context *context, struct track_list *list, struct failure *failure) {
+bool engine_run(flacuda_context *context, struct stream_list *list, struct failure *failure) {
     if (!context_begin_call(context, failure))
         return false;
-    bool ok = !list->load || accelerator_open(&context->accelerator, failure);
-    if (ok) {
-        struct run run;
-        run_init(&run, context, list);
-        lock_take(&context->lock);
-        accelerator_restore_lanes(&context->accelerator);
-        ok = supervise(&run, failure);
-        lock_release(&context->lock);
-    }
+    struct run run;
+    run_init(&run, context, list);
+    lock_take(&context->lock);
+    accelerator_restore_executors(&context->accelerator);
+    const bool ok = supervise(&run, failure);
+    lock_release(&context->lock);
     return context_end_call(context, ok, failure);
 }
 
-bool run_stretch(flacuda_context *context, struct stream *stream, uint64_t end,
-                 struct failure *failure) {
-    struct track_list nothing_to_open = {.in_memory = true};
-    struct feed feed = {.stream = stream};
+bool engine_run_part(flacuda_context *context, struct stream *stream, uint64_t start, uint64_t end,
+                     struct failure *failure) {
+    struct stream_list nothing_to_open = {.in_memory = true};
+    struct open_stream open = {.stream = stream, .stays_open = true};
     struct run run;
     run_init(&run, context, &nothing_to_open);
     lock_take(&context->lock);
-    feed_start(&run, &feed, end);
+    stream_start(&run, &open, start, end);
     const bool ok = supervise(&run, failure);
     lock_release(&context->lock);
-    if (ok && feed.failed)
-        *failure = feed.failure;
-    return ok && !feed.failed;
+    if (ok && open.failed)
+        *failure = open.failure;
+    return ok && !open.failed;
 }

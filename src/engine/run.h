@@ -1,68 +1,66 @@
-// A run takes a list of tracks through the stages:
+// A run takes a list of streams through the stages:
 //
-//   open -> read -+-> hash ----------------------------------------+-> close
-//                 +-> encode, or submit and collect -> verify -> write
+//   open -> read -+-> taps ---------------------------------------------+-> close
+//                 +-> [encode, or submit and collect -> verify] -> write
 //
 // Each stage has a queue, and every thread serves them all, most urgent first (schedule.c). Only a
-// track's hash and its writes must go in order, and no thread ever waits for those: whichever one
-// finishes a piece finds the next in the queue. With one long track, one thread thus does nothing
-// but hash; with many, each thread tends to take a job through every stage while its cache is warm.
+// stream's taps and its writes must go in order, and no thread ever waits for those: whichever one
+// finishes a segment finds the next in the queue. With one long stream, one thread thus does
+// nothing but hash; with many, each thread tends to take a job through every stage while its cache
+// is warm.
 //
 // Everything here is called with the context's lock held, unless it says otherwise.
 #pragma once
 
 #include "engine/context.h"
 #include "engine/descriptors.h"
-#include "engine/stream.h"
 
-STAILQ_HEAD(piece_queue, piece);
-
-// An open track's progress through the run.
-struct feed {
+// A stream's progress through the run.
+struct open_stream {
     struct stream *stream;
-    struct stream own_stream;
     uint64_t claimed; // samples that have been given to jobs
     uint64_t end;     // or FLACUDA_UNKNOWN_LENGTH
+    bool stays_open;  // after `end`, for engine_run_part
+    bool is_tapped;   // a tap wants its PCM
 
-    struct piece_queue unhashed, unwritten; // in stream order
-    unsigned unhashed_count, writes_under_way;
-    unsigned holds; // hashes and writes of its pieces that are still to come
+    struct queue untapped, unwritten; // segments, in stream order
+    unsigned writes_under_way;
+    unsigned holds; // its segments' taps and writes that are still to come
 
     bool is_readable;  // it is in the run's queue of that name
     bool is_reading;   // a read that must finish before the next can start is under way
-    bool is_hashing;   // it is queued for the hash, or being hashed
-    bool is_exhausted; // no more pieces will come
+    bool is_tapping;   // it is queued for its taps, or they are at work
+    bool is_exhausted; // no more segments will come
 
     atomic_bool failed;
     struct failure failure;
 
-    TAILQ_ENTRY(feed) read_link;
-    STAILQ_ENTRY(feed) link; // to hash, or to close
+    struct link read_link;
+    struct link link; // to tap, or to close
 };
-
-STAILQ_HEAD(feed_queue, feed);
 
 struct run {
     flacuda_context *context;
-    struct track_list *list;
+    struct stream_list *list;
     struct descriptor_budget descriptors;
-    size_t next_index;    // the next track to open
-    size_t tracks_opened; // those whose `open` has returned
-    unsigned open_feeds;
-    unsigned unread_feeds;    // those not exhausted
+    size_t next_index;     // the next stream to open
+    size_t streams_opened; // those whose `open` has returned
+    unsigned open_streams;
+    unsigned unread_streams;  // those not exhausted
     uint64_t unclaimed_bytes; // of those
-    size_t open_header_bytes;
+    size_t held_bytes;        // by the open streams
 
-    TAILQ_HEAD(, feed) readable; // taken in turn
-    struct feed_queue hashable, closable;
-    unsigned hashable_count;
-    struct slot_queue to_encode, to_submit, to_collect, to_verify;
-    struct piece_queue writable;
+    // Streams. The readable ones are taken in turn.
+    struct queue readable, tappable, closable, awaiting_gpu_taps;
+    // Jobs.
+    struct queue to_reread, to_encode, to_submit, to_collect, to_verify, to_destroy;
+    // Segments.
+    struct queue writable;
 
     unsigned threads_in[STAGE_COUNT], threads_busy;
     double accounted_until;
 
-    struct workload work; // of the tracks opened, as far as their lengths are known
+    struct workload work; // of the streams opened, as far as their lengths are known
     bool has_unknown_length;
     uint64_t pcm_bytes_done;
 
@@ -70,12 +68,15 @@ struct run {
     struct failure failure;
 };
 
-// ---- run.c: a run's start and end ----
+static inline struct job *pop_job(struct queue *queue) {
+    return OWNER_OF(queue_pop(queue), struct job, link);
+}
 
-// Encodes a caller's own stream from where it stands to `end`, and leaves it open. Call it during
-// the context's turn, without the lock.
-bool run_stretch(flacuda_context *context, struct stream *stream, uint64_t end,
-                 struct failure *failure);
+static inline struct open_stream *pop_stream(struct queue *queue) {
+    return OWNER_OF(queue_pop(queue), struct open_stream, link);
+}
+
+// ---- run.c: a run's start and end ----
 
 // Cuts the run short. Work in the queues drains without being done.
 void run_fail(struct run *run, const struct failure *failure);
@@ -85,9 +86,10 @@ size_t run_pool_budget(const struct run *run);
 
 // ---- forecast.c ----
 
-// Counts samples that have come into sight, and starts the GPU if they make it worth while.
-void run_add_work(struct run *run, const struct track *track, uint64_t samples, uint64_t length);
-// The work of the whole list, were the tracks still to open like those seen.
+// Counts samples that have come into sight, and asks for the GPU if they make it worth while.
+void run_add_work(struct run *run, const struct open_stream *open, uint64_t samples,
+                  uint64_t length);
+// The work of the whole list, were the streams still to open like those seen.
 struct workload run_expected_work(const struct run *run);
 
 // ---- schedule.c: the workers' side ----
@@ -103,34 +105,40 @@ void schedule_wake_worker(flacuda_context *context);
 void task_leave_lock(struct run *run, enum stage stage);
 void task_retake_lock(struct run *run, enum stage stage);
 
-// ---- feed.c: keeping each track in order ----
+// ---- open_stream.c: keeping each stream in order ----
 
-void feed_start(struct run *run, struct feed *feed, uint64_t end);
+void stream_start(struct run *run, struct open_stream *open, uint64_t start, uint64_t end);
 // 0 where the length is unknown.
-uint64_t feed_unclaimed_bytes(const struct feed *feed);
-// Puts the feed and its pieces in whichever queues they have become ready for.
-void feed_advance(struct run *run, struct feed *feed);
-// Ends a piece's hash or its write.
-void piece_release(struct run *run, struct piece *piece);
+uint64_t stream_unclaimed_bytes(const struct open_stream *open);
+// Puts the stream and its segments in whichever queues they have become ready for.
+void stream_advance(struct run *run, struct open_stream *open);
+// Hands a job's segments to their writers.
+void job_complete(struct run *run, struct job *job);
+// Ends a segment's taps or its write.
+void segment_release(struct run *run, struct segment_state *state);
 
 // These two are called without the lock.
-void feed_fail(struct run *run, struct feed *feed, const struct failure *failure);
-bool feed_is_doomed(const struct run *run, const struct feed *feed);
+void stream_fail(struct run *run, struct open_stream *open, const struct failure *failure);
+bool stream_is_doomed(const struct run *run, const struct open_stream *open);
 
-// ---- builder.c ----
+// ---- job_builder.c ----
 
-// Fills a slot with pieces of the readable feeds.
-void build_job(struct run *run, struct slot *slot);
+// Fills a job with segments of the readable streams.
+void build_job(struct run *run, struct job *job);
 
-// ---- track_tasks.c and job_tasks.c: each takes its work from its queue ----
+// ---- stream_tasks.c, read_task.c and job_tasks.c: each takes its work from its queue ----
 
 void task_open(struct run *run, struct worker *worker);
-void task_read(struct run *run, struct worker *worker);
-void task_hash(struct run *run, struct worker *worker);
+void task_tap(struct run *run, struct worker *worker);
 void task_write(struct run *run, struct worker *worker);
 void task_close(struct run *run, struct worker *worker);
+void task_close_after_gpu_taps(struct run *run, struct worker *worker);
+
+void task_read(struct run *run, struct worker *worker);
+void task_reread(struct run *run, struct worker *worker);
 
 void task_encode(struct run *run, struct worker *worker);
 void task_submit(struct run *run, struct worker *worker);
 void task_collect(struct run *run, struct worker *worker);
 void task_verify(struct run *run, struct worker *worker);
+void task_destroy_job(struct run *run, struct worker *worker);

@@ -6,51 +6,56 @@
 typedef void task(struct run *run, struct worker *worker);
 
 // A hash of few lanes takes as long as a full one, so it waits for the rest if more can come.
-static bool hash_is_due(const struct run *run) {
-    const unsigned full = LESSER(md5_lane_count(run->context->isa), run->unread_feeds);
-    return run->hashable_count >= GREATER(full, 1);
+static bool taps_are_due(const struct run *run) {
+    const unsigned full = LESSER(run->context->tap_width, run->unread_streams);
+    return run->tappable.count >= GREATER(full, 1);
 }
 
 static bool should_open(const struct run *run) {
-    const unsigned by_threads = TRACKS_PER_THREAD * run->context->options.threads;
-    const unsigned wanted = LESSER(GREATER(by_threads, MIN_TRACKS), MAX_TRACKS);
+    const unsigned by_threads = STREAMS_PER_THREAD * run->context->options.threads;
+    const unsigned wanted = LESSER(GREATER(by_threads, MIN_STREAMS), MAX_STREAMS);
     const unsigned opening = run->threads_in[STAGE_OPEN];
     return !run->failed && run->next_index < run->list->count &&
-           run->unread_feeds + opening < wanted &&
-           run->open_feeds + opening < run->descriptors.open_tracks &&
-           run->open_header_bytes < OPEN_HEADER_BYTES;
+           run->unread_streams + opening < wanted &&
+           run->open_streams + opening < run->descriptors.open_streams &&
+           run->held_bytes < MAX_HELD_BY_STREAMS;
 }
 
 static bool can_read(const struct run *run) {
-    return !TAILQ_EMPTY(&run->readable) &&
-           slot_pool_has_room(&run->context->slots, run_pool_budget(run));
+    return run->readable.count && job_pool_has_room(&run->context->jobs, run_pool_budget(run));
 }
 
 // The hash leads, since nothing can make up for time that it loses. Then work goes before the work
 // that feeds it, which frees buffers soonest. Collecting sleeps until the GPU is done, so it comes
-// last unless a job needs the lane.
+// last unless a job needs the executor.
 static task *next_task(const struct run *run) {
-    const bool can_collect = !STAILQ_EMPTY(&run->to_collect);
-    if (hash_is_due(run))
-        return task_hash;
-    if (!STAILQ_EMPTY(&run->to_submit) && run->context->accelerator.free_lanes)
+    const bool can_collect = run->to_collect.count;
+    if (taps_are_due(run))
+        return task_tap;
+    if (run->to_submit.count && run->context->accelerator.free_executors)
         return task_submit;
-    if (!STAILQ_EMPTY(&run->writable))
+    if (run->writable.count)
         return task_write;
-    if (!STAILQ_EMPTY(&run->closable))
+    if (run->to_destroy.count)
+        return task_destroy_job;
+    if (run->awaiting_gpu_taps.count && !run->threads_in[STAGE_GPU_TAP])
+        return task_close_after_gpu_taps;
+    if (run->closable.count)
         return task_close;
-    if (!STAILQ_EMPTY(&run->to_verify))
+    if (run->to_verify.count)
         return task_verify;
-    if (!STAILQ_EMPTY(&run->to_encode))
+    if (run->to_encode.count)
         return task_encode;
-    if (!STAILQ_EMPTY(&run->to_submit) && can_collect)
+    if (run->to_reread.count)
+        return task_reread;
+    if (run->to_submit.count && can_collect)
         return task_collect;
     if (should_open(run))
         return task_open;
     if (can_read(run))
         return task_read;
-    if (run->hashable_count)
-        return task_hash;
+    if (run->tappable.count)
+        return task_tap;
     return can_collect ? task_collect : NULL;
 }
 
@@ -71,8 +76,8 @@ void schedule_wake_worker(flacuda_context *context) {
 // waiting for the first of these that is running: the ones that cannot be shared come first.
 static void account_time(struct run *run) {
     static const enum stage suspects[STAGE_COUNT] = {
-        STAGE_HASH,   STAGE_WRITE,  STAGE_READ,   STAGE_OPEN,  STAGE_COLLECT,
-        STAGE_SUBMIT, STAGE_ENCODE, STAGE_VERIFY, STAGE_CLOSE,
+        STAGE_TAP,     STAGE_WRITE,  STAGE_READ,   STAGE_OPEN,   STAGE_COLLECT,
+        STAGE_GPU_TAP, STAGE_SUBMIT, STAGE_ENCODE, STAGE_VERIFY, STAGE_CLOSE,
     };
     flacuda_context *context = run->context;
     const double now = monotonic_seconds(), elapsed = now - run->accounted_until;

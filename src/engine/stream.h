@@ -1,33 +1,69 @@
-// The FLAC stream that a track becomes: its hash, where its next frame goes, and its header.
+// The engine's view of its work: a list of streams. Each has a source of PCM, a direction, taps and
+// a writer. Files, buffers and clips differ only in those.
 #pragma once
 
-#include "engine/track.h"
-#include "format/stream_header.h"
-#include "pcm/md5.h"
+#include <stdatomic.h>
 
+#include "container/writer.h"
+#include "encode/model/job.h"
+#include "pcm/tap.h"
+
+// What a stream's writer is given.
+enum direction { TO_FLAC, TO_PCM };
+
+// Embed it in a larger struct. The engine calls its functions on any of its threads.
 struct stream {
-    struct track *track;
-    struct stream_header header;
-    size_t header_bytes;
-    bool hashed; // whether the header will hold an MD5
-    MD5_CTX md5;
-    uint32_t checksum; // of the frames so far
+    struct audio_format format;
+    uint64_t samples; // or FLACUDA_UNKNOWN_LENGTH, which the engine replaces before it finishes
+
+    // Reads canonical PCM; `*got` is short only at the end of a stream of unknown length. With
+    // random access, reads may overlap in time; otherwise they come in order, one at a time.
+    bool (*read)(struct stream *stream, uint64_t position, size_t samples, uint8_t *pcm,
+                 size_t *got, struct failure *failure);
+    bool random_access;
+
+    // PCM that is on the device is encoded where it lies, and `read` serves only a job that has to
+    // be done again on the host. Such a stream is not verified, and its taps take no PCM.
+    struct buffer pcm;
+    uint64_t plane_stride;
+    const struct clip_layout *layout; // the same for all streams of a list
+
+    enum direction direction;
+    struct plan plan; // for TO_FLAC
+    bool verify;      // with libFLAC
+    bool checksum;    // the frames as they are verified, to hold a stored file against
+
+    struct tap *taps;      // the first, or NULL
+    struct writer *writer; // NULL writes nothing
+    size_t held_bytes;     // of tags and pictures, which bound how many streams are open
+
+    // Called exactly once, last. `failure` is NULL if the taps and the writer have finished.
+    void (*close)(struct stream *stream, const struct failure *failure);
 };
 
-// Writes nothing yet. After a failure there is nothing to free.
-bool stream_init(struct stream *stream, struct track *track, struct failure *failure);
-void stream_free(struct stream *stream);
+struct stream_list {
+    size_t count;
+    // Otherwise the streams are files, and no more are open together than descriptors.h allows.
+    bool in_memory;
+    // Called at most once for each index, from several threads at once. Returns NULL if there is
+    // nothing for the engine to do, having reported that itself.
+    struct stream *(*open)(struct stream_list *list, size_t index);
+    // May be NULL. Called one at a time, at most ten times a second. False cancels the run.
+    bool (*progress)(struct stream_list *list, uint64_t pcm_bytes_done, double fraction);
+};
 
-// Refuses a length that FLAC cannot count.
-bool stream_check_length(const struct plan *plan, uint64_t samples, struct failure *failure);
+// Takes every stream from its source to its writer. A stream's own failure goes to its `close`.
+// This fails only if the whole run was cut short: by a cancel, a lack of memory, or a GPU that was
+// required. Streams that were open are then closed.
+bool engine_run(flacuda_context *context, struct stream_list *list, struct failure *failure);
 
-// Writes what can be known of the header before the first frame.
-bool stream_write_early_header(struct stream *stream, struct failure *failure);
+// Takes one stream from `start` to `end`, and neither finishes nor closes it. Call it between
+// context_begin_call and context_end_call.
+bool engine_run_part(flacuda_context *context, struct stream *stream, uint64_t start, uint64_t end,
+                     struct failure *failure);
 
-// Takes the next frames in order, with their checksum if the track wants one. Returns the offset in
-// the output where they belong.
-uint64_t stream_add_segment(struct stream *stream, const struct job *job,
-                            const struct segment *segment, uint32_t checksum);
+// Finishes the stream's taps, then its writer.
+bool stream_finish(struct stream *stream, struct failure *failure);
 
-// Call after the last frame. Writes the complete header, if the output is seekable.
-bool stream_finish(struct stream *stream, struct track_summary *summary, struct failure *failure);
+// Set while a flacuda_cancel is pending.
+const atomic_bool *engine_cancel_flag(flacuda_context *context);

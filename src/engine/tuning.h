@@ -34,26 +34,26 @@ enum {
     // A thread has one job in hand while another waits for the GPU, the hash or its turn to write.
     JOBS_PER_THREAD = 2,
     SPARE_JOBS = 6,
-    MAX_GPU_LANES = 10,
+    MAX_EXECUTORS = 10,
 };
 
-// ---- Tracks ----
+// ---- Streams ----
 
 enum {
-    // Tracks being read at once: enough to fill the MD5 lanes of every thread that is hashing.
-    TRACKS_PER_THREAD = 6,
-    MIN_TRACKS = 32,
-    MAX_TRACKS = 256,
+    // Streams being read at once: enough to fill the MD5 lanes of every thread that is hashing.
+    STREAMS_PER_THREAD = 6,
+    MIN_STREAMS = 32,
+    MAX_STREAMS = 256,
     // Those, and the ones whose last jobs are still under way.
-    MAX_OPEN_TRACKS = 400,
+    MAX_OPEN_STREAMS = 400,
     // With no more than these left, ending together matters more than full lanes.
-    LAST_TRACKS = 48,
-    // Segments of one track that may wait for its hash: enough that the hash never waits for them.
-    HASH_READ_AHEAD = 4,
+    LAST_STREAMS = 48,
+    // Segments of one stream that may wait for its taps: enough that those never wait for them.
+    TAP_READ_AHEAD = 4,
 };
 
-// No more tracks open while the pictures and tags of those already open pass this.
-#define OPEN_HEADER_BYTES (16 * MIB)
+// No more streams open while the pictures and tags of those already open pass this.
+#define MAX_HELD_BY_STREAMS (16 * MIB)
 
 // ---- When `auto` starts the GPU ----
 
@@ -70,5 +70,5 @@ enum {
 // Many short runs, or one of unknown length, start it once it would have saved this much.
 #define GPU_PATIENCE_SECONDS 1.0
 
-// A list's size is guessed from this many of its tracks.
-enum { TRACKS_TO_ESTIMATE = 8 };
+// A list's size is guessed from this many of its streams.
+enum { STREAMS_TO_ESTIMATE = 8 };

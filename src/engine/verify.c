@@ -6,8 +6,8 @@
 #include <string.h>
 
 #include "base/portable.h"
+#include "base/view.h"
 #include "container/libflac.h"
-#include "container/source.h"
 #include "format/stream_header.h"
 #include "pcm/sample.h"
 
@@ -140,16 +140,15 @@ void verifier_destroy(struct verifier *verifier) {
     free(verifier);
 }
 
-static bool begin_segment(struct verifier *verifier, const struct job *job,
+static bool begin_segment(struct verifier *verifier, const struct streaminfo *info,
                           const struct segment *segment) {
-    const struct stream_header header = {.info = plan_streaminfo(&job->plan)};
+    const struct stream_header header = {.info = *info};
     stream_header_store(&header, verifier->header);
     verifier->unread_header = (struct view){verifier->header, sizeof verifier->header};
-    verifier->unread_frames =
-        (struct view){job->output + segment->output_offset, segment->output_bytes};
+    verifier->unread_frames = (struct view){segment->flac, segment->flac_bytes};
     verifier->bytes_read = 0;
-    verifier->format = job->plan.format;
-    verifier->pcm = job->pcm + segment->pcm_offset;
+    verifier->format = info->format;
+    verifier->pcm = segment->pcm.bytes;
     verifier->position = segment->position;
     return FLAC__stream_decoder_reset(verifier->decoder) &&
            FLAC__stream_decoder_process_until_end_of_metadata(verifier->decoder);
@@ -174,19 +173,19 @@ static bool verify_frame(struct verifier *verifier, uint32_t samples, uint64_t e
     return true;
 }
 
-bool verify_segment(struct verifier *verifier, const struct job *job, const struct segment *segment,
-                    struct failure *failure) {
+bool verify_segment(struct verifier *verifier, const struct streaminfo *info,
+                    const struct segment *segment, struct failure *failure) {
     failure->status = FLACUDA_OK;
     verifier->failure = failure;
-    if (!libflac_decodes(job->plan.format.bits, "verifying", failure))
+    if (!libflac_decodes(info->format.bits, "verifying", failure))
         return false;
-    if (!begin_segment(verifier, job, segment))
+    if (!begin_segment(verifier, info, segment))
         return fail_out_of_memory(failure);
 
     const uint64_t end = segment->position + segment->samples;
     uint64_t offset = sizeof verifier->header;
     for (uint32_t i = 0; i < segment->frame_count; i++) {
-        const struct frame_entry frame = job->frames[segment->first_frame + i];
+        const struct frame_entry frame = segment->frames[i];
         if (frame.samples > end - verifier->position)
             return bad_frame(verifier, "runs past the input");
         offset += frame.bytes;
@@ -195,7 +194,7 @@ bool verify_segment(struct verifier *verifier, const struct job *job, const stru
     }
     if (verifier->position != end)
         return bad_frame(verifier, "is missing");
-    if (offset != sizeof verifier->header + segment->output_bytes)
+    if (offset != sizeof verifier->header + segment->flac_bytes)
         return bad_frame(verifier, "is preceded by stray bytes");
     return true;
 }

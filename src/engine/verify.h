@@ -1,7 +1,8 @@
-// Decodes a job's frames with libFLAC, and compares them with its PCM. One to a thread.
+// Decodes a segment's frames with libFLAC, and compares them with its PCM. One to a thread.
 #pragma once
 
-#include "encode/model/job.h"
+#include "format/streaminfo.h"
+#include "pcm/segment.h"
 
 struct verifier;
 
@@ -9,6 +10,7 @@ struct verifier;
 struct verifier *verifier_create(void);
 void verifier_destroy(struct verifier *verifier);
 
-// The job is encoded, and in host memory. A mismatch names the first sample that it affects.
-bool verify_segment(struct verifier *verifier, const struct job *job, const struct segment *segment,
-                    struct failure *failure);
+// The segment is in host memory, and `info` has its format and block sizes. A mismatch names the
+// first sample that it affects.
+bool verify_segment(struct verifier *verifier, const struct streaminfo *info,
+                    const struct segment *segment, struct failure *failure);

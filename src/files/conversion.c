@@ -1,5 +1,7 @@
 #include "files/conversion.h"
 
+#include <stdlib.h>
+
 #include "os/pipe.h"
 
 enum { DEFAULT_PADDING_BYTES = 8192 };
@@ -39,6 +41,26 @@ bool conversion_open_input(struct conversion *conversion, struct failure *failur
     return conversion->input;
 }
 
+bool conversion_select_range(struct conversion *conversion, struct failure *failure) {
+    const struct input_facts *facts = input_facts(conversion->input);
+    if (!range_select(&conversion->range, &conversion->run->options, facts, failure))
+        return false;
+    conversion->stream = (struct stream){.format = facts->format,
+                                         .samples = conversion->range.samples,
+                                         .random_access = facts->random_access,
+                                         .direction = TO_PCM};
+    return true;
+}
+
+void *conversion_attach(struct conversion *conversion, size_t bytes, void (*release)(void *state),
+                        struct failure *failure) {
+    conversion->release = release;
+    conversion->state = calloc(1, bytes);
+    if (!conversion->state)
+        fail_out_of_memory(failure);
+    return conversion->state;
+}
+
 bool conversion_read(const struct conversion *conversion, uint64_t position, size_t samples,
                      uint8_t *pcm, size_t *got, struct failure *failure) {
     return file_run_check_alive(conversion->run, failure) &&
@@ -52,9 +74,8 @@ static bool check_not_interrupted(const struct conversion *conversion, struct fa
            file_run_check_alive(conversion->run, failure);
 }
 
-bool conversion_finish_input(struct conversion *conversion, uint64_t samples,
-                             struct failure *failure) {
-    return range_finish(&conversion->range, conversion->input, samples, failure) &&
+bool conversion_finish_input(struct conversion *conversion, struct failure *failure) {
+    return range_finish(&conversion->range, conversion->input, conversion->samples, failure) &&
            input_finish(conversion->input, failure) && check_not_interrupted(conversion, failure) &&
            input_file_check_unchanged(&conversion->input_file, failure);
 }
@@ -104,13 +125,12 @@ bool conversion_check_warnings(const struct conversion *conversion, struct failu
 
 static flacuda_file_result describe(const struct conversion *conversion,
                                     const struct failure *failure) {
-    const struct track_summary *summary = &conversion->summary;
     flacuda_file_result result = {
         .size = sizeof result,
         .index = conversion->index,
         .message = "",
-        .samples = summary->info.samples,
-        .output_bytes = failure && !conversion->is_published ? 0 : summary->output_bytes,
+        .samples = conversion->samples,
+        .output_bytes = failure && !conversion->is_published ? 0 : conversion->output_bytes,
         .input_deleted = conversion->input_deleted};
     if (failure) {
         result.outcome = failure->status ? FLACUDA_FILE_FAILED : FLACUDA_FILE_SKIPPED;
@@ -148,6 +168,9 @@ static void report(const struct conversion *conversion, const struct failure *fa
 void conversion_end(struct conversion *conversion, const struct failure *failure) {
     output_close(&conversion->output, !failure);
     report(conversion, failure);
+    if (conversion->state)
+        conversion->release(conversion->state);
+    free(conversion->state);
     input_close(conversion->input);
     input_file_close(&conversion->input_file);
 }

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "base/warnings.h"
-#include "engine/track.h"
+#include "engine/stream.h"
 #include "files/file_run.h"
 #include "files/input_file.h"
 #include "files/output.h"
@@ -16,6 +16,13 @@
 enum input_fate { INPUT_STAYS, INPUT_IS_DELETED, INPUT_IS_REPLACED };
 
 struct conversion {
+    struct stream stream;
+    // The kind of conversion sets these, unless it has nothing for the engine to do. `finish` is
+    // its last step, taken once the stream is through, and `release` frees its `state`.
+    bool (*finish)(struct conversion *conversion, struct failure *failure);
+    void (*release)(void *state);
+    void *state;
+
     struct file_run *run;
     size_t index;       // among the run's files
     flacuda_file paths; // as the caller gave them
@@ -29,8 +36,8 @@ struct conversion {
     bool changes_blocks; // the output's tags or pictures are to differ from the input's
     bool copies_access;  // the output is to have the input's permissions
     bool is_published, input_deleted;
-    struct track_summary summary; // of the output, once all of it is written
-    struct warnings warnings;     // besides those of `input`
+    uint64_t samples, output_bytes; // once the stream is through
+    struct warnings warnings;       // besides those of `input`
 };
 
 // Call conversion_end afterwards, even on failure.
@@ -51,13 +58,19 @@ struct input *conversion_parse_input(const struct conversion *conversion, struct
 // Waits until `input_file` can be read, and sets `input`.
 bool conversion_open_input(struct conversion *conversion, struct failure *failure);
 
+// Sets `range`, and makes that the source of `stream`, which goes nowhere yet.
+bool conversion_select_range(struct conversion *conversion, struct failure *failure);
+
+// Returns a zeroed `state` of this size, or NULL.
+void *conversion_attach(struct conversion *conversion, size_t bytes, void (*release)(void *state),
+                        struct failure *failure);
+
 // As input_read, within the range. It fails once the run has been cancelled or stopped.
 bool conversion_read(const struct conversion *conversion, uint64_t position, size_t samples,
                      uint8_t *pcm, size_t *got, struct failure *failure);
 
-// Call after the last read, with the number of samples that were read.
-bool conversion_finish_input(struct conversion *conversion, uint64_t samples,
-                             struct failure *failure);
+// Call after the last read.
+bool conversion_finish_input(struct conversion *conversion, struct failure *failure);
 
 // The padding that the output's header gets.
 size_t conversion_padding_bytes(const struct conversion *conversion);

@@ -102,10 +102,9 @@ static bool copy_input_ownership(const struct conversion *conversion, struct fil
     return copy_ownership(input->file, &input->status, output, failure);
 }
 
-static bool read_back_draft(struct conversion *conversion, struct failure *failure) {
-    return sync_and_read_back(conversion->output.file, &conversion->summary,
-                              &input_facts(conversion->input)->blocks, conversion->run->cancelled,
-                              failure);
+static bool read_back_draft(struct conversion *conversion, const struct flac_writer *flac,
+                            struct failure *failure) {
+    return sync_and_read_back(conversion->output.file, flac, conversion->run->cancelled, failure);
 }
 
 // ---- Deleting ----
@@ -145,14 +144,15 @@ static bool delete_input(struct conversion *conversion, const struct file_status
            fail_os(failure, "the output is complete, but the input cannot be deleted");
 }
 
-bool publish_and_delete_input(struct conversion *conversion, struct failure *failure) {
+bool publish_and_delete_input(struct conversion *conversion, const struct flac_writer *flac,
+                              struct failure *failure) {
     const struct input_file *input = &conversion->input_file;
     if (!set_output_times(conversion, failure) ||
         !hand_over_ownership(conversion, conversion->output.file, failure))
         return false;
     if (conversion->fate == INPUT_STAYS)
         return conversion_publish(conversion, failure);
-    return read_back_draft(conversion, failure) &&
+    return read_back_draft(conversion, flac, failure) &&
            input_file_check_untouched(input, input->path, failure) &&
            conversion_publish(conversion, failure) &&
            delete_input(conversion, &conversion->output.draft.named, failure);
@@ -181,14 +181,16 @@ static bool replace_input(struct conversion *conversion, struct failure *failure
     return true;
 }
 
-bool publish_in_place_of_input(struct conversion *conversion, struct failure *failure) {
+bool publish_in_place_of_input(struct conversion *conversion, const struct flac_writer *flac,
+                               struct failure *failure) {
     if (run_has(conversion->run, FLACUDA_IN_PLACE) && !conversion->changes_blocks &&
-        conversion->summary.output_bytes >= conversion->input_file.status.bytes)
+        conversion->output_bytes >= conversion->input_file.status.bytes)
         return leave_in_place(conversion, "it would not get smaller", failure);
-    const bool retags = retag_is_better(conversion);
-    return (!retags || retag(conversion, failure)) && set_output_times(conversion, failure) &&
+    const bool retags = retag_is_better(conversion, flac);
+    return (!retags || retag(conversion, flac, failure)) && set_output_times(conversion, failure) &&
            copy_input_ownership(conversion, conversion->output.file, failure) &&
            set_output_access(conversion, failure) &&
-           (retags ? retag_read_back(conversion, failure) : read_back_draft(conversion, failure)) &&
+           (retags ? retag_read_back(conversion, failure)
+                   : read_back_draft(conversion, flac, failure)) &&
            replace_input(conversion, failure);
 }

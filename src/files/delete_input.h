@@ -9,6 +9,7 @@
 //  5. The output's name will last through a power cut, and still leads to the output.
 #pragma once
 
+#include "container/flac_writer.h"
 #include "files/conversion.h"
 
 // Sets the conversion's `fate`. Call it once the input is open and the output is located.
@@ -28,8 +29,10 @@ bool check_nothing_is_lost(struct conversion *conversion, struct failure *failur
 
 // The last step of a conversion whose draft is complete, for INPUT_IS_DELETED and
 // INPUT_IS_REPLACED.
-bool publish_and_delete_input(struct conversion *conversion, struct failure *failure);
-bool publish_in_place_of_input(struct conversion *conversion, struct failure *failure);
+bool publish_and_delete_input(struct conversion *conversion, const struct flac_writer *flac,
+                              struct failure *failure);
+bool publish_in_place_of_input(struct conversion *conversion, const struct flac_writer *flac,
+                               struct failure *failure);
 
 // Deletes the input for the output of an earlier run. The caller has synced and decoded that
 // output, and found all of the input's audio and metadata in it. `status` is the output's.

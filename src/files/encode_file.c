@@ -4,6 +4,15 @@
 #include "files/output_attributes.h"
 #include "files/read_back.h"
 #include "files/resume.h"
+#include "pcm/md5_tap.h"
+
+struct encoding {
+    struct md5_tap md5;
+    struct flac_writer flac;
+};
+
+static const flacuda_seek_rule default_seek_rule = {
+    .size = sizeof default_seek_rule, .kind = FLACUDA_SEEK_EVERY_SECONDS, .value = 10};
 
 static bool locate_output(struct conversion *conversion, struct failure *failure) {
     const struct file_run *run = conversion->run;
@@ -32,7 +41,7 @@ static bool apply_given_blocks(struct conversion *conversion, struct failure *fa
     return true;
 }
 
-bool encode_file_prepare_input(struct conversion *conversion, struct failure *failure) {
+static bool prepare_input(struct conversion *conversion, struct failure *failure) {
     const struct file_run *run = conversion->run;
     struct input_file *file = &conversion->input_file;
     if (!locate_output(conversion, failure))
@@ -49,7 +58,7 @@ bool encode_file_prepare_input(struct conversion *conversion, struct failure *fa
     return conversion_open_input(conversion, failure) && apply_given_blocks(conversion, failure) &&
            (conversion->fate != INPUT_IS_REPLACED ||
             check_input_is_replaceable(conversion, failure)) &&
-           range_select(&conversion->range, &run->options, input_facts(conversion->input), failure);
+           conversion_select_range(conversion, failure);
 }
 
 static bool open_output(struct conversion *conversion, struct failure *failure) {
@@ -66,36 +75,108 @@ static bool open_output(struct conversion *conversion, struct failure *failure) 
     return check_nothing_is_lost(conversion, failure);
 }
 
-bool encode_file_prepare_output(struct conversion *conversion, struct failure *failure) {
-    if (conversion->resumes)
-        return resume_conversion(conversion, failure);
-    return check_nothing_is_lost(conversion, failure) &&
-           (run_has(conversion->run, FLACUDA_DRY_RUN) || open_output(conversion, failure));
-}
-
 // FLACUDA_ONLY_SAME_AUDIO: a file is overwritten only by one with the same samples.
-static bool check_overwritten_audio(const struct conversion *conversion, struct failure *failure) {
+static bool check_overwritten_audio(const struct conversion *conversion,
+                                    const struct streaminfo *info, struct failure *failure) {
     const char *path = conversion->output.path;
     return !run_has(conversion->run, FLACUDA_ONLY_SAME_AUDIO) ||
            !conversion_may_overwrite(conversion) || !path_exists(path) ||
-           states_same_audio(path, &conversion->summary.info) ||
+           states_same_audio(path, info) ||
            fail(failure, FLACUDA_ERROR_EXISTS, "the output exists, and may hold other audio: %s",
                 path);
 }
 
-bool encode_file_finish(struct conversion *conversion, struct failure *failure) {
-    if (!conversion_finish_input(conversion, conversion->summary.info.samples, failure) ||
+static bool finish_encoding(struct conversion *conversion, struct failure *failure) {
+    const struct flac_writer *flac = &((struct encoding *)conversion->state)->flac;
+    conversion->output_bytes = flac_writer_bytes(flac);
+    if (!conversion_finish_input(conversion, failure) ||
         !check_nothing_is_lost(conversion, failure) ||
-        !output_flush(&conversion->output, conversion->summary.output_bytes, failure))
+        !output_flush(&conversion->output, conversion->output_bytes, failure))
         return false;
     if (conversion->output.kind != OUTPUT_FILE)
         return true;
-    if (!check_overwritten_audio(conversion, failure))
+    if (!check_overwritten_audio(conversion, &flac->header.info, failure))
         return false;
     if (conversion->fate == INPUT_IS_REPLACED)
-        return publish_in_place_of_input(conversion, failure);
+        return publish_in_place_of_input(conversion, flac, failure);
     if (conversion->fate == INPUT_IS_DELETED)
-        return publish_and_delete_input(conversion, failure);
+        return publish_and_delete_input(conversion, flac, failure);
     return set_output_times(conversion, failure) && set_output_access(conversion, failure) &&
            conversion_publish(conversion, failure);
+}
+
+// Settles the blocks that the output is to have, and the plan of its frames.
+static bool plan_output(struct conversion *conversion, struct plan *plan, struct failure *failure) {
+    const struct file_run *run = conversion->run;
+    struct input_facts *facts = input_facts(conversion->input);
+    if (!plan_make(plan, facts->format, &run->settings, failure))
+        return false;
+    range_drop_blocks(&conversion->range, &facts->blocks, &conversion->warnings);
+    const char *exception = plan_subset_exception(plan);
+    if (exception && !run->settings.lax)
+        warnings_add(&conversion->warnings, "the output is outside FLAC's streamable subset: %s",
+                     exception);
+    return block_list_set_vendor(&facts->blocks, run->vendor, failure);
+}
+
+static struct flac_outline outline_output(const struct conversion *conversion) {
+    const struct file_run *run = conversion->run;
+    const struct input_facts *facts = input_facts(conversion->input);
+    struct flac_outline outline = {.info = plan_streaminfo(&conversion->stream.plan),
+                                   .samples = conversion->range.samples,
+                                   .expected_samples = conversion->range.expected_samples,
+                                   .blocks = &facts->blocks,
+                                   .padding_bytes = conversion_padding_bytes(conversion)};
+    if (run_has(run, FLACUDA_CUSTOM_SEEK_TABLE)) {
+        outline.seek_rules = run->seek_rules;
+        outline.seek_rule_count = run->seek_rule_count;
+    } else if (facts->flac.seek_table.size && !conversion->range.first) {
+        outline.kept_seek_table = &facts->flac.seek_table;
+    } else {
+        outline.seek_rules = &default_seek_rule;
+        outline.seek_rule_count = 1;
+    }
+    return outline;
+}
+
+static void release_encoding(void *state) {
+    flac_writer_free(&((struct encoding *)state)->flac);
+}
+
+static bool start_encoding(struct conversion *conversion, struct failure *failure) {
+    const flacuda_settings *settings = &conversion->run->settings;
+    const struct flac_outline outline = outline_output(conversion);
+    const struct sink sink = output_as_sink(&conversion->output);
+    struct encoding *encoding =
+        conversion_attach(conversion, sizeof *encoding, release_encoding, failure);
+    if (!encoding || !flac_writer_init(&encoding->flac, &outline, sink, failure))
+        return false;
+    struct stream *stream = &conversion->stream;
+    stream->writer = &encoding->flac.writer;
+    stream->held_bytes = encoding->flac.header_bytes;
+    stream->verify = settings->verify || input_is_at_stake(conversion);
+    stream->checksum = encoding->flac.keeps_checksum = input_is_at_stake(conversion);
+    if (settings->md5 && sink.seekable) {
+        stream->taps = md5_tap_init(&encoding->md5);
+        encoding->flac.md5 = encoding->md5.digest;
+    }
+    conversion->finish = finish_encoding;
+    return sink.seekable || flac_writer_write_header(&encoding->flac, failure);
+}
+
+bool encode_file(struct conversion *conversion, struct failure *failure) {
+    if (!prepare_input(conversion, failure))
+        return false;
+    if (!conversion->input)
+        return true; // a dry run of a pipe
+    struct plan plan;
+    if (!plan_output(conversion, &plan, failure))
+        return false;
+    if (conversion->resumes)
+        return resume_conversion(conversion, failure);
+    conversion->stream.direction = TO_FLAC;
+    conversion->stream.plan = plan;
+    return check_nothing_is_lost(conversion, failure) &&
+           (run_has(conversion->run, FLACUDA_DRY_RUN) ||
+            (open_output(conversion, failure) && start_encoding(conversion, failure)));
 }

@@ -87,6 +87,15 @@ bool output_write(struct output *output, uint64_t offset, const void *bytes, siz
            fail_to_write(output, failure);
 }
 
+static bool write_for_sink(void *output, uint64_t offset, const void *bytes, size_t count,
+                           struct failure *failure) {
+    return output_write(output, offset, bytes, count, failure);
+}
+
+struct sink output_as_sink(struct output *output) {
+    return (struct sink){write_for_sink, output, .seekable = output->seekable};
+}
+
 bool output_start_again(struct output *output, struct failure *failure) {
     return file_truncate(output->file, 0) || fail_to_write(output, failure);
 }

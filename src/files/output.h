@@ -3,6 +3,7 @@
 
 #include <stdatomic.h>
 
+#include "container/writer.h"
 #include "files/draft.h"
 
 enum output_kind {
@@ -45,6 +46,9 @@ bool output_open(struct output *output, struct draft_options options, const atom
 // Unless the output is seekable, `offset` must be where the last write ended.
 bool output_write(struct output *output, uint64_t offset, const void *bytes, size_t count,
                   struct failure *failure);
+
+// The open output, for a writer.
+struct sink output_as_sink(struct output *output);
 
 // Throws away all that was written to a draft.
 bool output_start_again(struct output *output, struct failure *failure);

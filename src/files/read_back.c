@@ -62,7 +62,7 @@ bool fail_to_read_back(struct failure *failure) {
     return fail(failure, FLACUDA_ERROR_VERIFY, "the output did not read back as it was written");
 }
 
-static bool check_every_byte(struct file file, const struct track_summary *summary,
+static bool check_every_byte(struct file file, const struct flac_writer *written,
                              const atomic_bool *cancelled, struct failure *failure) {
     struct source source;
     if (!source_open(&source, file, cancelled, failure))
@@ -76,27 +76,26 @@ static bool check_every_byte(struct file file, const struct track_summary *summa
     source_release(&source);
     if (source.failure.status)
         return fail(failure, source.failure.status, "the output: %s", source.failure.message);
-    return (source.size == summary->output_bytes && checksum == summary->checksum) ||
+    return (source.size == flac_writer_bytes(written) && checksum == written->checksum) ||
            fail_to_read_back(failure);
 }
 
-static bool check_header(struct file file, const struct track_summary *summary,
-                         const struct block_list *blocks, struct failure *failure) {
+static bool check_header(struct file file, const struct flac_writer *written,
+                         struct failure *failure) {
     struct input *flac = open_flac(file, NULL, failure);
     if (!flac)
         return false;
     const struct input_facts *facts = input_facts(flac);
-    const bool is_right = streaminfo_same_audio(&facts->flac.info, &summary->info) &&
-                          block_list_equal(&facts->blocks, blocks);
+    const bool is_right = streaminfo_same_audio(&facts->flac.info, &written->header.info) &&
+                          block_list_equal(&facts->blocks, written->header.blocks);
     input_close(flac);
     return is_right || fail_to_read_back(failure);
 }
 
-bool sync_and_read_back(struct file file, const struct track_summary *summary,
-                        const struct block_list *blocks, const atomic_bool *cancelled,
-                        struct failure *failure) {
-    return sync_output(file, failure) && check_every_byte(file, summary, cancelled, failure) &&
-           check_header(file, summary, blocks, failure);
+bool sync_and_read_back(struct file file, const struct flac_writer *written,
+                        const atomic_bool *cancelled, struct failure *failure) {
+    return sync_output(file, failure) && check_every_byte(file, written, cancelled, failure) &&
+           check_header(file, written, failure);
 }
 
 bool states_same_audio(const char *path, const struct streaminfo *info) {

@@ -1,8 +1,8 @@
 // Reads FLAC outputs back from the disk, to check what they hold.
 #pragma once
 
+#include "container/flac_writer.h"
 #include "container/input.h"
-#include "engine/track.h"
 
 // After this, reads of the file come from the disk and not from the cache.
 bool sync_output(struct file file, struct failure *failure);
@@ -21,10 +21,9 @@ bool ends_with_last_frame(struct file file, const struct input_facts *facts);
 bool fail_to_read_back(struct failure *failure);
 
 // Syncs the file. Every byte must then be as it was verified, and the header must hold the
-// summary's STREAMINFO and these blocks.
-bool sync_and_read_back(struct file file, const struct track_summary *summary,
-                        const struct block_list *blocks, const atomic_bool *cancelled,
-                        struct failure *failure);
+// writer's STREAMINFO and blocks.
+bool sync_and_read_back(struct file file, const struct flac_writer *written,
+                        const atomic_bool *cancelled, struct failure *failure);
 
 // Whether the file at `path` is FLAC whose STREAMINFO has this format, length and MD5.
 bool states_same_audio(const char *path, const struct streaminfo *info);

@@ -7,9 +7,13 @@
 #include "files/delete_input.h"
 #include "files/read_back.h"
 
-enum { COMPARED_SAMPLES = 16384 };
+// What is compared of an output whose time stamps say that it is finished.
+enum { SPOT_CHECK_SAMPLES = 8192 };
 
+// Its writer compares where another would write.
 struct earlier_output {
+    struct writer writer;
+    const struct conversion *conversion;
     struct file file;
     struct file_status status;
     struct input *flac;
@@ -43,43 +47,44 @@ static bool open_earlier(const struct conversion *conversion, struct earlier_out
     return earlier->flac || blame_output(conversion, failure);
 }
 
-static void close_earlier(struct earlier_output *earlier) {
+static void close_earlier(void *state) {
+    struct earlier_output *earlier = state;
     input_close(earlier->flac);
     file_close(&earlier->file);
 }
 
-static bool check_nothing_is_stray(const struct conversion *conversion,
-                                   struct earlier_output *earlier, struct failure *failure) {
-    return !input_facts(earlier->flac)->audio_left_behind ||
-           refuse_output(conversion, "has unknown bytes after its audio", failure);
+static bool compare_segment(struct writer *writer, const struct segment *segment, uint64_t offset,
+                            struct failure *failure) {
+    (void)offset;
+    const struct earlier_output *earlier = (struct earlier_output *)writer;
+    const struct conversion *conversion = earlier->conversion;
+    const size_t bytes = segment->samples * SAMPLE_BYTES(conversion->stream.format);
+    uint8_t *held = malloc(bytes);
+    if (!held)
+        return fail_out_of_memory(failure);
+    size_t got;
+    const bool ok =
+        input_read(earlier->flac, segment->position, segment->samples, held, &got, failure)
+            ? (got == segment->samples && memcmp(held, segment->pcm.bytes, bytes) == 0) ||
+                  refuse_output(conversion, "holds other audio", failure)
+            : blame_output(conversion, failure);
+    free(held);
+    return ok;
 }
 
-static bool compare_samples(struct conversion *conversion, struct input *flac, uint8_t *ours,
-                            uint8_t *theirs, struct failure *failure) {
-    uint64_t position = 0;
-    for (size_t got = COMPARED_SAMPLES, held; got == COMPARED_SAMPLES; position += got) {
-        const size_t wanted =
-            (size_t)LESSER(conversion->range.samples - position, COMPARED_SAMPLES);
-        if (!conversion_read(conversion, position, wanted, ours, &got, failure))
-            return false;
-        if (!input_read(flac, position, COMPARED_SAMPLES, theirs, &held, failure))
-            return blame_output(conversion, failure);
-        if (held != got ||
-            memcmp(ours, theirs, got * SAMPLE_BYTES(input_facts(conversion->input)->format)) != 0)
-            return refuse_output(conversion, "holds other audio", failure);
-    }
-    return conversion_finish_input(conversion, position, failure) &&
-           (input_finish(flac, failure) || blame_output(conversion, failure));
-}
-
-static bool compare_audio(struct conversion *conversion, struct earlier_output *earlier,
-                          struct failure *failure) {
-    const size_t bytes = COMPARED_SAMPLES * SAMPLE_BYTES(input_facts(conversion->input)->format);
-    uint8_t *pcm = malloc(2 * bytes);
-    const bool ok = pcm ? compare_samples(conversion, earlier->flac, pcm, pcm + bytes, failure)
-                        : fail_out_of_memory(failure);
-    free(pcm);
-    return ok && check_nothing_is_stray(conversion, earlier, failure);
+// Call once all of the input has been found in the output.
+static bool check_both_end(struct conversion *conversion, const struct earlier_output *earlier,
+                           struct failure *failure) {
+    uint8_t next[FLAC_MAX_CHANNELS * sizeof(int32_t)];
+    size_t got;
+    if (!input_read(earlier->flac, conversion->samples, 1, next, &got, failure))
+        return blame_output(conversion, failure);
+    if (got)
+        return refuse_output(conversion, "holds other audio", failure);
+    return conversion_finish_input(conversion, failure) &&
+           (input_finish(earlier->flac, failure) || blame_output(conversion, failure)) &&
+           (!input_facts(earlier->flac)->audio_left_behind ||
+            refuse_output(conversion, "has unknown bytes after its audio", failure));
 }
 
 // An output gets its input's modification time as it is finished, and any write would change that.
@@ -109,18 +114,19 @@ static bool delete_input_and_skip(struct conversion *conversion,
                 conversion->output.path);
 }
 
-static bool judge_earlier(struct conversion *conversion, struct earlier_output *earlier,
-                          struct failure *failure) {
+static bool finish_spot_check(struct conversion *conversion, struct failure *failure) {
+    conversion->samples = 0;
+    return conversion_skip_existing(conversion, failure);
+}
+
+static bool finish_comparison(struct conversion *conversion, struct failure *failure) {
+    struct earlier_output *earlier = conversion->state;
     struct input_facts *facts = input_facts(earlier->flac);
-    if (!same_format(facts->format, input_facts(conversion->input)->format))
-        return refuse_output(conversion, "holds other audio", failure);
-    if (conversion->fate == INPUT_STAYS)
-        return (times_show_it_is_finished(conversion, earlier) ||
-                compare_audio(conversion, earlier, failure)) &&
-               conversion_skip_existing(conversion, failure);
-    if (!compare_audio(conversion, earlier, failure) || !check_nothing_is_lost(conversion, failure))
+    if (!check_both_end(conversion, earlier, failure) ||
+        (input_is_at_stake(conversion) && !check_nothing_is_lost(conversion, failure)))
         return false;
-    if (conversion->fate == INPUT_STAYS)
+    conversion->samples = 0;
+    if (!input_is_at_stake(conversion))
         return conversion_skip_existing(conversion, failure);
     // The output must have all of the input's blocks. It may have more, such as a player's ratings.
     bool lacks_some;
@@ -133,12 +139,25 @@ static bool judge_earlier(struct conversion *conversion, struct earlier_output *
 }
 
 bool resume_conversion(struct conversion *conversion, struct failure *failure) {
-    struct earlier_output earlier = {.file = NO_FILE};
-    const bool ok =
-        (conversion->fate == INPUT_STAYS || check_nothing_is_lost(conversion, failure)) &&
-        open_earlier(conversion, &earlier, failure) && judge_earlier(conversion, &earlier, failure);
-    close_earlier(&earlier);
-    return ok;
+    struct earlier_output *earlier =
+        conversion_attach(conversion, sizeof *earlier, close_earlier, failure);
+    if (!earlier)
+        return false;
+    *earlier = (struct earlier_output){
+        .writer.write = compare_segment, .conversion = conversion, .file = NO_FILE};
+    if ((input_is_at_stake(conversion) && !check_nothing_is_lost(conversion, failure)) ||
+        !open_earlier(conversion, earlier, failure))
+        return false;
+    struct stream *stream = &conversion->stream;
+    if (!same_format(input_facts(earlier->flac)->format, stream->format))
+        return refuse_output(conversion, "holds other audio", failure);
+    stream->writer = &earlier->writer;
+    conversion->finish = finish_comparison;
+    if (!input_is_at_stake(conversion) && times_show_it_is_finished(conversion, earlier)) {
+        stream->samples = LESSER(stream->samples, SPOT_CHECK_SAMPLES);
+        conversion->finish = finish_spot_check;
+    }
+    return true;
 }
 
 bool resume_without_input(struct conversion *conversion, struct failure *failure) {

@@ -10,21 +10,20 @@
 
 enum { COPIED_BYTES = 1 << 20 };
 
-bool retag_is_better(const struct conversion *conversion) {
-    const struct track_summary *summary = &conversion->summary;
+bool retag_is_better(const struct conversion *conversion, const struct flac_writer *flac) {
     const struct stored_flac *old = &input_facts(conversion->input)->flac;
     return run_has(conversion->run, FLACUDA_IN_PLACE) && conversion->changes_blocks &&
            !run_has(conversion->run, FLACUDA_CUSTOM_SEEK_TABLE) &&
-           summary->output_bytes - summary->header_bytes > old->frames_end - old->frames_start;
+           flac->header.frame_bytes > old->frames_end - old->frames_start;
 }
 
 // The old seek table and vendor string stay, since they describe the old frames.
-static bool write_header(struct conversion *conversion, struct input_facts *old,
-                         struct failure *failure) {
+static bool write_header(struct conversion *conversion, const struct flac_writer *flac,
+                         struct input_facts *old, struct failure *failure) {
     struct streaminfo info = old->flac.info;
-    info.samples = conversion->summary.info.samples;
-    if (streaminfo_has_md5(&conversion->summary.info))
-        memcpy(info.md5, conversion->summary.info.md5, MD5_BYTES);
+    info.samples = flac->header.info.samples;
+    if (streaminfo_has_md5(&flac->header.info))
+        memcpy(info.md5, flac->header.info.md5, MD5_BYTES);
     if (!block_list_apply(&old->blocks, &conversion->run->given_blocks, &(bool){false}, failure))
         return false;
     const struct stream_header header = {.info = info,
@@ -33,7 +32,7 @@ static bool write_header(struct conversion *conversion, struct input_facts *old,
                                          .padding_bytes = conversion_padding_bytes(conversion)};
     if (!stream_header_check(&header, failure))
         return false;
-    const size_t count = conversion->summary.output_bytes = stream_header_bytes(&header);
+    const size_t count = conversion->output_bytes = stream_header_bytes(&header);
     uint8_t *bytes = malloc(count);
     if (!bytes)
         return fail_out_of_memory(failure);
@@ -54,24 +53,23 @@ static bool copy_frames(struct conversion *conversion, const struct stored_flac 
         const size_t count = (size_t)LESSER(old->frames_end - at, COPIED_BYTES);
         ok = file_run_check_alive(conversion->run, failure) &&
              source_read(&source, at, bytes, count, failure) &&
-             output_write(&conversion->output, conversion->summary.output_bytes, bytes, count,
-                          failure);
-        conversion->summary.output_bytes += count;
+             output_write(&conversion->output, conversion->output_bytes, bytes, count, failure);
+        conversion->output_bytes += count;
     }
     free(bytes);
     return ok;
 }
 
-bool retag(struct conversion *conversion, struct failure *failure) {
+bool retag(struct conversion *conversion, const struct flac_writer *flac, struct failure *failure) {
     struct output *output = &conversion->output;
     if (!output_start_again(output, failure))
         return false;
     // The conversion's own copy of the input's header has the new vendor string by now.
     struct input *input = conversion_parse_input(conversion, failure);
     struct input_facts *old = input ? input_facts(input) : NULL;
-    const bool ok = old && write_header(conversion, old, failure) &&
+    const bool ok = old && write_header(conversion, flac, old, failure) &&
                     copy_frames(conversion, &old->flac, failure) &&
-                    output_flush(output, conversion->summary.output_bytes, failure);
+                    output_flush(output, conversion->output_bytes, failure);
     input_close(input);
     return ok;
 }

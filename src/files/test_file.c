@@ -1,6 +1,9 @@
 #include "files/test_file.h"
 
-#include "files/read_back.h"
+static bool finish_test(struct conversion *conversion, struct failure *failure) {
+    return input_finish(conversion->input, failure) &&
+           conversion_check_warnings(conversion, failure);
+}
 
 bool test_file(struct conversion *conversion, struct failure *failure) {
     if (!input_file_open(&conversion->input_file, conversion->paths.input, failure))
@@ -15,7 +18,6 @@ bool test_file(struct conversion *conversion, struct failure *failure) {
     if (!streaminfo_has_md5(&facts->flac.info))
         warnings_add(&conversion->warnings,
                      "it has no MD5, so only the checksums of its frames are tested");
-    return decode_to_end(conversion->input, conversion->run->cancelled,
-                         &conversion->summary.info.samples, failure) &&
-           conversion_check_warnings(conversion, failure);
+    conversion->finish = finish_test;
+    return conversion_select_range(conversion, failure);
 }

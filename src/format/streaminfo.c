@@ -1,8 +1,10 @@
 #include "format/streaminfo.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 #include "base/bytes.h"
+#include "base/portable.h"
 
 // The rate, the channels, the depth and the length share 64 bits.
 enum { RATE_SHIFT = 44, CHANNELS_SHIFT = 41, BITS_SHIFT = 36 };
@@ -42,4 +44,16 @@ bool streaminfo_has_md5(const struct streaminfo *info) {
 bool streaminfo_same_audio(const struct streaminfo *a, const struct streaminfo *b) {
     return same_format(a->format, b->format) && a->samples == b->samples &&
            memcmp(a->md5, b->md5, MD5_BYTES) == 0;
+}
+
+bool streaminfo_check_length(const struct streaminfo *info, uint64_t samples,
+                             struct failure *failure) {
+    // A frame of a fixed block size carries its number in 31 bits.
+    const uint64_t most = info->min_block == info->max_block
+                              ? LESSER((uint64_t)info->max_block << 31, FLAC_MAX_SAMPLES)
+                              : FLAC_MAX_SAMPLES;
+    return samples <= most || fail(failure, FLACUDA_ERROR_UNSUPPORTED,
+                                   "the audio is longer than the %" PRIu64
+                                   " samples that one FLAC stream can hold; split it",
+                                   most);
 }

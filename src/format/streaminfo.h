@@ -20,3 +20,7 @@ void streaminfo_store(const struct streaminfo *info, uint8_t body[STREAMINFO_BYT
 bool streaminfo_has_md5(const struct streaminfo *info);
 // Whether the two state one format, length and MD5.
 bool streaminfo_same_audio(const struct streaminfo *a, const struct streaminfo *b);
+
+// Refuses a length that a stream of these block sizes cannot count.
+bool streaminfo_check_length(const struct streaminfo *info, uint64_t samples,
+                             struct failure *failure);

@@ -14,3 +14,7 @@ struct device_buffer {
 bool device_buffer_reserve(struct gpu *gpu, struct device_buffer *buffer, size_t least,
                            size_t wanted, struct failure *failure);
 void device_buffer_release(struct gpu *gpu, struct device_buffer *buffer);
+
+static inline uint8_t *device_pointer(CUdeviceptr address) {
+    return (uint8_t *)(uintptr_t)address; // NOLINT(performance-no-int-to-ptr)
+}

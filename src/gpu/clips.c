@@ -12,9 +12,6 @@ struct gpu_clips {
     CUstream stream; // for the table, the hashes and copies to the host
     struct address_range last_allocation;
     struct device_buffer table;
-    size_t job_bytes;
-    unsigned buffer_count;
-    struct device_buffer buffers[];
 };
 
 static bool leave_with(struct gpu_clips *clips, bool ok) {
@@ -34,9 +31,8 @@ static bool start(struct gpu_clips *clips, CUstream caller_stream, struct failur
 }
 
 struct gpu_clips *gpu_clips_create(struct gpu *gpu, const struct clip_layout *layout,
-                                   void *caller_stream, unsigned buffer_count, size_t job_bytes,
-                                   struct failure *failure) {
-    struct gpu_clips *clips = calloc(1, sizeof *clips + buffer_count * sizeof clips->buffers[0]);
+                                   void *caller_stream, struct failure *failure) {
+    struct gpu_clips *clips = calloc(1, sizeof *clips);
     if (!clips) {
         fail_out_of_memory(failure);
         return NULL;
@@ -44,9 +40,6 @@ struct gpu_clips *gpu_clips_create(struct gpu *gpu, const struct clip_layout *la
     clips->gpu = gpu;
     clips->driver = gpu_driver(gpu);
     clips->layout = *layout;
-    // With room for the gaps between segments: to grow a buffer stalls the whole device.
-    clips->job_bytes = job_bytes + job_bytes / 16;
-    clips->buffer_count = buffer_count;
     if (gpu_enter(gpu, failure) && leave_with(clips, start(clips, caller_stream, failure)))
         return clips;
     free(clips);
@@ -59,8 +52,6 @@ void gpu_clips_destroy(struct gpu_clips *clips) {
         clips->driver->cuStreamSynchronize(clips->stream);
         clips->driver->cuStreamDestroy(clips->stream);
         device_buffer_release(clips->gpu, &clips->table);
-        for (unsigned i = 0; i < clips->buffer_count; i++)
-            device_buffer_release(clips->gpu, &clips->buffers[i]);
         gpu_leave(clips->gpu);
     }
     free(clips);
@@ -118,67 +109,33 @@ bool gpu_clips_copy(struct gpu_clips *clips, void *to_host, const void *from_dev
     return leave_with(clips, gpu_check(clips->gpu, result, "copy from the GPU", failure));
 }
 
-// It waits for the copy, since the lanes' streams read the table too.
-static bool send_table(struct gpu_clips *clips, const struct device_clip *table, size_t bytes,
-                       struct failure *failure) {
+static struct device_clip *device_table(const struct gpu_clips *clips) {
+    return (struct device_clip *)device_pointer(clips->table.address);
+}
+
+static bool start_hashing(struct gpu_clips *clips, const struct device_clip *table, uint32_t count,
+                          struct failure *failure) {
+    const size_t bytes = count * sizeof *table;
     if (!device_buffer_reserve(clips->gpu, &clips->table, bytes, 0, failure))
         return false;
+    // The caller may change its table as soon as this returns, so it waits for the copy.
     CUresult result =
         clips->driver->cuMemcpyHtoDAsync(clips->table.address, table, bytes, clips->stream);
     if (result == CUDA_SUCCESS)
         result = clips->driver->cuStreamSynchronize(clips->stream);
-    return gpu_check(clips->gpu, result, "copy to the GPU", failure);
+    const struct hash_arguments arguments = {clips->layout, count, device_table(clips)};
+    return gpu_check(clips->gpu, result, "copy to the GPU", failure) &&
+           gpu_launch(clips->gpu, clips->stream, KERNEL_HASH_CLIPS, DIVIDE_UP(count, HASH_THREADS),
+                      HASH_THREADS, &arguments, failure);
 }
 
-static struct device_clip *device_table(const struct gpu_clips *clips) {
-    return (struct device_clip *)(uintptr_t)clips->table.address;
+bool gpu_clips_start_hashing(struct gpu_clips *clips, const struct device_clip *table,
+                             uint32_t count, struct failure *failure) {
+    return gpu_enter(clips->gpu, failure) &&
+           leave_with(clips, start_hashing(clips, table, count, failure));
 }
 
-bool gpu_clips_begin(struct gpu_clips *clips, const struct device_clip *table, uint32_t count,
-                     bool md5, struct failure *failure) {
-    if (!gpu_enter(clips->gpu, failure))
-        return false;
-    bool ok = send_table(clips, table, count * sizeof *table, failure);
-    if (ok && md5) {
-        const struct hash_arguments arguments = {clips->layout, count, device_table(clips)};
-        ok = gpu_launch(clips->gpu, clips->stream, KERNEL_HASH_CLIPS,
-                        DIVIDE_UP(count, HASH_THREADS), HASH_THREADS, &arguments, failure);
-    }
-    return leave_with(clips, ok);
-}
-
-static bool launch_import(struct gpu_clips *clips, CUstream stream, const struct job *job,
-                          const uint32_t *table_indices, struct failure *failure) {
-    struct import_arguments arguments = {
-        .layout = clips->layout, .clips = device_table(clips), .pcm = (uint8_t *)job->pcm};
-    uint32_t blocks = 0;
-    for (uint32_t i = 0; i < job->segment_count; i++) {
-        const struct segment *segment = &job->segments[i];
-        blocks += DIVIDE_UP(segment->samples, IMPORT_BLOCK_SAMPLES);
-        arguments.pieces[i] = (struct import_piece){.position = segment->position,
-                                                    .clip = table_indices[i],
-                                                    .samples = segment->samples,
-                                                    .pcm_offset = (uint32_t)segment->pcm_offset,
-                                                    .end_block = blocks};
-    }
-    return gpu_launch(clips->gpu, stream, KERNEL_IMPORT_CLIPS, blocks, IMPORT_THREADS, &arguments,
-                      failure);
-}
-
-bool gpu_clips_import(struct gpu_clips *clips, unsigned buffer, struct gpu_lane *lane,
-                      struct job *job, const uint32_t *table_indices, struct failure *failure) {
-    if (!gpu_enter(clips->gpu, failure))
-        return false;
-    const size_t bytes = GREATER(job->pcm_bytes, clips->job_bytes) + JOB_BUFFER_SLACK;
-    if (!device_buffer_reserve(clips->gpu, &clips->buffers[buffer], bytes, 0, failure))
-        return leave_with(clips, false);
-    job->pcm = (const uint8_t *)(uintptr_t)clips->buffers[buffer].address;
-    job->pcm_on_device = true;
-    return leave_with(clips,
-                      launch_import(clips, gpu_lane_stream(lane), job, table_indices, failure));
-}
-
-bool gpu_clips_end(struct gpu_clips *clips, struct device_clip *table, uint32_t count,
-                   struct failure *failure) {
+bool gpu_clips_finish_hashing(struct gpu_clips *clips, struct device_clip *table, uint32_t count,
+                              struct failure *failure) {
     return gpu_clips_copy(clips, table, device_table(clips), count * sizeof *table, failure);
 }

@@ -1,36 +1,28 @@
-// Callers' clips in device memory: checks them, hashes them, and gathers them into jobs.
-// gpu_clips_copy and gpu_clips_import may be called from several threads at once.
+// Callers' clips in device memory: checks them, hashes them, and copies them to the host.
 #pragma once
 
-#include "gpu/lane.h"
+#include "gpu/gpu.h"
 #include "pcm/device_clip.h"
 
 struct gpu_clips;
 
-// Waits for the work on `caller_stream`. Each of `buffer_count` buffers is allocated at its first
-// use, with room for a job of `job_bytes` or more.
+// Waits for the work on `caller_stream`.
 struct gpu_clips *gpu_clips_create(struct gpu *gpu, const struct clip_layout *layout,
-                                   void *caller_stream, unsigned buffer_count, size_t job_bytes,
-                                   struct failure *failure);
-// Once it returns, no kernel reads the caller's memory.
+                                   void *caller_stream, struct failure *failure);
+// Once it returns, no kernel that it started reads the caller's memory.
 void gpu_clips_destroy(struct gpu_clips *clips);
 
 // Refuses a clip that a kernel would fault on, since that would ruin the caller's CUDA context.
 bool gpu_clips_check(struct gpu_clips *clips, const struct clip_source *source,
                      struct failure *failure);
 
+// May be called from several threads at once.
 bool gpu_clips_copy(struct gpu_clips *clips, void *to_host, const void *from_device, size_t bytes,
                     struct failure *failure);
 
-// Sends a table of checked clips to the device, and starts hashing them all if `md5` is set.
-bool gpu_clips_begin(struct gpu_clips *clips, const struct device_clip *table, uint32_t count,
-                     bool md5, struct failure *failure);
-
-// Points the job at a buffer, and queues on the lane the kernel that fills it. `table_indices` has
-// each segment's clip. The buffer is in use until the job is done.
-bool gpu_clips_import(struct gpu_clips *clips, unsigned buffer, struct gpu_lane *lane,
-                      struct job *job, const uint32_t *table_indices, struct failure *failure);
-
-// Waits for the hashes, and fetches the table with its results. The jobs must be done.
-bool gpu_clips_end(struct gpu_clips *clips, struct device_clip *table, uint32_t count,
-                   struct failure *failure);
+// Starts hashing a table of checked clips, all at once.
+bool gpu_clips_start_hashing(struct gpu_clips *clips, const struct device_clip *table,
+                             uint32_t count, struct failure *failure);
+// Waits for that, and fetches the table with its MD5s.
+bool gpu_clips_finish_hashing(struct gpu_clips *clips, struct device_clip *table, uint32_t count,
+                              struct failure *failure);

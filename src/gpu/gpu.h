@@ -1,8 +1,10 @@
-// A GPU as the core sees it. Every call may come from any thread, and leaves that thread's current
-// CUDA context as it found it. In a build without kernels, opening and counting fail and say so.
+// A GPU as the engine sees it. Every call may come from any thread, and leaves that thread's
+// current CUDA context as it found it. In a build without kernels, opening and counting fail and
+// say so.
 #pragma once
 
 #include "base/failure.h"
+#include "gpu/stages.h"
 
 struct gpu;
 
@@ -17,3 +19,15 @@ const char *gpu_name(const struct gpu *gpu);
 // Pins page-aligned host memory. Touched huge pages pin fastest.
 bool gpu_pin(struct gpu *gpu, void *memory, size_t bytes, struct failure *failure);
 void gpu_unpin(struct gpu *gpu, void *memory);
+
+// An executor is a CUDA stream with its device memory, and runs one job at a time; jobs on
+// different executors overlap. It belongs to one thread at a time.
+struct gpu_executor;
+
+// Takes memory for jobs of `pcm_bytes`, or less if less is free.
+struct gpu_executor *gpu_executor_create(struct gpu *gpu, size_t pcm_bytes, bool time_stages,
+                                         struct failure *failure);
+void gpu_executor_destroy(struct gpu_executor *executor);
+
+// A total by CUDA events, for an executor that times its stages.
+double gpu_executor_stage_seconds(const struct gpu_executor *executor, int stage);

@@ -11,7 +11,10 @@ struct clip_layout {
     uint32_t is_canonical; // the caller's bytes need no conversion
 };
 
-#define NO_MISFIT UINT64_MAX
+// The bytes from one sample to the next, within a plane if there are planes.
+static inline size_t clip_sample_step(const struct clip_layout *layout) {
+    return (size_t)layout->value_bytes * (layout->is_planar ? 1 : layout->format.channels);
+}
 
 struct clip_source {
     const uint8_t *pcm;
@@ -20,17 +23,14 @@ struct clip_source {
 
 struct device_clip {
     struct clip_source source;
-
-    // The kernels fill these in.
-    unsigned long long first_misfit; // the first sample with an invalid value; starts as NO_MISFIT
-    uint32_t md5[4];
+    uint32_t md5[4]; // the kernel fills this in
 };
 
 enum {
     HASH_THREADS = 32, // few, so that a small batch spreads over the multiprocessors
     IMPORT_THREADS = 256,
-    IMPORT_BLOCK_SAMPLES = 2048,
-    MAX_IMPORT_PIECES = 64,
+    IMPORTED_PER_GROUP = 2048,
+    MAX_IMPORTED_SEGMENTS = 64,
 };
 
 struct hash_arguments {
@@ -39,17 +39,14 @@ struct hash_arguments {
     struct device_clip *clips;
 };
 
-// The part of a clip that is one segment of a job.
-struct import_piece {
-    uint64_t position;
-    uint32_t clip, samples;
-    uint32_t pcm_offset;
-    uint32_t end_block; // its thread blocks start where those of the piece before it end
+struct imported_segment {
+    struct clip_source source; // from the segment's first sample
+    uint8_t *pcm;              // where it goes
+    uint32_t end_group;        // its thread groups start where those of the segment before it end
 };
 
 struct import_arguments {
     struct clip_layout layout;
-    struct device_clip *clips;
-    uint8_t *pcm;
-    struct import_piece pieces[MAX_IMPORT_PIECES];
+    uint32_t *has_misfit; // set if any value does not fit
+    struct imported_segment segments[MAX_IMPORTED_SEGMENTS];
 };

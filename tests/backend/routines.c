@@ -4,6 +4,7 @@
 #include "check.h"
 #include "encode/cpu/workspace.h"
 #include "encode/model/split.h"
+#include "pcm/segment.h"
 
 struct twins {
     struct workspace plain, simd;

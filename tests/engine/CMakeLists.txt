@@ -1,4 +1,4 @@
-foreach(name api cancel faults floats lanes layouts md5 property quotas seek_table streaming tracks
+foreach(name api cancel faults floats executors layouts md5 property quotas seek_table streaming streams
              verify)
   flacuda_add_test(engine_${name} ${name}.c support.c)
 endforeach()
@@ -10,8 +10,9 @@ target_link_options(test_engine_verify PRIVATE LINKER:--wrap=cpu_encode)
 foreach(function malloc calloc realloc aligned_alloc mmap64 munmap pthread_create)
   target_link_options(test_engine_faults PRIVATE LINKER:--wrap=${function})
 endforeach()
-foreach(function open close name pin unpin lane_create lane_destroy lane_submit lane_wait)
-  target_link_options(test_engine_lanes PRIVATE LINKER:--wrap=gpu_${function})
+foreach(function open close name pin unpin executor_create executor_destroy encode_submit
+                 encode_wait)
+  target_link_options(test_engine_executors PRIVATE LINKER:--wrap=gpu_${function})
 endforeach()
 foreach(function fopen64 sched_getaffinity)
   target_link_options(test_engine_quotas PRIVATE LINKER:--wrap=${function})

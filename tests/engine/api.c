@@ -2,7 +2,7 @@
 #include <fenv.h>
 #include <pthread.h>
 
-#include "api/api.h"
+#include "api/import.h"
 #include "support.h"
 
 static flacuda_context *context;

@@ -14,13 +14,14 @@ static enum sabotage {
 } sabotage;
 
 // Without an MD5 a job is one segment, and no other thread reads its PCM.
-WRAP(bool, cpu_encode, (struct cpu_encoder * encoder, struct job *job, struct failure *failure)) {
+WRAP(bool, cpu_encode,
+     (struct cpu_encoder * encoder, struct encode_job *job, struct failure *failure)) {
     struct segment *segment = &job->segments[0];
     const uint64_t sample = VICTIM - segment->position;
     if (sample >= segment->samples)
         return real_cpu_encode(encoder, job, failure);
 
-    uint8_t *right = (uint8_t *)job->pcm + segment->pcm_offset + sample * SAMPLE_BYTES(CD) + 2;
+    uint8_t *right = segment->pcm.bytes + sample * SAMPLE_BYTES(CD) + 2;
     const uint64_t shift = sabotage == WRONG_POSITION ? BLOCK : 0;
     *right ^= sabotage == CHANGE_A_SAMPLE;
     segment->position += shift;
@@ -28,14 +29,14 @@ WRAP(bool, cpu_encode, (struct cpu_encoder * encoder, struct job *job, struct fa
     *right ^= sabotage == CHANGE_A_SAMPLE;
     segment->position -= shift;
 
-    struct frame_entry *frame = &job->frames[segment->first_frame];
-    uint8_t *bytes = job->output + segment->output_offset;
+    struct frame_entry *frame = segment->frames;
+    uint8_t *bytes = segment->flac;
     for (uint64_t i = 0; i < sample / BLOCK; i++)
         bytes += frame++->bytes;
     bytes[frame->bytes / 2] ^= sabotage == FLIP_A_BIT;
     frame->bytes += sabotage == WRONG_SIZES;
     if (sabotage == DROP_A_FRAME)
-        segment->output_bytes -= job->frames[segment->first_frame + --segment->frame_count].bytes;
+        segment->flac_bytes -= segment->frames[--segment->frame_count].bytes;
     return true;
 }
 

@@ -94,10 +94,20 @@ def test_input_edited_behind_its_old_time_stamp(audio):
 
 
 @pytest.mark.parametrize("level", ["-5", "-9"])
-def test_time_stamps_spare_a_skip_the_decoding(audio, log, level):
+def test_time_stamps_spare_a_skip_most_of_the_reading(log, level):
+    write_wav("in.wav", music(2_000_000))
     run(level, "in.wav")
     run(*SKIP, env=faults(log=log))
-    assert "decoder" not in log.read_text().split()
+    with_stamps = log.read_text().split().count("read")
+    os.utime("in.flac", (1, 1))
+    run(*SKIP, env=faults(log=log))
+    assert log.read_text().split().count("read") > 3 * with_stamps
+
+
+def test_other_audio_of_the_same_length_and_time(audio):
+    encode_instead(music(50000, seed=1))
+    copy_time()
+    assert "other audio" in run_failing(*SKIP)
 
 
 @pytest.mark.parametrize("options", [[], ["--no-md5-sum"], ["--no-preserve-modtime"]])

@@ -205,7 +205,7 @@ static void test_long_clip(void) {
     free(set.clips);
 }
 
-static void test_more_clips_than_a_round(void) {
+static void test_a_great_many_clips(void) {
     enum { COUNT = 65536 + 100 };
     struct set set = new_set(FLACUDA_SAMPLE_INT16, 16, 1, false);
     for (size_t i = 0; i < COUNT; i++)
@@ -257,7 +257,7 @@ int main(void) {
     test_bad_clips_fail_alone();
     test_floats_beyond_full_scale();
     test_long_clip();
-    test_more_clips_than_a_round();
+    test_a_great_many_clips();
     test_pointers_that_would_fault();
     test_cancel();
     flacuda_context_destroy(cuda);

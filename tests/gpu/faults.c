@@ -1,6 +1,6 @@
 // Each fault of a GPU, acted out by the stand-in, as a user of the library meets it.
 #include "caller.h"
-#include "engine/track.h"
+#include "engine/context.h"
 #include "engine/tuning.h"
 
 static struct audio audio;
@@ -28,7 +28,7 @@ static void check_encodes(flacuda_context *context) {
 static flacuda_context *auto_with_gpu_started(void) {
     struct failure ignored;
     flacuda_context *context = make_context(FLACUDA_BACKEND_AUTO, 2);
-    engine_gpu(context, &ignored);
+    context_gpu(context, &ignored);
     return context;
 }
 
@@ -97,7 +97,8 @@ static void test_full_memory(void) {
 }
 
 static void test_failure_to_pin(void) {
-    for (unsigned number = 1; number <= 2; number++) { // the job's buffer, and the lane's tables
+    for (unsigned number = 1; number <= 2;
+         number++) { // the job's buffer, and the executor's tables
         CHECK(check_auto_survives("pin", number, "free some host"));
         check_cuda_fails("free some host");
     }
@@ -155,7 +156,7 @@ static void test_failure_with_clips_on_the_device(const char *kind) {
     CHECK(number > 2);
 }
 
-// There is room for one lane, so the jobs take turns.
+// There is room for one executor, so the jobs take turns.
 static void test_little_memory(void) {
     flacuda_stats stats;
     act_out("memory", 50 * MIB + 4 * GPU_JOB_BYTES);
@@ -165,7 +166,7 @@ static void test_little_memory(void) {
     CHECK_OK(encode_from_device(FLACUDA_BACKEND_CUDA, &stats));
 }
 
-// The lane starts with 10 MiB for frames and all the rest for scratch.
+// The executor starts with 10 MiB for frames and all the rest for scratch.
 static void test_frames_outgrow_their_room(void) {
     act_out("memory", 24 * MIB);
     flacuda_context *context = make_context(FLACUDA_BACKEND_CUDA, 2);

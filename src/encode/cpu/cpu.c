@@ -39,9 +39,9 @@ static uint32_t next_block(struct workspace *workspace, const uint8_t *pcm, uint
     return LESSER(length, samples - start);
 }
 
-static void encode_segment(struct workspace *workspace, struct job *job, struct segment *segment) {
+static void encode_segment(struct workspace *workspace, struct segment *segment) {
     const struct plan *plan = &workspace->plan;
-    const uint8_t *pcm = job->pcm + segment->pcm_offset;
+    const uint8_t *pcm = segment->pcm.bytes;
     for (uint32_t start = 0; start < segment->samples;) {
         uint32_t lengths[MAX_LANES], count = 0;
         for (uint32_t end = start; count < MAX_LANES / plan->signals && end < segment->samples;
@@ -54,14 +54,13 @@ static void encode_segment(struct workspace *workspace, struct job *job, struct 
             const uint32_t bytes = workspace->routines->write_frame(
                 plan, segment->position + start, workspace->subframes + first,
                 workspace->signals + first * workspace->pitch, workspace->pitch,
-                workspace->residuals + first,
-                job->output + segment->output_offset + segment->output_bytes);
-            job_add_frame(job, segment, (struct frame_entry){lengths[block], bytes});
+                workspace->residuals + first, segment->flac + segment->flac_bytes);
+            segment_add_frame(segment, (struct frame_entry){lengths[block], bytes});
         }
     }
 }
 
-bool cpu_encode(struct cpu_encoder *encoder, struct job *job, struct failure *failure) {
+bool cpu_encode(struct cpu_encoder *encoder, struct encode_job *job, struct failure *failure) {
     if (!workspace_prepare(&encoder->workspace, &job->plan))
         return fail_out_of_memory(failure);
     // The caller's rounding mode, flush-to-zero or traps must not reach the model.
@@ -69,7 +68,7 @@ bool cpu_encode(struct cpu_encoder *encoder, struct job *job, struct failure *fa
     fegetenv(&callers);
     fesetenv(FE_DFL_ENV);
     for (uint32_t i = 0; i < job->segment_count; i++)
-        encode_segment(&encoder->workspace, job, job_begin_segment(job, i));
+        encode_segment(&encoder->workspace, job_begin_segment(job, i));
     fesetenv(&callers);
     return true;
 }

@@ -11,4 +11,4 @@ struct cpu_encoder *cpu_encoder_create(enum isa isa);
 void cpu_encoder_destroy(struct cpu_encoder *encoder);
 
 // Fails only for lack of memory.
-bool cpu_encode(struct cpu_encoder *encoder, struct job *job, struct failure *failure);
+bool cpu_encode(struct cpu_encoder *encoder, struct encode_job *job, struct failure *failure);

@@ -5,7 +5,7 @@
 // samples.
 #pragma once
 
-#include "encode/cpu/cpu.h"
+#include "base/isa.h"
 #include "encode/model/subframe.h"
 
 enum {

@@ -10,8 +10,8 @@
 #include "encode/model/subframe.h"
 
 struct pass_span {
-    uint64_t position;   // in its stream
-    uint64_t pcm_offset; // in the pass's PCM
+    uint64_t position;  // in its stream
+    const uint8_t *pcm; // canonical, on the device
     uint32_t samples;
 };
 
@@ -29,7 +29,7 @@ struct pass {
     uint32_t starts_job;      // false if its frames follow an earlier pass's
     uint32_t words_per_slice; // in frame_words
 
-    const uint8_t *pcm;
+    const uint8_t *pcm; // where the PCM of the spans is copied to, if it is in host memory
     const struct pass_span *spans;
     // The samples, one channel after another, or one pair after another (see PAIRED_BITS). Each
     // slice has SLICE words in a plane, which are zero after its span's last sample.

@@ -1,4 +1,4 @@
-// Hands a run's files to the engine, each as a track.
+// Hands a run's files to the engine, each as a stream.
 #pragma once
 
 #include "files/file_run.h"

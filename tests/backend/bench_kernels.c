@@ -2,7 +2,7 @@
 // from device memory to device memory and from pinned memory to pinned memory, then those jobs'
 // copies alone. No MD5 is taken.
 //
-// usage: bench_lanes AUDIO_FILE [LEVEL [JOB_MIB [LANES [JOBS]]]]
+// usage: bench_kernels AUDIO_FILE [LEVEL [JOB_MIB [EXECUTORS [JOBS]]]]
 #include <fcntl.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -13,18 +13,23 @@
 #include "check.h"
 #include "container/input.h"
 #include "gpu/device.h"
-#include "gpu/lane.h"
+#include "gpu/encode_job.h"
+#include "gpu/executor.h"
 
 static struct failure failure;
 #define REQUIRE(call) CHECK_THAT(call, "%s", failure.message)
 
-// One lane's job. Together they hold more than the GPU's cache.
+// One executor's job. Together they hold more than the GPU's cache.
 struct station {
-    struct gpu_lane *lane;
-    struct job job;
+    struct gpu_executor *executor;
+    struct encode_job job;
     struct segment segment;
     uint8_t *pinned, *on_device; // the PCM, then the output
 };
+
+static size_t pcm_bytes(const struct station *station) {
+    return station->segment.samples * SAMPLE_BYTES(station->job.plan.format);
+}
 
 static double now(void) {
     struct timespec time;
@@ -47,12 +52,12 @@ static void set_up(struct station *station, struct gpu *gpu, struct input *input
     const size_t samples = job_bytes / SAMPLE_BYTES(plan->format) / plan->span * plan->span;
     const size_t bytes = job_bytes + plan_max_bytes(plan, samples) + JOB_BUFFER_SLACK;
     station->segment.samples = (uint32_t)samples;
-    station->job =
-        (struct job){.plan = *plan,
-                     .segments = &station->segment,
-                     .segment_count = 1,
-                     .pcm_bytes = samples * SAMPLE_BYTES(plan->format),
-                     .frames = calloc(plan_max_frames(plan, samples), sizeof(struct frame_entry))};
+    station->job = (struct encode_job){
+        .plan = *plan,
+        .segments = &station->segment,
+        .segment_count = 1,
+        .device_layout.is_canonical = true,
+        .frames = calloc(plan_max_frames(plan, samples), sizeof(struct frame_entry))};
     station->pinned = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     CHECK(samples && station->job.frames && station->pinned != MAP_FAILED);
     madvise(station->pinned, bytes, MADV_HUGEPAGE);
@@ -67,28 +72,28 @@ static void set_up(struct station *station, struct gpu *gpu, struct input *input
     station->on_device = (uint8_t *)(uintptr_t)memory; // NOLINT(performance-no-int-to-ptr)
 }
 
-// Keeps every lane busy for so many jobs, and returns the PCM's GB/s.
-static double run(struct station *stations, int lanes, int jobs, size_t job_bytes, bool on_device) {
+// Keeps every executor busy for so many jobs, and returns the PCM's GB/s.
+static double run(struct station *stations, int executors, int jobs, size_t job_bytes,
+                  bool on_device) {
     const double start = now();
-    for (int i = 0; i < jobs + lanes; i++) {
-        struct station *station = &stations[i % lanes];
-        if (i >= lanes)
-            REQUIRE(gpu_lane_wait(station->lane, &failure));
+    for (int i = 0; i < jobs + executors; i++) {
+        struct station *station = &stations[i % executors];
+        if (i >= executors)
+            REQUIRE(gpu_encode_wait(station->executor, &station->job, &failure));
         uint8_t *memory = on_device ? station->on_device : station->pinned;
-        station->job.pcm = memory;
-        station->job.output = memory + job_bytes;
-        station->job.pcm_on_device = station->job.output_on_device = on_device;
+        station->segment.pcm = (struct buffer){memory, on_device};
+        station->job.output = (struct buffer){memory + job_bytes, on_device};
         if (i < jobs)
-            REQUIRE(gpu_lane_submit(station->lane, &station->job, &failure));
+            REQUIRE(gpu_encode_submit(station->executor, &station->job, &failure));
     }
-    return (double)stations->job.pcm_bytes * jobs / (now() - start) / 1e9;
+    return (double)pcm_bytes(stations) * jobs / (now() - start) / 1e9;
 }
 
 // What PCIe allows: the same bytes go in and out at once, and no kernel runs.
 static double copy_alone(const struct cuda_driver *cuda, struct station *station, int jobs) {
-    CUstream inward = gpu_lane_stream(station->lane), outward;
+    CUstream inward = station->executor->stream, outward;
     CHECK(cuda->cuStreamCreate(&outward, CU_STREAM_NON_BLOCKING) == CUDA_SUCCESS);
-    const size_t in = station->job.pcm_bytes, out = station->segment.output_bytes;
+    const size_t in = pcm_bytes(station), out = station->segment.flac_bytes;
     const CUdeviceptr device = (CUdeviceptr)station->on_device;
     const double start = now();
     for (int i = 0; i < jobs; i++) {
@@ -102,23 +107,23 @@ static double copy_alone(const struct cuda_driver *cuda, struct station *station
 }
 
 static void time_kernels(struct station *station, struct gpu *gpu, int jobs, size_t job_bytes) {
-    REQUIRE(station->lane = gpu_lane_create(gpu, 2 * job_bytes, true, &failure));
+    REQUIRE(station->executor = gpu_executor_create(gpu, 2 * job_bytes, true, &failure));
     double warm_up[GPU_STAGE_COUNT], total = 0;
     run(station, 1, 1, job_bytes, true);
     for (int stage = 0; stage < GPU_STAGE_COUNT; stage++)
-        warm_up[stage] = gpu_lane_stage_seconds(station->lane, stage);
+        warm_up[stage] = gpu_executor_stage_seconds(station->executor, stage);
     run(station, 1, jobs, job_bytes, true);
     printf("microseconds a job:");
     for (int stage = 0; stage < GPU_STAGE_COUNT; stage++) {
         const double seconds =
-            (gpu_lane_stage_seconds(station->lane, stage) - warm_up[stage]) / jobs;
+            (gpu_executor_stage_seconds(station->executor, stage) - warm_up[stage]) / jobs;
         total += seconds;
         if (seconds > 0)
             printf(" %s %.0f,", gpu_stage_name(stage), seconds * 1e6);
     }
     printf(" all %.0f\nkernels, one at a time %.1f GB/s; ", total * 1e6,
-           (double)station->job.pcm_bytes / total / 1e9);
-    gpu_lane_destroy(station->lane);
+           (double)pcm_bytes(station) / total / 1e9);
+    gpu_executor_destroy(station->executor);
 }
 
 static int argument(int count, char **words, int index, int fallback) {
@@ -126,15 +131,15 @@ static int argument(int count, char **words, int index, int fallback) {
 }
 
 int main(int count, char **words) {
-    enum { MAX_LANES = 32 };
-    static struct station stations[MAX_LANES];
+    enum { MAX_EXECUTORS = 32 };
+    static struct station stations[MAX_EXECUTORS];
     flacuda_settings settings;
     flacuda_settings_init(&settings, sizeof settings);
     settings.level = argument(count, words, 2, settings.level);
     const size_t job_bytes = (size_t)argument(count, words, 3, 64) << 20;
-    const int lanes = argument(count, words, 4, 3), jobs = argument(count, words, 5, 90);
-    CHECK_THAT(count > 1 && lanes > 0 && lanes <= MAX_LANES && jobs >= lanes,
-               "usage: bench_lanes AUDIO_FILE [LEVEL [JOB_MIB [LANES [JOBS]]]]");
+    const int executors = argument(count, words, 4, 3), jobs = argument(count, words, 5, 90);
+    CHECK_THAT(count > 1 && executors > 0 && executors <= MAX_EXECUTORS && jobs >= executors,
+               "usage: bench_kernels AUDIO_FILE [LEVEL [JOB_MIB [EXECUTORS [JOBS]]]]");
 
     const int fd = open(words[1], O_RDONLY);
     CHECK_THAT(fd >= 0, "cannot open %s", words[1]);
@@ -143,17 +148,17 @@ int main(int count, char **words) {
     REQUIRE(input && plan_make(&plan, input_facts(input)->format, &settings, &failure));
     struct gpu *gpu = gpu_open(0, &failure);
     REQUIRE(gpu && gpu_enter(gpu, &failure));
-    for (int i = 0; i < lanes; i++)
+    for (int i = 0; i < executors; i++)
         set_up(&stations[i], gpu, input, &plan, job_bytes);
     input_close(input);
     close(fd);
 
     time_kernels(stations, gpu, DIVIDE_UP(jobs, 10), job_bytes);
-    for (int i = 0; i < lanes; i++)
-        REQUIRE(stations[i].lane = gpu_lane_create(gpu, job_bytes, false, &failure));
-    run(stations, lanes, lanes, job_bytes, false);
-    printf("device to device %.1f GB/s; ", run(stations, lanes, jobs, job_bytes, true));
-    printf("pinned to pinned %.1f GB/s; ", run(stations, lanes, jobs, job_bytes, false));
+    for (int i = 0; i < executors; i++)
+        REQUIRE(stations[i].executor = gpu_executor_create(gpu, job_bytes, false, &failure));
+    run(stations, executors, executors, job_bytes, false);
+    printf("device to device %.1f GB/s; ", run(stations, executors, jobs, job_bytes, true));
+    printf("pinned to pinned %.1f GB/s; ", run(stations, executors, jobs, job_bytes, false));
     printf("its copies alone %.1f GB/s; ratio %.3f\n", copy_alone(gpu_driver(gpu), stations, jobs),
-           (double)stations->segment.output_bytes / (double)stations->job.pcm_bytes);
+           (double)stations->segment.flac_bytes / (double)pcm_bytes(stations));
 }

@@ -1,21 +1,21 @@
-// When the engine starts a GPU, how it shares out the lanes, and what it does when they fail. The
-// linker replaces the GPU with one that encodes on the CPU and fails on request.
+// When the engine starts a GPU, how it shares out the executors, and what it does when they fail.
+// The linker replaces the GPU with one that encodes on the CPU and fails on request.
 #include <semaphore.h>
 #include <sys/resource.h>
 
 #include "engine/context.h"
 #include "support.h"
 
-struct gpu_lane {
+struct gpu_executor {
     struct cpu_encoder *encoder;
-    struct job *job;
+    struct encode_job *job;
 };
 
 enum step { NO_STEP, OPEN, PIN, CREATE, SUBMIT, WAIT, STEP_COUNT };
 
 static enum step failing_step;
 static atomic_int successes_left; // before that step starts to fail
-static atomic_int resources;      // GPUs, pins and lanes not yet given back
+static atomic_int resources;      // GPUs, pins and executors not yet given back
 static sem_t may_open;
 
 static bool succeeds(enum step step, struct failure *failure) {
@@ -53,34 +53,36 @@ WRAP(void, gpu_unpin, (struct gpu * gpu, void *memory)) {
     resources--;
 }
 
-WRAP(struct gpu_lane *, gpu_lane_create,
+WRAP(struct gpu_executor *, gpu_executor_create,
      (struct gpu * gpu, size_t pcm_bytes, bool time_stages, struct failure *failure)) {
     CHECK(gpu && pcm_bytes && !time_stages);
     if (!acquires(CREATE, failure))
         return NULL;
-    struct gpu_lane *lane = malloc(sizeof *lane);
-    CHECK(lane);
-    *lane = (struct gpu_lane){.encoder = cpu_encoder_create(best_isa())};
-    return lane;
+    struct gpu_executor *executor = malloc(sizeof *executor);
+    CHECK(executor);
+    *executor = (struct gpu_executor){.encoder = cpu_encoder_create(best_isa())};
+    return executor;
 }
 
-WRAP(void, gpu_lane_destroy, (struct gpu_lane * lane)) {
-    CHECK(!lane->job);
-    cpu_encoder_destroy(lane->encoder);
-    free(lane);
+WRAP(void, gpu_executor_destroy, (struct gpu_executor * executor)) {
+    CHECK(!executor->job);
+    cpu_encoder_destroy(executor->encoder);
+    free(executor);
     resources--;
 }
 
-WRAP(bool, gpu_lane_submit, (struct gpu_lane * lane, struct job *job, struct failure *failure)) {
-    CHECK(!lane->job && job->segment_count > 0);
-    lane->job = succeeds(SUBMIT, failure) ? job : NULL;
-    return lane->job != NULL;
+WRAP(bool, gpu_encode_submit,
+     (struct gpu_executor * executor, struct encode_job *job, struct failure *failure)) {
+    CHECK(!executor->job && job->segment_count > 0);
+    executor->job = succeeds(SUBMIT, failure) ? job : NULL;
+    return executor->job != NULL;
 }
 
-WRAP(bool, gpu_lane_wait, (struct gpu_lane * lane, struct failure *failure)) {
-    struct job *job = lane->job;
-    lane->job = NULL;
-    return succeeds(WAIT, failure) && cpu_encode(lane->encoder, job, failure);
+WRAP(bool, gpu_encode_wait,
+     (struct gpu_executor * executor, struct encode_job *job, struct failure *failure)) {
+    CHECK(job == executor->job);
+    executor->job = NULL;
+    return succeeds(WAIT, failure) && cpu_encode(executor->encoder, job, failure);
 }
 
 static struct audio audio;
@@ -120,7 +122,7 @@ static void test_auto(enum step step, int successes) {
     const flacuda_stats after = stats_of(context);
     CHECK(after.cpu_pcm_bytes + after.gpu_pcm_bytes == 2 * before.cpu_pcm_bytes);
     CHECK((after.gpu_name != NULL) == (step != OPEN));
-    // One lane is enough to go on with.
+    // One executor is enough to go on with.
     if (step == NO_STEP || (step == CREATE && successes > 0))
         CHECK(!after.gpu_problem && after.cpu_pcm_bytes == before.cpu_pcm_bytes);
     else
@@ -138,7 +140,7 @@ static void test_cuda_never_falls_back(enum step step) {
     failing_step = NO_STEP;
     check_encodes(context);
     CHECK(stats_of(context).cpu_pcm_bytes == 0);
-    CHECK_THAT(context->accelerator.lanes[0], "a passing fault cost the context its lanes");
+    CHECK_THAT(context->accelerator.executors[0], "a passing fault cost the context its executors");
     finish_with(context);
 }
 

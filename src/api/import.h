@@ -1,11 +1,8 @@
-// What every public entry point needs: callers' structs in, failures out.
+// Checks callers' settings and metadata, and copies them into this release's layout.
 #pragma once
 
 #include "base/caller.h"
 #include "format/metadata.h"
-
-// Makes the failure this thread's flacuda_error_message, and returns its status.
-flacuda_status api_report(const struct failure *failure);
 
 // Imports and checks the settings.
 bool api_import_settings(flacuda_settings *ours, const flacuda_settings *theirs,

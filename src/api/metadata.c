@@ -1,55 +1,10 @@
-#include "api/api.h"
-
+// Callers' tags, pictures and seek rules, and their text.
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "base/portable.h"
-#include "encode/model/plan.h"
+#include "api/errors.h"
+#include "api/import.h"
 #include "format/text.h"
-
-static _Thread_local struct failure latest_failure;
-
-const char *flacuda_version(void) {
-    return FLACUDA_VERSION;
-}
-
-const char *flacuda_error_message(void) {
-    return latest_failure.message;
-}
-
-flacuda_status api_report(const struct failure *failure) {
-    latest_failure = *failure;
-    return failure->status;
-}
-
-void flacuda_settings_init(flacuda_settings *settings, size_t size) {
-    const flacuda_settings defaults = {
-        .size = size,
-        .level = 5,
-        .md5 = 1,
-        .block_size = FLACUDA_BY_LEVEL,
-        .max_lpc_order = FLACUDA_BY_LEVEL,
-        .precision = FLACUDA_BY_LEVEL,
-        .min_partition_order = FLACUDA_BY_LEVEL,
-        .max_partition_order = FLACUDA_BY_LEVEL,
-    };
-    memset(settings, 0, size);
-    memcpy(settings, &defaults, LESSER(size, sizeof defaults));
-}
-
-bool api_import_settings(flacuda_settings *ours, const flacuda_settings *theirs,
-                         struct failure *failure) {
-    flacuda_settings_init(ours, sizeof *ours);
-    return caller_import(ours, sizeof *ours, theirs, "flacuda_settings", failure) &&
-           plan_check_settings(ours, failure);
-}
-
-flacuda_status flacuda_settings_check(const flacuda_settings *settings) {
-    struct failure failure;
-    flacuda_settings ours;
-    return api_import_settings(&ours, settings, &failure) ? FLACUDA_OK : api_report(&failure);
-}
 
 flacuda_status flacuda_convert_text(const void *text, size_t bytes, const char *charset,
                                     char **utf8, size_t *utf8_bytes) {

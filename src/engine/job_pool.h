@@ -1,0 +1,67 @@
+// Jobs with their memory, which is slow to map and to pin, and so is pooled and reused.
+#pragma once
+
+#include "base/queue.h"
+#include "engine/stream.h"
+#include "engine/tuning.h"
+#include "gpu/gpu.h"
+
+// A segment's way through the run.
+struct segment_state {
+    struct segment *segment;
+    struct job *job;
+    struct open_stream *owner;
+    uint64_t output_offset;
+    bool is_read, is_complete; // complete: ready for the writer
+    struct link tap_link, write_link;
+};
+
+// Segments from any number of streams, which have one format, direction and plan.
+struct job {
+    struct audio_format format;
+    enum direction direction;
+    struct encode_job encode; // for TO_FLAC
+
+    struct segment segments[MAX_JOB_SEGMENTS];
+    struct segment_state states[MAX_JOB_SEGMENTS];
+    unsigned segment_count;
+
+    size_t full_pcm_bytes; // what the builder would have filled it with, given enough
+    bool for_gpu;
+    unsigned executor; // while the GPU has it
+    unsigned holds;    // its segments' taps and writes that are still to come
+    struct link link;
+
+    uint8_t *memory; // the PCM, then the output and the table of frames
+    size_t capacity;
+    size_t pooled_bytes; // the capacity that the pool last counted
+    struct gpu *pinned_by;
+};
+
+static inline bool job_is_on_device(const struct job *job) {
+    return job->segments[0].pcm.on_device;
+}
+
+// These three are slow, and are called without the context's lock.
+// Grows the memory to hold the job, and points the segments that are not on the device into it.
+bool job_lay_out(struct job *job, struct failure *failure);
+bool job_pin(struct job *job, struct gpu *gpu, struct failure *failure);
+void job_destroy(struct job *job);
+
+struct job_pool {
+    struct queue spare; // the latest first, while its memory is still in a cache
+    unsigned count, count_limit;
+    size_t bytes;
+};
+
+void job_pool_init(struct job_pool *pool, unsigned threads);
+void job_pool_free(struct job_pool *pool);
+
+// `budget` bounds the memory of all jobs together.
+bool job_pool_has_room(const struct job_pool *pool, size_t budget);
+// Returns NULL if out of memory.
+struct job *job_pool_take(struct job_pool *pool);
+// Counts the memory that job_lay_out gave a job.
+void job_pool_recount(struct job_pool *pool, struct job *job);
+// False if the pool is over its budget, and has let go of the job for the caller to destroy.
+bool job_pool_return(struct job_pool *pool, struct job *job, size_t budget);

@@ -1,0 +1,16 @@
+// The GPU back end's encoder.
+#pragma once
+
+#include "encode/model/job.h"
+#include "gpu/gpu.h"
+
+// Queues a job that has samples, in as many passes as the executor's memory needs, and returns.
+// What it has in host memory is pinned (gpu_pin), but for its tables. Leave all of it alone until
+// gpu_encode_wait returns.
+bool gpu_encode_submit(struct gpu_executor *executor, struct encode_job *job,
+                       struct failure *failure);
+
+// Sleeps until the job is done, and fills in its results. After either call fails, the GPU no
+// longer touches the job, and its PCM is intact.
+bool gpu_encode_wait(struct gpu_executor *executor, struct encode_job *job,
+                     struct failure *failure);

@@ -1,0 +1,15 @@
+// The tap that takes a stream's MD5.
+#pragma once
+
+#include "format/streaminfo.h"
+#include "pcm/md5.h"
+#include "pcm/tap.h"
+
+struct md5_tap {
+    struct tap tap;
+    MD5_CTX state;
+    uint8_t digest[MD5_BYTES]; // once the tap has finished
+};
+
+// Returns the tap.
+struct tap *md5_tap_init(struct md5_tap *md5);
