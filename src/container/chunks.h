@@ -2,7 +2,7 @@
 #pragma once
 
 #include "container/input_limits.h"
-#include "container/source.h"
+#include "os/source.h"
 
 enum chunk_role {
     CHUNK_UNKNOWN,

@@ -3,7 +3,7 @@
 
 #include <sndfile.h>
 
-#include "container/source.h"
+#include "os/source.h"
 
 // The bytes that libsndfile sees as a file: `size` bytes of a source, from `start`.
 struct sound_bytes {

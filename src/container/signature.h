@@ -2,7 +2,7 @@
 // has been joined to it.
 #pragma once
 
-#include "container/source.h"
+#include "os/source.h"
 
 enum signature_kind { KIND_READ, KIND_NOT_READ, KIND_LOSSY, KIND_NOT_AUDIO };
 

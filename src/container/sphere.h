@@ -1,7 +1,7 @@
 // The fields of a NIST SPHERE header that libsndfile does not report. The header is lines of text.
 #pragma once
 
-#include "container/source.h"
+#include "os/source.h"
 
 // Refuses compressed audio by the name of its coding. Accepts any file that is not SPHERE.
 bool sphere_check_coding(struct source *source, uint64_t start, struct failure *failure);

@@ -5,9 +5,9 @@
 
 #include "base/cancel.h"
 #include "base/portable.h"
-#include "container/source.h"
 #include "format/crc.h"
 #include "format/frame_header.h"
+#include "os/source.h"
 
 enum { READ_BYTES = 256 * 1024, DECODED_SAMPLES = 16384 };
 

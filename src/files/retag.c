@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "base/portable.h"
-#include "container/source.h"
 #include "files/read_back.h"
 #include "format/stream_header.h"
+#include "os/source.h"
 
 enum { COPIED_BYTES = 1 << 20 };
 

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "container/input.h"
-#include "container/source.h"
+#include "os/source.h"
 
 enum { IGNORE_SIZES = 1, NEEDS_LENGTH = 2, KEEP_FOREIGN = 4, SKIP = 8, STRETCH = 16, RAW = 32 };
 enum { CHARSET = 64, TRUST = 128 };

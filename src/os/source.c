@@ -1,4 +1,4 @@
-#include "container/source.h"
+#include "os/source.h"
 
 #include <stdlib.h>
 #include <string.h>
