@@ -32,7 +32,8 @@ set(FLACUDA_LIBRARIES PkgConfig::FLACUDA_DEPS Threads::Threads m ${CMAKE_DL_LIBS
 add_library(flacuda_objects OBJECT)
 target_include_directories(flacuda_objects PUBLIC include src)
 target_link_libraries(flacuda_objects PUBLIC ${FLACUDA_LIBRARIES})
-foreach(folder src/base src/os src/format src/pcm src/encode/model src/encode/cpu cuda src/gpu
+foreach(folder src/base src/os src/format src/pcm src/encode/model src/encode/cpu src/decode
+        src/decode/cpu cuda src/gpu
                src/tags src/container src/engine src/files src/api)
   add_subdirectory(${folder})
 endforeach()

@@ -13,3 +13,5 @@
 #include "encode/unpack.cu"
 #include "pcm/import.cu"
 #include "pcm/md5.cu"
+
+#include "decode/kernels.cu"

@@ -365,8 +365,26 @@ typedef enum flacuda_outcome {
     FLACUDA_FILE_FAILED = 1,
     FLACUDA_FILE_SKIPPED = 2, /* nothing was written; the message says why */
     FLACUDA_FILE_PLANNED = 3, /* a dry run would have encoded it */
-    FLACUDA_FILE_TESTED = 4   /* it passed FLACUDA_TEST_ONLY */
+    FLACUDA_FILE_TESTED = 4,  /* it passed FLACUDA_TEST_ONLY */
+    FLACUDA_FILE_DECODED = 5,
+    FLACUDA_FILE_SALVAGED =
+        6 /* written under FLACUDA_SALVAGE; `status` tells of the input's fault */
 } flacuda_outcome;
+
+/* What decoding has shown of a FLAC input. */
+typedef enum flacuda_health {
+    FLACUDA_HEALTH_UNKNOWN = 0, /* it is not FLAC, or was not decoded to its end */
+    FLACUDA_HEALTH_SOUND = 1,
+    FLACUDA_HEALTH_NO_MD5 = 2, /* every frame is sound, and there is no MD5 to check */
+    FLACUDA_HEALTH_CUT_SHORT = 3,
+    FLACUDA_HEALTH_DAMAGED = 4,
+    FLACUDA_HEALTH_WRONG_MD5 = 5 /* every frame is sound */
+} flacuda_health;
+
+/* Samples that are lost, from `start` up to `end`. It never grows. */
+typedef struct flacuda_damage {
+    uint64_t start, end;
+} flacuda_damage;
 
 /* Valid, with its strings, only during the callback. */
 typedef struct flacuda_file_result {
@@ -380,6 +398,12 @@ typedef struct flacuda_file_result {
     uint64_t samples, pcm_bytes, input_bytes, output_bytes;
     uint32_t sample_rate, channels, bits_per_sample;
     uint32_t input_deleted;
+    /* The rest is for FLAC inputs. Only a test or a salvage looks past the first damage. */
+    const flacuda_damage *damage;
+    size_t damage_count;
+    flacuda_health health;
+    uint32_t reserved;
+    uint8_t md5[16]; /* as the input's header states it; all zero if it has none */
 } flacuda_file_result;
 
 typedef struct flacuda_progress {
@@ -418,7 +442,10 @@ enum flacuda_file_flags {
     /* The audio ends where the header says, and unknown bytes after it are left out. */
     FLACUDA_TRUST_CHUNK_SIZES = 1 << 16,
     /* A FLAC input's audio is what its frames hold, whatever length and MD5 its header states. */
-    FLACUDA_TRUST_FRAMES = 1 << 17
+    FLACUDA_TRUST_FRAMES = 1 << 17,
+    /* Writes the output of a damaged FLAC input all the same, with silence for what is lost. The
+     * file still counts as failed, and its input is never deleted or replaced. */
+    FLACUDA_SALVAGE = 1 << 18
 };
 
 typedef struct flacuda_file_options {

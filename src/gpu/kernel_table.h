@@ -2,6 +2,8 @@
 // tests/gpu/kernel_table.c holds this list against the kernels' source.
 #pragma once
 
+#include "gpu/decode_kernels.h"
+
 // A kernel that is compiled in several variants has an entry for each. These two lists match the
 // macros in cuda/encode/variants.cuh.
 #define VARIANTS_BY_ORDER(X, id, name) X(id##_12, name##_12) X(id##_ANY, name##_any)
@@ -28,6 +30,7 @@
     X(KERNEL_CRC, crc)                                                                             \
     X(KERNEL_PLACE_FRAMES, place_frames)                                                           \
     X(KERNEL_PACK_FRAMES, pack_frames)                                                             \
+    DECODE_KERNELS(X)                                                                              \
     /* cuda/pcm */                                                                                 \
     X(KERNEL_IMPORT_CLIPS, import_clips)                                                           \
     X(KERNEL_HASH_CLIPS, hash_clips)

@@ -2,6 +2,8 @@
 // A stage is a copy, or one or more kernels.
 #pragma once
 
+#include "gpu/decode_kernels.h"
+
 #define GPU_STAGES(X)                                                                              \
     X(GPU_STAGE_COPY_IN, "copy in")                                                                \
     X(GPU_STAGE_UNPACK, "unpack")                                                                  \
@@ -15,6 +17,7 @@
     X(GPU_STAGE_BIT_WRITER, "bit writer")                                                          \
     X(GPU_STAGE_CRC, "crc")                                                                        \
     X(GPU_STAGE_PACK, "pack")                                                                      \
+    DECODE_STAGES(X)                                                                               \
     X(GPU_STAGE_COPY_OUT, "copy out")
 
 #define GPU_STAGE_ENUMERATOR(id, name) id,

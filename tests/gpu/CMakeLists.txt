@@ -59,3 +59,5 @@ if(FLACUDA_CUDA_INCLUDE)
   target_link_libraries(test_driver_calls PRIVATE test_support)
   add_test(NAME driver_calls COMMAND test_driver_calls)
 endif()
+
+add_subdirectory(decode)
