@@ -1,4 +1,5 @@
-// One call of flacuda_encode_files: what its files share, and the callbacks to the caller.
+// One call of flacuda_encode_files or flacuda_decode_files: what its files share, and the callbacks
+// to the caller.
 #pragma once
 
 #include <stdatomic.h>
@@ -12,6 +13,7 @@ struct file_run {
     // The caller's arguments, checked and in this release's layout.
     const flacuda_file *files; // but this is the caller's own array: read it with file_at
     size_t file_count;
+    bool decodes; // the call is flacuda_decode_files
     flacuda_settings settings;
     flacuda_file_options options;
     flacuda_raw_format raw;
