@@ -74,8 +74,7 @@ bool check_input_is_replaceable(struct conversion *conversion, struct failure *f
     const struct input_facts *facts = input_facts(conversion->input);
     if (!facts->is_flac)
         return fail(failure, FLACUDA_ERROR_INPUT, "only a FLAC file can be replaced by its output");
-    if (run_has(conversion->run, FLACUDA_IN_PLACE) && !conversion->changes_blocks &&
-        conversion_padding_bytes(conversion) == facts->padding_bytes &&
+    if (run_has(conversion->run, FLACUDA_IN_PLACE) && !header_must_change(conversion) &&
         block_list_has_vendor(&facts->blocks, conversion->run->vendor))
         return leave_in_place(conversion, "it was written by this version with these settings",
                               failure);
@@ -115,13 +114,14 @@ static bool hand_over_ownership(struct conversion *conversion, struct file outpu
                                 struct failure *failure) {
     struct access access;
     find_output_access(conversion, &access);
-    if (!copy_input_ownership(conversion, output, failure)) {
-        const struct failure cause = *failure;
-        if (cause.status == FLACUDA_ERROR_RESOURCES ||
-            !keep_input(conversion, cause.message, failure))
-            return false;
-    }
-    return access_apply(&access, output, failure);
+    struct failure cause;
+    const bool is_copied = copy_input_ownership(conversion, output, &cause);
+    if (!access_apply(&access, output, failure))
+        return false;
+    if (is_copied)
+        return true;
+    return cause.status == FLACUDA_ERROR_RESOURCES ? fail_out_of_memory(failure)
+                                                   : keep_input(conversion, cause.message, failure);
 }
 
 // `output` is the status of the file that was checked.
@@ -183,7 +183,7 @@ static bool replace_input(struct conversion *conversion, struct failure *failure
 
 bool publish_in_place_of_input(struct conversion *conversion, const struct flac_writer *flac,
                                struct failure *failure) {
-    if (run_has(conversion->run, FLACUDA_IN_PLACE) && !conversion->changes_blocks &&
+    if (run_has(conversion->run, FLACUDA_IN_PLACE) && !header_must_change(conversion) &&
         conversion->output_bytes >= conversion->input_file.status.bytes)
         return leave_in_place(conversion, "it would not get smaller", failure);
     const bool retags = retag_is_better(conversion, flac);

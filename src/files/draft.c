@@ -102,25 +102,14 @@ static bool fail_to_take_hidden_name(const struct draft *draft, struct failure *
                                                                 : fail_to_create(draft, failure);
 }
 
-static bool try_create(struct draft *draft, struct draft_options options) {
-    char folder[PATH_BYTES];
-    if (options.try_nameless)
-        draft->file = file_create_nameless(folder_of(draft->path, folder), options.permissions);
-    return file_is_open(draft->file) || take_hidden_name(draft, options.permissions);
-}
-
 bool draft_create(struct draft *draft, const char *path, struct draft_options options,
                   struct failure *failure) {
     *draft = (struct draft){.file = NO_FILE, .path = path};
-    if (try_create(draft, options))
-        return true;
-    if (os_last_error() == OS_ERROR_NOT_FOUND && options.create_folders) {
-        if (!create_folders_to(path, options.mirrored, failure))
-            return false;
-        if (try_create(draft, options))
-            return true;
-    }
-    return fail_to_take_hidden_name(draft, failure);
+    char folder[PATH_BYTES];
+    if (options.try_nameless)
+        draft->file = file_create_nameless(folder_of(path, folder), options.permissions);
+    return file_is_open(draft->file) || take_hidden_name(draft, options.permissions) ||
+           fail_to_take_hidden_name(draft, failure);
 }
 
 bool draft_reserve_name(struct draft *draft, struct failure *failure) {

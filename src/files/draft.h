@@ -18,8 +18,7 @@ struct draft {
 
 struct draft_options {
     struct permissions permissions;
-    bool try_nameless, create_folders;
-    const char *mirrored; // the input whose folders limit the access to new ones; or NULL
+    bool try_nameless;
 };
 
 // Call draft_close afterwards, even on failure.

@@ -2,6 +2,7 @@
 
 #include "files/delete_input.h"
 #include "files/output_attributes.h"
+#include "files/output_folders.h"
 #include "files/read_back.h"
 #include "files/resume.h"
 #include "pcm/md5_tap.h"
@@ -61,13 +62,19 @@ static bool prepare_input(struct conversion *conversion, struct failure *failure
            conversion_select_range(conversion, failure);
 }
 
+static bool create_folders(const struct conversion *conversion, struct failure *failure) {
+    const struct input_file *input = &conversion->input_file;
+    return conversion->output.exists || !run_has(conversion->run, FLACUDA_CREATE_FOLDERS) ||
+           create_folders_to(conversion->output.path,
+                             input_file_is_named(input) ? input->path : NULL, failure);
+}
+
 static bool open_output(struct conversion *conversion, struct failure *failure) {
     const struct file_run *run = conversion->run;
-    const struct draft_options options = {
-        .permissions = draft_permissions(conversion),
-        .try_nameless = run->nameless_drafts,
-        .create_folders = run_has(run, FLACUDA_CREATE_FOLDERS),
-        .mirrored = conversion->copies_access ? conversion->input_file.path : NULL};
+    if (!create_folders(conversion, failure))
+        return false;
+    const struct draft_options options = {.permissions = draft_permissions(conversion),
+                                          .try_nameless = run->nameless_drafts};
     if (!output_open(&conversion->output, options, run->cancelled, failure))
         return false;
     if (run->settings.md5 && !conversion->output.seekable)

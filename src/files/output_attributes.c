@@ -1,15 +1,18 @@
 #include "files/output_attributes.h"
 
+#include "files/folder_limits.h"
 #include "os/attributes.h"
 
 // A file that is redirected to standard input has no name, but still limits who may read the audio.
 static bool input_limits_access(const struct conversion *conversion) {
-    return conversion->input_file.status.kind == FILE_REGULAR &&
-           !run_has(conversion->run, FLACUDA_NO_PRESERVE_MODTIME);
+    return conversion->input_file.status.kind == FILE_REGULAR;
 }
 
 static void read_input_access(const struct conversion *conversion, struct access *access) {
-    access_of_file(conversion->input_file.file, &conversion->input_file.status, access);
+    const struct input_file *input = &conversion->input_file;
+    access_of_file(input->file, &input->status, access);
+    if (input->path)
+        narrow_by_input_folders(access, input->path, conversion->output.path);
 }
 
 // A draft whose access is set at the end stays private until then.

@@ -4,6 +4,7 @@
 
 #include "files/conversion.h"
 
+// The output's folder must exist.
 struct permissions draft_permissions(const struct conversion *conversion);
 
 // Returns false, and leaves `access` unset, if the output is to keep its draft's permissions. That

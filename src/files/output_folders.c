@@ -65,6 +65,9 @@ static bool create_folder(const char *path, size_t length, const char *input,
 }
 
 bool create_folders_to(const char *path, const char *input, struct failure *failure) {
+    char folder[PATH_BYTES];
+    if (path_exists(folder_of(path, folder)))
+        return true;
     for (size_t i = 0; path[i]; i++)
         if (is_folder_separator(path[i]) && !create_folder(path, i + 1, input, failure))
             return false;

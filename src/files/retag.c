@@ -10,14 +10,34 @@
 
 enum { COPIED_BYTES = 1 << 20 };
 
+static bool has_wanted_seek_table(const struct file_run *run, const struct stored_flac *old) {
+    const struct seek_request request = {
+        .rules = run->seek_rules,
+        .rule_count = run->seek_rule_count,
+        .samples = old->info.samples,
+        .length_is_exact = old->info.samples != 0,
+        .sample_rate = old->info.format.sample_rate,
+        .fixed_block = old->info.min_block == old->info.max_block ? old->info.max_block : 0,
+    };
+    return !run_has(run, FLACUDA_CUSTOM_SEEK_TABLE) || seek_table_meets(&old->seek_table, &request);
+}
+
+bool header_must_change(const struct conversion *conversion) {
+    const struct input_facts *facts = input_facts(conversion->input);
+    const uint64_t counted = facts->flac.info.samples;
+    return conversion->changes_blocks || (counted && counted != facts->samples) ||
+           conversion_padding_bytes(conversion) != facts->padding_bytes ||
+           !has_wanted_seek_table(conversion->run, &facts->flac);
+}
+
 bool retag_is_better(const struct conversion *conversion, const struct flac_writer *flac) {
     const struct stored_flac *old = &input_facts(conversion->input)->flac;
-    return run_has(conversion->run, FLACUDA_IN_PLACE) && conversion->changes_blocks &&
-           !run_has(conversion->run, FLACUDA_CUSTOM_SEEK_TABLE) &&
+    return run_has(conversion->run, FLACUDA_IN_PLACE) && header_must_change(conversion) &&
+           (has_wanted_seek_table(conversion->run, old) || !flac->header.seek_table.found) &&
            flac->header.frame_bytes > old->frames_end - old->frames_start;
 }
 
-// The old seek table and vendor string stay, since they describe the old frames.
+// The old vendor string stays, since it describes the old frames.
 static bool write_header(struct conversion *conversion, const struct flac_writer *flac,
                          struct input_facts *old, struct failure *failure) {
     struct streaminfo info = old->flac.info;
@@ -26,8 +46,11 @@ static bool write_header(struct conversion *conversion, const struct flac_writer
         memcpy(info.md5, flac->header.info.md5, MD5_BYTES);
     if (!block_list_apply(&old->blocks, &conversion->run->given_blocks, &(bool){false}, failure))
         return false;
+    const struct seek_table *table = has_wanted_seek_table(conversion->run, &old->flac)
+                                         ? &old->flac.seek_table
+                                         : &flac->header.seek_table;
     const struct stream_header header = {.info = info,
-                                         .seek_table = old->flac.seek_table,
+                                         .seek_table = *table,
                                          .blocks = &old->blocks,
                                          .padding_bytes = conversion_padding_bytes(conversion)};
     if (!stream_header_check(&header, failure))

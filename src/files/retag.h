@@ -1,11 +1,15 @@
-// Gives a FLAC file new tags and pictures in place, and leaves it its own frames.
+// Gives a FLAC file a new header in place, and leaves it its own frames.
 #pragma once
 
 #include "container/flac_writer.h"
 #include "files/conversion.h"
 
-// Whether the file is to get new tags or pictures in place, and its own frames are smaller than
-// those in the finished draft.
+// Whether a FLAC input's sample count is wrong, or the run asks for tags, pictures, padding or seek
+// points other than those that it has.
+bool header_must_change(const struct conversion *conversion);
+
+// Whether the file is to get a new header in place, and its own frames are smaller than those in
+// the finished draft. New seek points need the new frames, whose places are known.
 bool retag_is_better(const struct conversion *conversion, const struct flac_writer *flac);
 
 // Fills the draft anew, with a new header and the input's frames.

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/portable.h"
 #include "format/comment.h"
 #include "format/picture.h"
 
@@ -62,15 +63,43 @@ static bool apply_tags(struct block_list *list, const struct block_list *given, 
     return ok;
 }
 
-static bool blocks_equal(const struct block *a, const struct block *b) {
-    return a->type == b->type && a->bytes == b->bytes && memcmp(a->body, b->body, a->bytes) == 0;
+static int compare_blocks(const struct block *a, const struct block *b) {
+    if (a->type != b->type)
+        return COMPARE(a->type, b->type);
+    return a->bytes != b->bytes ? COMPARE(a->bytes, b->bytes) : memcmp(a->body, b->body, a->bytes);
 }
 
-static bool apply_block(struct block_list *list, const struct block *block, bool *changed,
-                        struct failure *failure) {
-    for (size_t i = 0; i < list->count; i++)
-        if (blocks_equal(&list->blocks[i], block))
-            return true;
+struct numbered_block {
+    const struct block *block;
+    size_t number;
+};
+
+static int compare_blocks_then_numbers(const void *left, const void *right) {
+    const struct numbered_block *a = left, *b = right;
+    const int order = compare_blocks(a->block, b->block);
+    return order ? order : COMPARE(a->number, b->number);
+}
+
+// Marks each block of `given` that neither `list` nor an earlier one of `given` equals. Sorting
+// keeps that quick for many thousands of pictures.
+static bool mark_new_blocks(const struct block_list *list, const struct block_list *given,
+                            bool *is_new, struct failure *failure) {
+    const size_t held = list->count, count = held + given->count;
+    struct numbered_block *all = malloc(count * sizeof *all);
+    if (!all)
+        return fail_out_of_memory(failure);
+    for (size_t i = 0; i < count; i++)
+        all[i] = (struct numbered_block){i < held ? &list->blocks[i] : &given->blocks[i - held], i};
+    qsort(all, count, sizeof *all, compare_blocks_then_numbers);
+    for (size_t i = 0; i < count; i++)
+        if (all[i].number >= held)
+            is_new[all[i].number - held] = !i || compare_blocks(all[i - 1].block, all[i].block);
+    free(all);
+    return true;
+}
+
+static bool apply_new_block(struct block_list *list, const struct block *block, bool *changed,
+                            struct failure *failure) {
     const uint32_t icon_type = picture_icon_type(block);
     for (size_t i = list->count; icon_type && i-- > 0;)
         if (picture_icon_type(&list->blocks[i]) == icon_type)
@@ -82,13 +111,21 @@ static bool apply_block(struct block_list *list, const struct block *block, bool
 bool block_list_apply(struct block_list *list, const struct block_list *given, bool *changed,
                       struct failure *failure) {
     *changed = false;
-    for (size_t i = 0; i < given->count; i++) {
+    if (!given->count)
+        return true;
+    bool *is_new = calloc(given->count, sizeof *is_new);
+    if (!is_new)
+        return fail_out_of_memory(failure);
+    bool ok = mark_new_blocks(list, given, is_new, failure);
+    for (size_t i = 0; ok && i < given->count; i++) {
         const struct block *block = &given->blocks[i];
-        if (block->type == BLOCK_VORBIS_COMMENT ? !apply_tags(list, given, changed, failure)
-                                                : !apply_block(list, block, changed, failure))
-            return false;
+        if (block->type == BLOCK_VORBIS_COMMENT)
+            ok = apply_tags(list, given, changed, failure);
+        else if (is_new[i])
+            ok = apply_new_block(list, block, changed, failure);
     }
-    return true;
+    free(is_new);
+    return ok;
 }
 
 static size_t skip_comment(const struct block_list *list, size_t index) {
@@ -97,7 +134,7 @@ static size_t skip_comment(const struct block_list *list, size_t index) {
 
 bool block_list_equal(const struct block_list *a, const struct block_list *b) {
     size_t i = skip_comment(a, 0), j = skip_comment(b, 0);
-    while (i < a->count && j < b->count && blocks_equal(&a->blocks[i], &b->blocks[j])) {
+    while (i < a->count && j < b->count && compare_blocks(&a->blocks[i], &b->blocks[j]) == 0) {
         i = skip_comment(a, i + 1);
         j = skip_comment(b, j + 1);
     }

@@ -120,6 +120,21 @@ void seek_table_add_frame(struct seek_table *table, uint64_t sample, uint32_t sa
         table->points[table->found++] = (struct seek_point){sample, offset, samples};
 }
 
+bool seek_table_meets(const struct seek_table *stored, const struct seek_request *request) {
+    struct seek_table wanted;
+    bool meets =
+        seek_table_init(&wanted, request, &(struct failure){0}) && wanted.size == stored->size;
+    for (size_t i = 0; meets && i < stored->found; i++) {
+        const struct seek_point point = stored->points[i];
+        meets = wanted.next_target < wanted.target_count &&
+                wanted.points[wanted.next_target].sample >= point.sample;
+        seek_table_add_frame(&wanted, point.sample, point.frame_samples, point.offset);
+    }
+    meets = meets && wanted.found == stored->found && wanted.next_target == wanted.target_count;
+    seek_table_free(&wanted);
+    return meets;
+}
+
 void seek_table_store(const struct seek_table *table, uint8_t *out) {
     for (size_t i = 0; i < table->size; i++, out += SEEK_POINT_BYTES) {
         const struct seek_point point =

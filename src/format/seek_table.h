@@ -40,4 +40,7 @@ void seek_table_free(struct seek_table *table);
 void seek_table_add_frame(struct seek_table *table, uint64_t sample, uint32_t samples,
                           uint64_t offset);
 
+// Whether a stored table is the one that `request` would give for the same frames.
+bool seek_table_meets(const struct seek_table *stored, const struct seek_request *request);
+
 void seek_table_store(const struct seek_table *table, uint8_t *out);

@@ -5,7 +5,7 @@
 
 // The permissions, the group and the access control list of a file that exists.
 struct access {
-    uint32_t mode, group;
+    uint32_t mode, owner, group;
     size_t list_bytes; // 0 if there is no list
     uint8_t list[4096];
 };
@@ -14,9 +14,15 @@ struct access {
 // lets in the owner alone.
 void access_of_file(struct file file, const struct file_status *status, struct access *access);
 void access_of_path(const char *path, const struct file_status *status, struct access *access);
+// The limit that a folder sets on the files in it: all rights for those who may enter, or else
+// none.
+void access_through_folder(const char *path, const struct file_status *status,
+                           struct access *access);
 
 // Takes away whatever `limit` does not allow to people other than the owner.
 void access_narrow(struct access *access, const struct access *limit);
+// Whether `access` allows nothing that `limit` does not, except to this process's user.
+bool access_is_within(const struct access *access, const struct access *limit);
 
 // A file that cannot have this group or list gets permissions that let nobody else in. This
 // succeeds on file systems, such as FAT, that have no permissions.

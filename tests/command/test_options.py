@@ -187,6 +187,7 @@ def test_modtime_and_permissions():
     Path("in.wav").chmod(0o640)
     encoded("--no-preserve-modtime")
     assert Path("in.flac").stat().st_mtime > 10**9
+    Path("in.flac").unlink()
     encoded("--no-preserve-modtime --preserve-modtime")
     status = Path("in.flac").stat()
     assert (status.st_mtime, status.st_mode & 0o777) == (10**9, 0o640)

@@ -4,12 +4,13 @@ import errno
 import os
 import stat
 import struct
+import subprocess
 from pathlib import Path
 
 import pytest
 
 from injection import NO_TMPFILE, faults, finish, stopped_at
-from support import files_under, run, write_wav
+from support import FLACUDA, files_under, run, write_wav
 
 ACCESS, DEFAULT = "system.posix_acl_access", "system.posix_acl_default"
 needs_root = pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a file away")
@@ -54,6 +55,67 @@ def test_mirrored_folder(folder, source, mirror):
     run("--output-dir=far/out", "in")
     modes = {name: mode(Path("far/out", name)) for name in ("", "a", "a/b")}
     assert modes == dict.fromkeys(modes, 0o755) | {folder: mirror} and mode("far") == 0o755
+
+
+@pytest.mark.parametrize(
+    "source, existing, output",
+    [
+        (0o700, 0o755, 0o600),
+        (0o744, 0o755, 0o600),
+        (0o750, 0o755, 0o640),
+        (0o700, 0o750, 0o600),
+        (0o711, 0o755, 0o644),
+        (0o700, 0o700, 0o644),
+        (0o750, 0o700, 0o644),
+    ],
+)
+@pytest.mark.parametrize("folder", ["", "a"])
+@pytest.mark.parametrize("options", [[], ["--delete-input-file"]])
+def test_output_folder_that_exists(options, folder, source, existing, output):
+    write_wav("in/a/x.wav")
+    os.makedirs("out/a")
+    os.chmod(Path("in", folder), source)
+    os.chmod("out/a", existing)
+    run(*options, "--output-dir=out", "in")
+    assert mode("out/a/x.flac") == output
+
+
+@pytest.mark.parametrize("options", [[], ["--no-preserve-modtime"]])
+@pytest.mark.parametrize("name", ["private/a/x.wav", "link/x.wav", "x.wav"])
+def test_file_taken_out_of_a_private_folder(options, name):
+    write_wav("private/a/x.wav")
+    write_wav("public/y.wav")
+    os.chmod("private", 0o700)
+    os.symlink("private/a", "link")
+    os.symlink("private/a/x.wav", "x.wav")
+    run(*options, "--output-dir=out", "--files-from=-", input=f"public/y.wav\n{name}".encode())
+    assert (mode("out/x.flac"), mode("out/y.flac")) == (0o600, 0o644)
+
+
+def test_folder_whose_list_keeps_one_user_out():
+    write_wav("in/x.wav")
+    set_list("in", owner=7, guest=4, group=5, others=5)
+    run("in/x.wav", "-o", "x.flac")
+    assert mode("x.flac") == 0o600
+
+
+@needs_root
+def test_private_folder_of_another_user():
+    write_wav("in/x.wav")
+    os.chmod("in", 0o700)
+    os.mkdir("out", 0o700)
+    os.chown("out", 1234, -1)
+    run("--output-dir=out", "in")
+    assert mode("out/x.flac") == 0o600
+
+
+@pytest.mark.parametrize("source, output", [(0o600, 0o600), (0o640, 0o600), (0o666, 0o644)])
+def test_permissions_that_are_not_copied_still_limit(source, output):
+    write_wav("in/x.wav")
+    os.chmod("in/x.wav", source)
+    os.chmod("in", 0o700)
+    run("--no-preserve-modtime", "--output-dir=out", "in")
+    assert (mode("out"), mode("out/x.flac")) == (0o700, output)
 
 
 @needs_root
@@ -172,6 +234,26 @@ def test_deleting_carries_the_owner_and_attributes_over(audio, is_encoded):
     assert (status.st_uid, status.st_gid, mode("in.flac")) == (1234, 5678, 0o640)
     assert os.getxattr("in.flac", "user.comment") == b"best take"
     assert files_under(".") == ["in.flac"]
+
+
+def run_without_privileges(*arguments):
+    """Root keeps its files, but loses its right to ignore their permissions."""
+    drop = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+    subprocess.run([*drop, FLACUDA, *arguments], check=True)
+
+
+@pytest.mark.parametrize("has_list", [False, True])
+@pytest.mark.parametrize("is_encoded", [False, True])
+def test_read_only_output_gets_the_attributes(audio, is_encoded, has_list):
+    if has_list:
+        set_list("in.wav")
+    set_attribute("in.wav", "user.comment", b"best take")
+    os.chmod("in.wav", 0o444)
+    if is_encoded:
+        run("in.wav")
+    run_without_privileges("--delete-input-file", "in.wav")
+    assert files_under(".") == ["in.flac"] and mode("in.flac") == 0o444
+    assert os.getxattr("in.flac", "user.comment") == b"best take"
 
 
 def test_input_whose_attributes_cannot_be_carried_over_is_kept(audio):

@@ -21,6 +21,7 @@ def test_defaults_are_those_of_flac():
     assert (status.st_mode & 0o777, status.st_mtime) == (0o640, 1_234_567_890)
 
     os.unlink("in.flac")
+    os.chmod("in.wav", 0o666)
     run("--no-preserve-modtime", "in.wav", umask=0o022)
     status = os.stat("in.flac")
     assert status.st_mode & 0o777 == 0o644 and status.st_mtime > 1_234_567_890

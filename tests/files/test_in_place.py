@@ -81,6 +81,43 @@ def test_given_tags_and_pictures_need_no_smaller_audio(audio, level):
     assert snapshot() == before
 
 
+@pytest.mark.parametrize("level", ["-0", "-5"], ids=["not smaller", "same settings"])
+@pytest.mark.parametrize("count", [49999, 50001])
+def test_wrong_count_is_repaired(level, count):
+    run(*IN_PLACE)
+    sound = Path("a.flac").read_bytes()
+    Path("a.flac").write_bytes(sound[:22] + count.to_bytes(4, "big") + sound[26:])
+    assert "header counts" in run(level, *IN_PLACE).stderr
+    assert snapshot() == {"a.flac": sound}
+
+
+@pytest.mark.parametrize("level", ["-0", "-5", "-9"])
+@pytest.mark.parametrize("rule, targets", [("4x", [0, 12500, 25000, 37500]), ("30000", [30000])])
+def test_seek_points_need_no_smaller_audio(audio, level, rule, targets):
+    run("-9", *IN_PLACE)
+    run(level, "-S", rule, *IN_PLACE)
+    new = read_flac("a.flac")
+    for target, (sample, offset, size) in zip(targets, new.seek_points, strict=True):
+        assert sample <= target < sample + size and new.frames[offset] == 0xFF
+    assert_holds("a.flac", audio)
+    assert "skipped" in run(level, "-S", rule, "--in-place", "a.flac").stderr
+
+
+@pytest.mark.parametrize("level", ["-0", "-5"], ids=["not smaller", "same settings"])
+@pytest.mark.parametrize(
+    "option, points, padding",
+    [("--no-seektable", 0, 8192), ("-SX;X", 2, 8192), ("-P9000", 1, 9000)],
+)
+def test_other_headers_keep_the_smaller_frames(level, option, points, padding):
+    run(*IN_PLACE)
+    old = read_flac("a.flac")
+    run(level, option, *IN_PLACE)
+    new = read_flac("a.flac")
+    assert (len(new.seek_points), new.bodies(Block.PADDING)) == (points, [bytes(padding)])
+    assert new.frames == old.frames
+    assert "skipped" in run(level, option, "--in-place", "a.flac").stderr
+
+
 @pytest.mark.parametrize("level", ["-0", "-8"], ids=["old frames", "new frames"])
 @pytest.mark.parametrize("offset", [30, 20000], ids=["MD5", "frame"])
 def test_damaged_write_never_replaces_the_original(level, offset):

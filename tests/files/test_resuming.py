@@ -3,6 +3,7 @@
 import errno
 import os
 import signal
+import struct
 import subprocess
 from pathlib import Path
 
@@ -165,6 +166,18 @@ def test_output_of_flac_with_tags_of_its_own_will_do(audio):
     run(*DELETE)
     assert files_under(".") == ["in.flac"] and read_flac("in.flac").tags == ["RATING=5"]
     assert_holds("in.flac", audio)
+
+
+@pytest.mark.parametrize("missing", [0, 1])
+def test_deletion_finds_each_of_many_pictures(audio, missing):
+    run("in.wav")
+    sound = Path("in.flac").read_bytes()
+    bodies = [struct.pack(">8II", 3, 0, 0, 0, 0, 0, 0, 4, number) for number in range(60000)]
+    pictures = [b"\6\0\0\x24" + body for body in bodies]
+    Path("a.flac").write_bytes(sound[:42] + b"".join(pictures) + sound[42:])
+    Path("b.flac").write_bytes(sound[:42] + b"".join(pictures[missing:][::-1]) + sound[42:])
+    run("--delete-input-file", "a.flac", "-o", "b.flac", status=missing)
+    assert Path("a.flac").exists() == bool(missing)
 
 
 def test_input_with_something_left_behind_stays():

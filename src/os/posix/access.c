@@ -12,6 +12,13 @@
 
 #define ACCESS_LIST_NAME "system.posix_acl_access"
 
+// An entry of a list is a kind, its rights and an ID.
+enum {
+    FIRST_ENTRY = sizeof(struct posix_acl_xattr_header),
+    ENTRY_BYTES = sizeof(struct posix_acl_xattr_entry),
+    RIGHTS_AT = 2,
+};
+
 static bool there_is_no_list(void) {
     return errno == ENODATA || was_unsupported();
 }
@@ -19,6 +26,7 @@ static bool there_is_no_list(void) {
 // `list_bytes` is the result of the call that read the list.
 static void describe(struct access *access, const struct file_status *status, ssize_t list_bytes) {
     access->mode = status->mode & ACCESSPERMS;
+    access->owner = status->owner;
     access->group = status->group;
     access->list_bytes = list_bytes < 0 ? 0 : (size_t)list_bytes;
     // A list that cannot be read may shut out anybody.
@@ -35,23 +43,41 @@ void access_of_path(const char *path, const struct file_status *status, struct a
     describe(access, status, getxattr(path, ACCESS_LIST_NAME, access->list, sizeof access->list));
 }
 
+void access_through_folder(const char *path, const struct file_status *status,
+                           struct access *access) {
+    access_of_path(path, status, access);
+    access->mode = (access->mode & (S_IXUSR | S_IXGRP | S_IXOTH)) * S_IRWXO;
+    for (size_t at = FIRST_ENTRY; at + ENTRY_BYTES <= access->list_bytes; at += ENTRY_BYTES) {
+        uint8_t *rights = access->list + at + RIGHTS_AT;
+        store_le(rights, load_le(rights, 2) & ACL_EXECUTE ? S_IRWXO : 0, 2);
+    }
+}
+
 // The mode that gives nobody more than `access` does, whatever group a file has.
 static mode_t mode_for_any_group(const struct access *access) {
-    enum { ENTRY_BYTES = sizeof(struct posix_acl_xattr_entry) };
     mode_t everyone = access->mode & access->mode >> 3 & S_IRWXO;
-    for (size_t at = sizeof(struct posix_acl_xattr_header); at + ENTRY_BYTES <= access->list_bytes;
-         at += ENTRY_BYTES)
+    for (size_t at = FIRST_ENTRY; at + ENTRY_BYTES <= access->list_bytes; at += ENTRY_BYTES)
         if (load_le(access->list + at, 2) != ACL_USER_OBJ)
-            everyone &= (mode_t)load_le(access->list + at + 2, 2);
+            everyone &= (mode_t)load_le(access->list + at + RIGHTS_AT, 2);
     return (access->mode & ~(mode_t)(S_IRWXG | S_IRWXO)) | everyone << 3 | everyone;
 }
 
 // Where a file has a list, its group's permissions are a limit on every entry.
-void access_narrow(struct access *access, const struct access *limit) {
+static mode_t mode_within(const struct access *access, const struct access *limit) {
     const bool names_same_people = access->group == limit->group &&
                                    access->list_bytes == limit->list_bytes &&
                                    memcmp(access->list, limit->list, limit->list_bytes) == 0;
-    access->mode &= S_IRWXU | (names_same_people ? limit->mode : mode_for_any_group(limit));
+    return access->mode & (S_IRWXU | (names_same_people ? limit->mode : mode_for_any_group(limit)));
+}
+
+void access_narrow(struct access *access, const struct access *limit) {
+    access->mode = mode_within(access, limit);
+}
+
+bool access_is_within(const struct access *access, const struct access *limit) {
+    const bool admits_owner = access->owner == limit->owner || access->owner == geteuid() ||
+                              (mode_for_any_group(limit) & S_IRWXO) == S_IRWXO;
+    return admits_owner && mode_within(access, limit) == access->mode;
 }
 
 // Where `access` has no list, this removes any that the file inherited from its folder.

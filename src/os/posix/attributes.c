@@ -28,6 +28,14 @@ struct attribute_buffers {
     char wanted[XATTR_SIZE_MAX], present[XATTR_SIZE_MAX];
 };
 
+// Even its owner cannot set a read-only file's attributes. An access control list that was copied a
+// moment ago may have made the file so.
+static void let_owner_write(int fd) {
+    struct stat status;
+    if (fstat(fd, &status) == 0 && !(status.st_mode & S_IWUSR))
+        fchmod(fd, status.st_mode | S_IWUSR);
+}
+
 static bool copy_extended_attribute(int from, int to, const char *name,
                                     struct attribute_buffers *buffers) {
     const ssize_t bytes = fgetxattr(from, name, buffers->wanted, sizeof buffers->wanted);
@@ -37,6 +45,7 @@ static bool copy_extended_attribute(int from, int to, const char *name,
     if (fgetxattr(to, name, buffers->present, sizeof buffers->present) == bytes &&
         memcmp(buffers->wanted, buffers->present, (size_t)bytes) == 0)
         return true;
+    let_owner_write(to);
     return fsetxattr(to, name, buffers->wanted, (size_t)bytes, 0) == 0;
 }
 
