@@ -114,7 +114,7 @@ PORTABLE void put_subframe(uint32_t *words, uint32_t &position, residual_tiles<B
     for (uint32_t t = lane, bits = subframe->bits; t < plain; t += WARP)
         put_field(words, position + (t + 1) * bits, tiles.source.at((int)t), bits);
     position += plain * subframe->bits;
-    if (subframe->kind != SUBFRAME_PREDICTED)
+    if (subframe->form != FORM_PREDICTED)
         return;
 
     const predictor &predictor = subframe->predictor;

@@ -46,7 +46,7 @@ PORTABLE void measure_candidate(const plan *plan, measure_memory<BITS> &memory,
     subframe->predictor.coefficients[lane_index()] = candidate.coefficients[lane_index()];
     if (lane_index() == 0) {
         subframe->size = overhead + best_bits;
-        subframe->kind = SUBFRAME_PREDICTED;
+        subframe->form = FORM_PREDICTED;
         subframe->predictor.order = candidate.order;
         subframe->predictor.precision = candidate.precision;
         subframe->predictor.shift = candidate.shift;

@@ -33,8 +33,8 @@ static void compare_subframe(const struct twins *twins, size_t i) {
                        "fit_blocks or refit differs: %s", case_name(twins->test));
     CHECK(plain->candidate_count == simd->candidate_count);
     CHECK_TWINS("propose", subframes[i].candidates, plain->candidate_count);
-    CHECK(plain->size == simd->size && plain->kind == simd->kind);
-    if (plain->kind != SUBFRAME_PREDICTED)
+    CHECK(plain->size == simd->size && plain->form == simd->form);
+    if (plain->form != FORM_PREDICTED)
         return;
     CHECK_TWINS("measure", residuals[i], plain->samples);
     CHECK_TWINS("measure", subframes[i].rice.parameters, (size_t)1 << plain->rice.partition_order);

@@ -67,7 +67,7 @@ PORTABLE void put_subframe(struct bit_writer *out, const struct subframe *subfra
         put_bits(out, 1, subframe->wasted);
     for (uint32_t t = 0, end = subframe_plain_samples(subframe); t < end; t++)
         put_signed(out, (int64_t)signal[t], subframe->bits);
-    if (subframe->kind != SUBFRAME_PREDICTED)
+    if (subframe->form != FORM_PREDICTED)
         return;
 
     const struct predictor *predictor = &subframe->predictor;

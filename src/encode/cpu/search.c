@@ -45,7 +45,7 @@ static void measure_candidates(struct workspace *workspace, size_t index) {
         if (size >= subframe->size)
             continue;
         subframe->size = size;
-        subframe->kind = SUBFRAME_PREDICTED;
+        subframe->form = FORM_PREDICTED;
         subframe->predictor = subframe->candidates[i];
         subframe->rice = rice;
         workspace->trial_residual = workspace->residuals[index];

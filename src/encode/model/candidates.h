@@ -15,8 +15,7 @@ PORTABLE bool same_predictor(const struct predictor *a, const struct predictor *
 // it repeats a candidate or the best so far, or if the block is too short for its order.
 PORTABLE void keep_candidate(struct subframe *subframe) {
     const struct predictor *fresh = &subframe->candidates[subframe->candidate_count];
-    bool known =
-        subframe->kind == SUBFRAME_PREDICTED && same_predictor(fresh, &subframe->predictor);
+    bool known = subframe->form == FORM_PREDICTED && same_predictor(fresh, &subframe->predictor);
     ROLLED
     for (uint32_t i = 0; i < subframe->candidate_count; i++)
         known = known || same_predictor(fresh, &subframe->candidates[i]);

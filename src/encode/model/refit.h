@@ -37,7 +37,7 @@ PORTABLE double gradient_from_sum(int64_t sum, uint32_t least_parameter) {
 
 // Only a predicted subframe has a gradient.
 PORTABLE bool is_refitted(const struct subframe *subframe) {
-    return subframe->searching && subframe->kind == SUBFRAME_PREDICTED;
+    return subframe->searching && subframe->form == FORM_PREDICTED;
 }
 
 // Replaces the coefficients in each lane's fit with those one step on from its best predictor so

@@ -20,7 +20,7 @@ struct rice_coding {
     uint8_t parameters[MAX_PARTITIONS];
 };
 
-enum subframe_kind { SUBFRAME_CONSTANT, SUBFRAME_VERBATIM, SUBFRAME_PREDICTED };
+enum subframe_form { FORM_CONSTANT, FORM_VERBATIM, FORM_PREDICTED };
 
 // The shortlisted predictors, one priced with a floor under its error, the lattice's, and the fixed
 // ones: see candidates.h.
@@ -34,7 +34,7 @@ struct subframe {
 
     // The smallest form found so far.
     uint32_t size; // in bits
-    uint32_t kind;
+    uint32_t form;
     struct predictor predictor;
     struct rice_coding rice;
 
@@ -90,7 +90,7 @@ PORTABLE void subframe_begin(struct subframe *subframe, uint32_t samples, uint32
     subframe->wasted = wasted_bits(usage);
     subframe->bits = bits - subframe->wasted;
     subframe->searching = !constant;
-    subframe->kind = constant ? SUBFRAME_CONSTANT : SUBFRAME_VERBATIM;
+    subframe->form = constant ? FORM_CONSTANT : FORM_VERBATIM;
     subframe->size =
         SUBFRAME_HEADER_BITS + subframe->wasted + (constant ? 1 : samples) * subframe->bits;
     subframe->price = subframe->size;
@@ -98,8 +98,8 @@ PORTABLE void subframe_begin(struct subframe *subframe, uint32_t samples, uint32
 
 // The header's first byte; the count of wasted bits follows it in unary.
 PORTABLE uint32_t subframe_header(const struct subframe *subframe) {
-    uint32_t code = subframe->kind == SUBFRAME_CONSTANT ? CODE_CONSTANT : CODE_VERBATIM;
-    if (subframe->kind == SUBFRAME_PREDICTED)
+    uint32_t code = subframe->form == FORM_CONSTANT ? CODE_CONSTANT : CODE_VERBATIM;
+    if (subframe->form == FORM_PREDICTED)
         code = (subframe->predictor.precision ? CODE_LPC : CODE_FIXED) + subframe->predictor.order;
     return code << 1 | (subframe->wasted != 0);
 }
@@ -110,9 +110,9 @@ PORTABLE uint32_t residual_header(const struct rice_coding *rice) {
 
 // How many samples are stored as they are.
 PORTABLE uint32_t subframe_plain_samples(const struct subframe *subframe) {
-    return subframe->kind == SUBFRAME_CONSTANT   ? 1
-           : subframe->kind == SUBFRAME_VERBATIM ? subframe->samples
-                                                 : subframe->predictor.order;
+    return subframe->form == FORM_CONSTANT   ? 1
+           : subframe->form == FORM_VERBATIM ? subframe->samples
+                                             : subframe->predictor.order;
 }
 
 // All of a predicted subframe's bits but its partitions.
