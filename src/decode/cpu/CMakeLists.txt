@@ -1,0 +1,1 @@
+target_sources(flacuda_objects PRIVATE decoder.c)
