@@ -17,7 +17,7 @@ ALLOWED = {
     "src/pcm": "base format",
     "src/encode": "base format pcm",
     "src/decode": "base os format pcm",
-    "cuda": "base pcm encode decode",
+    "cuda": "base format pcm encode decode",
     "src/gpu": "base os pcm encode decode",
     "src/tags": "base format",
     "src/container": "base os format pcm decode tags",

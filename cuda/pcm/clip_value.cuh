@@ -1,14 +1,31 @@
-// Reads one value of a caller's clip, in any sample type and layout.
+// Reads or writes one value of a caller's clip, in any sample type and layout.
 #pragma once
 
 #include "pcm/device_clip.h"
 #include "pcm/sample.h"
 
+// The inverse of load_value.
+PORTABLE void store_value(uint8_t *to, int32_t value, uint32_t width) {
+    if (width == 2) {
+        *(int16_t *)to = (int16_t)value;
+    } else if (width == 4) {
+        *(int32_t *)to = value;
+    } else {
+        for (uint32_t i = 0; i < width; i++)
+            to[i] = (uint8_t)(value >> 8 * i);
+    }
+}
+
+PORTABLE uint64_t clip_value_index(const clip_layout &layout, uint64_t plane_stride,
+                                   uint64_t sample, uint32_t channel) {
+    return layout.is_planar ? channel * plane_stride + sample
+                            : sample * layout.format.channels + channel;
+}
+
 // False for a value that does not fit.
 PORTABLE bool read_clip_value(const clip_layout &layout, const clip_source &clip, uint64_t sample,
                               uint32_t channel, int32_t *value) {
-    const uint64_t index = layout.is_planar ? channel * clip.plane_stride + sample
-                                            : sample * layout.format.channels + channel;
+    const uint64_t index = clip_value_index(layout, clip.plane_stride, sample, channel);
     if (layout.is_float) {
         const int32_t pattern = ((const int32_t *)clip.pcm)[index];
         *value = sample_from_float(pattern, layout.format.bits);
@@ -16,4 +33,12 @@ PORTABLE bool read_clip_value(const clip_layout &layout, const clip_source &clip
     }
     *value = load_value(clip.pcm + index * layout.value_bytes, layout.value_bytes);
     return sample_fits(*value, layout.format.bits);
+}
+
+PORTABLE void write_clip_value(const clip_layout &layout, uint8_t *array, uint64_t index,
+                               int32_t value) {
+    if (layout.is_float)
+        ((float *)array)[index] = (float)value / (float)(1u << (layout.format.bits - 1));
+    else
+        store_value(array + index * layout.value_bytes, value, layout.value_bytes);
 }

@@ -2,17 +2,6 @@
 #include "clip_value.cuh"
 #include "warp.cuh"
 
-PORTABLE void store_canonical_value(uint8_t *to, int32_t value, uint32_t width) {
-    if (width == 2) {
-        *(int16_t *)to = (int16_t)value;
-    } else if (width == 4) {
-        *(int32_t *)to = value;
-    } else {
-        for (uint32_t i = 0; i < width; i++)
-            to[i] = (uint8_t)(value >> 8 * i);
-    }
-}
-
 KERNEL __launch_bounds__(IMPORT_THREADS) import_clips(const import_arguments arguments) {
     uint32_t index = 0, first_group = 0;
     while (blockIdx.x >= arguments.segments[index].end_group)
@@ -31,7 +20,7 @@ KERNEL __launch_bounds__(IMPORT_THREADS) import_clips(const import_arguments arg
                 *arguments.has_misfit = true;
                 value = 0; // the job is still encoded, and the encoder trusts the depth
             }
-            store_canonical_value(to + channel * width, value, width);
+            store_value(to + channel * width, value, width);
         }
     }
 }

@@ -39,6 +39,7 @@
     X(cuMemHostGetDevicePointer, _v2, (CUdeviceptr * mapped, void *memory, unsigned flags))        \
     X(cuMemcpyHtoDAsync, _v2, (CUdeviceptr to, const void *from, size_t bytes, CUstream stream))   \
     X(cuMemcpyDtoHAsync, _v2, (void *to, CUdeviceptr from, size_t bytes, CUstream stream))         \
+    X(cuMemcpyDtoDAsync, _v2, (CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream stream))   \
     X(cuPointerGetAttributes, ,                                                                    \
       (unsigned count, CUpointer_attribute *attributes, void **values, CUdeviceptr pointer))
 

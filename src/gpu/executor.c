@@ -93,6 +93,14 @@ bool executor_reserve_tables(struct gpu_executor *executor, size_t bytes, struct
     return true;
 }
 
+bool executor_copy_within(struct gpu_executor *executor, const void *to, const void *from,
+                          size_t bytes, struct failure *failure) {
+    return gpu_check(executor->gpu,
+                     executor->cuda->cuMemcpyDtoDAsync((CUdeviceptr)to, (CUdeviceptr)from, bytes,
+                                                       executor->stream),
+                     "copy within the GPU", failure);
+}
+
 bool executor_copy_in(struct gpu_executor *executor, const void *to, const void *from, size_t bytes,
                       struct failure *failure) {
     return gpu_check(

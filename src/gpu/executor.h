@@ -23,7 +23,9 @@ struct gpu_executor {
 // Growing loses the contents.
 bool executor_reserve_tables(struct gpu_executor *executor, size_t bytes, struct failure *failure);
 
-// These two only queue the copy.
+// These three only queue the copy.
+bool executor_copy_within(struct gpu_executor *executor, const void *to, const void *from,
+                          size_t bytes, struct failure *failure);
 bool executor_copy_in(struct gpu_executor *executor, const void *to, const void *from, size_t bytes,
                       struct failure *failure);
 bool executor_copy_out(struct gpu_executor *executor, void *to, const void *from, size_t bytes,

@@ -1,4 +1,4 @@
-// What the kernels that read callers' clips in device memory are given.
+// What the kernels that read or write callers' clips in device memory are given.
 #pragma once
 
 #include "format/limits.h"
@@ -31,6 +31,9 @@ enum {
     IMPORT_THREADS = 256,
     IMPORTED_PER_GROUP = 2048,
     MAX_IMPORTED_SEGMENTS = 64,
+    EXPORT_THREADS = 256,
+    EXPORTED_PER_GROUP = 2048,
+    MAX_EXPORTED_SEGMENTS = 64, // in one launch
 };
 
 struct hash_arguments {
@@ -49,4 +52,17 @@ struct import_arguments {
     struct clip_layout layout;
     uint32_t *has_misfit; // set if any value does not fit
     struct imported_segment segments[MAX_IMPORTED_SEGMENTS];
+};
+
+struct exported_segment {
+    const uint8_t *pcm;
+    uint8_t *array; // where its first sample goes
+    uint64_t plane_stride;
+    uint32_t samples;
+    uint32_t end_group; // as an imported segment's
+};
+
+struct export_arguments {
+    struct clip_layout layout;
+    struct exported_segment segments[MAX_EXPORTED_SEGMENTS];
 };

@@ -40,6 +40,8 @@ flacuda_add_stand_in_test(gpu_faults faults.c ${support})
 add_executable(bench_device_batch bench_device_batch.c ${support})
 target_link_libraries(bench_device_batch PRIVATE flacuda_objects test_support)
 
+add_subdirectory(decode)
+
 get_property(has_kernels GLOBAL PROPERTY FLACUDA_HAS_KERNELS)
 if(NOT has_kernels)
   add_test(NAME built_without_cuda COMMAND ${PROJECT_BINARY_DIR}/flacuda --list-devices)
@@ -59,5 +61,3 @@ if(FLACUDA_CUDA_INCLUDE)
   target_link_libraries(test_driver_calls PRIVATE test_support)
   add_test(NAME driver_calls COMMAND test_driver_calls)
 endif()
-
-add_subdirectory(decode)

@@ -40,3 +40,19 @@ void caller_upload(struct caller *caller, const void *from, size_t bytes) {
           CUDA_SUCCESS);
     gpu_leave(caller->gpu);
 }
+
+void caller_wait(struct caller *caller) {
+    enter(caller);
+    CHECK(gpu_driver(caller->gpu)->cuStreamSynchronize(caller->stream) == CUDA_SUCCESS);
+    gpu_leave(caller->gpu);
+}
+
+void caller_download(struct caller *caller, void *to, size_t bytes) {
+    const struct cuda_driver *driver = gpu_driver(caller->gpu);
+    CHECK(bytes <= caller->bytes);
+    enter(caller);
+    CHECK(driver->cuMemcpyDtoHAsync(to, (uintptr_t)caller->memory, bytes, caller->stream) ==
+          CUDA_SUCCESS);
+    gpu_leave(caller->gpu);
+    caller_wait(caller);
+}

@@ -17,3 +17,6 @@ void caller_close(struct caller *caller);
 
 // Queues a copy to the start of its memory, and does not wait for it.
 void caller_upload(struct caller *caller, const void *from, size_t bytes);
+void caller_wait(struct caller *caller);
+// Copies from the start of its memory, and waits.
+void caller_download(struct caller *caller, void *to, size_t bytes);

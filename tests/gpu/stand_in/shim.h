@@ -45,6 +45,9 @@ VECTOR_TYPES(float, float)
 inline void __syncthreads() {
     meet_block(false);
 }
+inline void __barrier_sync(unsigned) {
+    meet_block(false);
+}
 inline int __syncthreads_or(int vote) {
     return meet_block(vote != 0) != 0;
 }
@@ -130,6 +133,12 @@ inline unsigned __funnelshift_l(unsigned low, unsigned high, unsigned shift) {
 }
 inline unsigned __funnelshift_r(unsigned low, unsigned high, unsigned shift) {
     return (uint64_t{high} << 32 | low) >> (shift & 31);
+}
+inline unsigned __funnelshift_lc(unsigned low, unsigned high, unsigned shift) {
+    return (uint64_t{high} << 32 | low) << min(shift, 32U) >> 32;
+}
+inline unsigned __funnelshift_rc(unsigned low, unsigned high, unsigned shift) {
+    return (uint64_t{high} << 32 | low) >> min(shift, 32U);
 }
 inline unsigned __byte_perm(unsigned low, unsigned high, unsigned selector) {
     unsigned result = 0;

@@ -173,3 +173,8 @@ CUresult cuMemcpyDtoHAsync_v2(void *to, CUdeviceptr from, size_t bytes, CUstream
         device.run(resolve(stream));
     return result;
 }
+
+CUresult cuMemcpyDtoDAsync_v2(CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream stream) {
+    const Call call;
+    return enqueue_copy(stream, device_bytes(to, bytes), device_bytes(from, bytes), bytes);
+}
