@@ -43,6 +43,16 @@ def run_failing(*arguments, **options):
     return result.stderr
 
 
+def run_without_privileges(*arguments, status=0):
+    """As `run`, but even root must heed its files' permissions. Returns what the command said."""
+    drop = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
+    result = subprocess.run(
+        [*drop, FLACUDA, *arguments], check=False, capture_output=True, text=True
+    )
+    assert result.returncode == status, result.stderr
+    return result.stderr
+
+
 @cache
 def flac_version():
     return tuple(map(int, subprocess.check_output(["flac", "-v"]).split()[1].split(b".")))

@@ -54,10 +54,12 @@ static bool import_pictures(struct block_list *blocks, const flacuda_metadata *m
 static bool check_seek_rule(const flacuda_seek_rule *rule, struct failure *failure) {
     if ((unsigned)rule->kind > FLACUDA_SEEK_PLACEHOLDERS)
         return fail(failure, FLACUDA_ERROR_ARGUMENT, "%d is not a kind of seek rule", rule->kind);
-    if (!isfinite(rule->value) || rule->value < 0 ||
-        (rule->kind == FLACUDA_SEEK_EVERY_SECONDS && rule->value == 0))
+    if (!isfinite(rule->value) || rule->value < 0)
         return fail(failure, FLACUDA_ERROR_ARGUMENT, "%g is out of range for a seek rule",
                     rule->value);
+    if (rule->kind == FLACUDA_SEEK_EVERY_SECONDS && rule->value == 0)
+        return fail(failure, FLACUDA_ERROR_ARGUMENT,
+                    "seek points must be more than 0 seconds apart");
     return caller_check_unset(rule->reserved, "flacuda_seek_rule", failure);
 }
 

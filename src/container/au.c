@@ -41,6 +41,18 @@ static bool find_layout(uint32_t coding, bool big_endian, struct value_layout *l
     return refuse_coding(failure, name);
 }
 
+// The rest of the header is free text. SoX signs it, which says nothing about the recording.
+static void leave_note_behind(struct input *input, uint64_t start, uint32_t bytes) {
+    static const char signature[] = "Processed by SoX";
+    const size_t signature_bytes = sizeof signature - 1;
+    const bool is_signed = bytes >= signature_bytes &&
+                           source_matches(&input->source, start, signature, signature_bytes);
+    const size_t skipped = is_signed ? signature_bytes : 0;
+    if (bytes > LOOKAHEAD_BYTES ||
+        !view_is_zero(source_view(&input->source, start + skipped, bytes - skipped)))
+        tags_leave_behind(&input->tags, "the note in the AU header");
+}
+
 static bool open_au(struct input *input, uint64_t start, struct failure *failure) {
     const struct view header = source_view(&input->source, start, HEADER_BYTES);
     if (header.count < HEADER_BYTES)
@@ -56,8 +68,7 @@ static bool open_au(struct input *input, uint64_t start, struct failure *failure
     struct stored_format stored = {.sample_rate = fields[RATE], .channels = fields[CHANNELS]};
     struct claim claim = claim_bytes(start + fields[AUDIO_OFFSET], fields[AUDIO_BYTES]);
     claim.may_wrap = true;
-    input->facts.metadata_left_behind =
-        true; // the rest of the header is free text, and is not read
+    leave_note_behind(input, start + HEADER_BYTES, fields[AUDIO_OFFSET] - HEADER_BYTES);
     return find_layout(fields[CODING], big_endian, &stored.layout, failure) &&
            uncompressed_open(input, &stored, &claim, failure);
 }

@@ -36,6 +36,7 @@ enum {
 struct caf {
     struct chunk_walk walk;
     struct speaker_chunk speakers;
+    enum caf_writer writer;
     bool is_alac;
     uint64_t stated_samples; // in the table of ALAC's packets
 };
@@ -106,7 +107,7 @@ static bool read_metadata(struct input *input, const struct chunk *chunk, struct
     struct view body;
     if (chunk_is(chunk, "info"))
         return chunk_view_tags(input, chunk, &body, failure) &&
-               caf_info_read(&input->tags, body, failure);
+               caf_info_read(&input->tags, body, &caf->writer, failure);
     // The table of packets opens with the number of packets, and then that of samples.
     body = chunk_view(&input->source, chunk, 16);
     if (!chunk_is(chunk, "pakt") || body.count < 16)
@@ -159,6 +160,7 @@ static bool open_caf(struct input *input, uint64_t start, struct failure *failur
     if (!caf)
         return false;
     struct chunk_walk *walk = &caf->walk;
+    caf->speakers.is_not_from_ffmpeg = caf->writer == WRITER_OTHER;
     if (caf->is_alac)
         return open_alac(caf, input, failure);
     return uncompressed_begin(&walk->audio, input, &walk->stored, failure) &&

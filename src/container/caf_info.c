@@ -18,9 +18,6 @@ static const char *tag_name_of(const char *key) {
         {"YEAR", "DATE"},
         {"RECORDED DATE", "DATE"},
         {"ALBUM_ARTIST", "ALBUMARTIST"},
-        {"ENCODER", NULL},
-        {"ENCODING APPLICATION", NULL},
-        {"SOFTWARE", NULL},
         {"APPROXIMATE DURATION IN SECONDS", NULL},
         {"SOURCE BIT DEPTH", NULL},
     };
@@ -30,8 +27,22 @@ static const char *tag_name_of(const char *key) {
     return key;
 }
 
+static bool names_the_writer(const char *key) {
+    return strcmp(key, "ENCODER") == 0 || strcmp(key, "ENCODING APPLICATION") == 0 ||
+           strcmp(key, "SOFTWARE") == 0;
+}
+
+// ffmpeg signs as "Lavf", after its library, and passes on the names of earlier programs.
+static void note_writer(struct view name, enum caf_writer *writer) {
+    if (name.count >= 4 && memcmp(name.bytes, "Lavf", 4) == 0)
+        *writer = WRITER_FFMPEG;
+    else if (name.count && *writer == WRITER_UNSTATED)
+        *writer = WRITER_OTHER;
+}
+
 // The body is a count, and then keys and values that each end with a NUL.
-bool caf_info_read(struct tags *tags, struct view body, struct failure *failure) {
+bool caf_info_read(struct tags *tags, struct view body, enum caf_writer *writer,
+                   struct failure *failure) {
     const size_t skipped = LESSER(body.count, COUNT_BYTES);
     struct view rest = {body.bytes + skipped, body.count - skipped};
     while (rest.count && (rest.bytes[0] || !view_is_zero(rest))) {
@@ -44,7 +55,9 @@ bool caf_info_read(struct tags *tags, struct view body, struct failure *failure)
         for (size_t i = 0; i < key.count; i++)
             upper[i] = (char)ascii_upper(key.bytes[i]);
         const char *name = tag_name_of(upper);
-        if (name && !tag_text_offer(tags, FROM_CONTAINER, name, TEXT_UTF8, value, failure))
+        if (names_the_writer(upper))
+            note_writer(value, writer);
+        else if (name && !tag_text_offer(tags, FROM_CONTAINER, name, TEXT_UTF8, value, failure))
             return false;
     }
     return true;

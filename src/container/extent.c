@@ -38,9 +38,16 @@ static bool end_is_confirmed(const struct extent *extent, struct input *input) {
            trailer_begins_at(input, extent->claim.file, source_skip_zeros(source, next, max_zeros));
 }
 
+// Where the trailer starts if the header is right, as even one that is to be ignored may be.
+static uint64_t claimed_successor(const struct claim *claim) {
+    return claim->is_placeholder ? UINT64_MAX : claim->end + claim->padding;
+}
+
 static void begin_search(struct extent *extent, struct input *input, enum extent_state state) {
     extent->state = state;
     trailer_search_begin(&extent->search, input, extent->claim.file, extent->end);
+    if (input->options.ignore_chunk_sizes)
+        extent->search.expected = claimed_successor(&extent->claim);
 }
 
 void extent_set_format(struct extent *extent, const struct stored_format *stored) {
@@ -60,11 +67,9 @@ void extent_begin(struct extent *extent, struct input *input, struct claim claim
     extent->state = EXTENT_CLAIMED;
     extent->start = claim.start + claim.echo_bytes;
     extent->end = claim.end;
-    if (claim.is_placeholder && input->options.ignore_chunk_sizes && !is_echoed) {
-        extent->state = EXTENT_TO_END;
-    } else if (is_echoed ||
-               (claim.is_placeholder && !(source->seekable && claim.end <= source->size &&
-                                          end_is_confirmed(extent, input)))) {
+    if (is_echoed || input->options.ignore_chunk_sizes ||
+        (claim.is_placeholder &&
+         !(source->seekable && claim.end <= source->size && end_is_confirmed(extent, input)))) {
         extent->end = extent->start;
         begin_search(extent, input, EXTENT_OPEN);
     }
@@ -75,7 +80,7 @@ static bool check_claim(struct extent *extent, struct input *input, struct failu
     const struct source *source = &input->source;
     const struct input_options *options = &input->options;
     const uint64_t claimed = extent->end - extent->start;
-    if (source->size < extent->end && !options->ignore_chunk_sizes)
+    if (source->size < extent->end)
         return fail(failure, FLACUDA_ERROR_INPUT,
                     "the file is cut short: it has %" PRIu64 " of its %" PRIu64
                     " bytes of audio; --ignore-chunk-sizes encodes what there is",
@@ -84,9 +89,7 @@ static bool check_claim(struct extent *extent, struct input *input, struct failu
     const bool may_have_wrapped = extent->claim.may_wrap && !options->trust_chunk_sizes &&
                                   input->facts.samples == FLACUDA_UNKNOWN_LENGTH &&
                                   source->size >= extent->end + WRAP_BYTES;
-    if (options->ignore_chunk_sizes) {
-        begin_search(extent, input, goes_on ? EXTENT_OPEN : EXTENT_TO_END);
-    } else if (goes_on && !claimed) {
+    if (goes_on && !claimed) {
         reader_warn(input, "the header is unfinished: it counts no audio, and "
                            "all that follows it is encoded");
         begin_search(extent, input, EXTENT_OPEN);
@@ -123,7 +126,7 @@ static bool leave_unknown_chunks(struct extent *extent, struct input *input, uin
     const uint64_t first = trailer_search_back(extent->claim.file, extent->start,
                                                GREATER(extent->sample_bytes, 1), floor, *end);
     // With several channels, loud ones beside a silent one spell a name and a size too easily.
-    if (first < *end && extent->channels > 2 &&
+    if (first < *end && extent->channels > 2 && first != claimed_successor(&extent->claim) &&
         !trailer_refuse_unknown(input, first, true, failure))
         return false;
     *end = first;
@@ -160,7 +163,7 @@ static bool close_open(struct extent *extent, struct input *input, uint64_t offs
     extent->successor = end;
     if (extent->state == EXTENT_WRAPPED)
         return close_wrapped(extent, input, end, failure);
-    extent->end = end;
+    extent->end = end == claimed_successor(&extent->claim) ? extent->claim.end : end;
     return true;
 }
 

@@ -22,7 +22,7 @@ enum extent_state {
     EXTENT_CLAIMED, // `end` is where the header says, and what follows there is not yet seen
     EXTENT_OPEN,    // the audio goes on from `end` to the input's trailer, if it has one
     EXTENT_WRAPPED, // the same, but the trailer must lie a multiple of 4 GiB past `end`
-    EXTENT_TO_END,  // the audio goes on to the very end of the input
+    EXTENT_TO_END,  // the audio goes on to the very end of the input, which has no header
     EXTENT_FINAL,   // `end` is certain
 };
 

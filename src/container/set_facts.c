@@ -74,8 +74,52 @@ struct speakers facts_check_mask(struct input *input, uint32_t mask) {
     return facts_drop_layout(input, layout);
 }
 
-bool facts_set_speakers(struct input *input, struct speakers speakers, struct failure *failure) {
+bool facts_set_speakers(struct input *input, struct speakers speakers, bool is_stated,
+                        struct failure *failure) {
     input->speakers = speakers;
+    input->tags.has_layout = is_stated;
+    input->tags.channel_mask = speakers.mask;
     return speakers.mask == implied_channel_mask(input->facts.format.channels) ||
            block_list_add_channel_mask(&input->facts.blocks, speakers.mask, failure);
+}
+
+struct mask_review {
+    struct input *input;
+    bool has_mask, has_dropped;
+    uint32_t mask; // the first that fits
+};
+
+static bool accept_mask_tag(struct mask_review *review, struct tag tag) {
+    struct input *input = review->input;
+    uint32_t mask;
+    if (!tag_read_channel_mask(tag, &mask) ||
+        !speakers_mask_fits(input->facts.format.channels, mask)) {
+        facts_drop_layout(input, "the channel mask in the tags");
+        return false;
+    }
+    if (review->has_mask && mask != review->mask) {
+        input->facts.metadata_left_behind = true;
+        reader_warn(input, "the tags give different channel masks, and only the first is kept");
+        return false;
+    }
+    review->has_mask = true;
+    review->mask = mask;
+    return true;
+}
+
+static bool keeps_tag(void *user, struct tag tag) {
+    struct mask_review *review = user;
+    const bool is_kept = !tag_is_channel_mask(tag) ||
+                         (!review->input->options.no_channel_map && accept_mask_tag(review, tag));
+    review->has_dropped |= !is_kept;
+    return is_kept;
+}
+
+bool facts_check_mask_tags(struct input *input, bool *changed, struct failure *failure) {
+    if (input->tags.has_layout)
+        return true; // the only mask is the container's own
+    struct mask_review review = {.input = input};
+    const bool ok = block_list_filter_tags(&input->facts.blocks, keeps_tag, &review, failure);
+    *changed |= review.has_dropped;
+    return ok;
 }

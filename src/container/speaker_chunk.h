@@ -7,7 +7,8 @@
 // The chunk may come before the format, so its body is kept until the number of channels is known.
 struct speaker_chunk {
     uint8_t bytes[APPLE_LAYOUT_MAX_BYTES];
-    size_t count; // 0 if no such chunk has been met
+    size_t count;            // 0 if no such chunk has been met
+    bool is_not_from_ffmpeg; // the file names another program as its writer
 };
 
 bool speaker_chunk_read(struct speaker_chunk *kept, struct input *input, const struct chunk *chunk,

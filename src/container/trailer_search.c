@@ -19,8 +19,13 @@ static void seek_word(struct trailer_search *search, const char *word) {
 void trailer_search_begin(struct trailer_search *search, struct input *input,
                           const struct chunk_file *file, uint64_t start) {
     static const char *const tag_words[] = {"ID3", "TAG", "EXT", "APE", "LYR"};
-    *search = (struct trailer_search){&input->source, file, input->signature, start, start,
-                                      UINT64_MAX,     {0}};
+    *search = (struct trailer_search){.source = &input->source,
+                                      .file = file,
+                                      .own = input->signature,
+                                      .floor = start,
+                                      .next = start,
+                                      .found = UINT64_MAX,
+                                      .expected = UINT64_MAX};
     for (size_t i = 0; i < COUNT_OF(tag_words); i++)
         seek_word(search, tag_words[i]);
     for (size_t i = 0; i < signature_count; i++)
@@ -112,7 +117,8 @@ static bool end_is_confirmed(const struct trailer_search *search, uint64_t start
 static bool begins_trailer(const struct trailer_search *search, uint64_t offset) {
     const struct part part = part_at(search, offset);
     return part.likeness == CERTAIN_PART ||
-           (part.likeness == LIKELY_PART && end_is_confirmed(search, offset, part.end));
+           (part.likeness == LIKELY_PART &&
+            (offset == search->expected || end_is_confirmed(search, offset, part.end)));
 }
 
 static void try_word(struct trailer_search *search, uint64_t offset) {

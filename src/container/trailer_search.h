@@ -15,6 +15,7 @@ struct trailer_search {
     const struct signature *own;   // that the input begins with; or NULL
     uint64_t floor, next;          // where the search began, and how far it has come
     uint64_t found;                // where the trailer starts; UINT64_MAX until it is found
+    uint64_t expected; // a known part that starts here needs no more proof; or UINT64_MAX
     // Every part that is sought begins with a known "word" of three bytes. This table marks the two
     // pairs of bytes in each word, to rule most places out quickly.
     uint8_t pairs[SEARCH_TABLE_BYTES];

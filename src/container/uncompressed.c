@@ -117,7 +117,7 @@ static bool settle_length(struct uncompressed *audio, struct input *input,
         return false;
     if (input->source.seekable)
         warn_of_partial_sample(audio, input);
-    const bool is_counted = extent->state == EXTENT_CLAIMED && !input->options.ignore_chunk_sizes;
+    const bool is_counted = extent->state == EXTENT_CLAIMED;
     if (extent->state == EXTENT_FINAL || (is_counted && input->options.needs_length))
         return facts_set_length(input, whole_samples(audio), failure);
     if (is_counted)

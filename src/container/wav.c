@@ -186,10 +186,10 @@ static bool open_wav(struct input *input, uint64_t start, struct failure *failur
     struct chunk_walk *walk = &wav->walk;
     if (!uncompressed_begin(&walk->audio, input, &walk->stored, failure))
         return false;
-    const struct speakers speakers = wav->mask.is_stated && !input->options.no_channel_map
-                                         ? facts_check_mask(input, wav->mask.bits)
-                                         : speakers_implied(walk->stored.channels);
-    if (!facts_set_speakers(input, speakers, failure))
+    const bool has_mask = wav->mask.is_stated && !input->options.no_channel_map;
+    const struct speakers speakers = has_mask ? facts_check_mask(input, wav->mask.bits)
+                                              : speakers_implied(walk->stored.channels);
+    if (!facts_set_speakers(input, speakers, has_mask, failure))
         return false;
     if (walk->foreign.id)
         check_foreign_metadata(wav, input);

@@ -44,7 +44,7 @@ static const char *reason_to_keep_input(const struct conversion *conversion) {
     if (facts->width_in_doubt)
         return "its header leaves the size of a sample in doubt";
     if (facts->metadata_left_behind)
-        return "the output would lack some of its metadata";
+        return "it may hold metadata that the output lacks or gets wrong";
     if (conversion->output.kind != OUTPUT_FILE)
         return "the output is not a file that can be read back";
     if (input_file_is_linked(&conversion->input_file) ||

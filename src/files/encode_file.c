@@ -5,6 +5,7 @@
 #include "files/output_folders.h"
 #include "files/read_back.h"
 #include "files/resume.h"
+#include "files/retag.h"
 #include "pcm/md5_tap.h"
 
 struct encoding {
@@ -33,15 +34,6 @@ static bool locate_output(struct conversion *conversion, struct failure *failure
     return conversion->resumes || conversion_refuse_existing(conversion, failure);
 }
 
-static bool apply_given_blocks(struct conversion *conversion, struct failure *failure) {
-    struct input_facts *facts = input_facts(conversion->input);
-    if (!block_list_apply(&facts->blocks, &conversion->run->given_blocks,
-                          &conversion->changes_blocks, failure))
-        return false;
-    conversion->changes_blocks |= facts->text_was_converted;
-    return true;
-}
-
 static bool prepare_input(struct conversion *conversion, struct failure *failure) {
     const struct file_run *run = conversion->run;
     struct input_file *file = &conversion->input_file;
@@ -56,7 +48,8 @@ static bool prepare_input(struct conversion *conversion, struct failure *failure
         (input_file_is_named(file) && !run_has(run, FLACUDA_NO_PRESERVE_MODTIME));
     if (run_has(run, FLACUDA_DRY_RUN) && !input_file_is_named(file))
         return true;
-    return conversion_open_input(conversion, failure) && apply_given_blocks(conversion, failure) &&
+    return conversion_open_input(conversion, failure) &&
+           settle_blocks(run, conversion->input, &conversion->changes_blocks, failure) &&
            (conversion->fate != INPUT_IS_REPLACED ||
             check_input_is_replaceable(conversion, failure)) &&
            conversion_select_range(conversion, failure);

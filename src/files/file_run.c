@@ -7,7 +7,15 @@
 #include "base/portable.h"
 #include "os/names.h"
 
+static bool has_value(void *unused, struct tag tag) {
+    (void)unused;
+    return tag.bytes > tag.name_bytes;
+}
+
 bool file_run_begin(struct file_run *run, const atomic_bool *cancelled, struct failure *failure) {
+    // A field that was left blank must not erase an input's value.
+    if (!block_list_filter_tags(&run->given_blocks, has_value, NULL, failure))
+        return false;
     run->claims = settle_claims(run->files, run->file_count, run->options.flags, failure);
     if (!run->claims)
         return false;

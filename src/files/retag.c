@@ -4,11 +4,23 @@
 #include <string.h>
 
 #include "base/portable.h"
+#include "container/set_facts.h"
 #include "files/read_back.h"
 #include "format/stream_header.h"
 #include "os/source.h"
 
 enum { COPIED_BYTES = 1 << 20 };
+
+bool settle_blocks(const struct file_run *run, struct input *input, bool *changed,
+                   struct failure *failure) {
+    struct input_facts *facts = input_facts(input);
+    bool was_mended = facts->text_was_converted;
+    if (!facts_check_mask_tags(input, &was_mended, failure) ||
+        !block_list_apply(&facts->blocks, &run->given_blocks, changed, failure))
+        return false;
+    *changed |= was_mended;
+    return true;
+}
 
 static bool has_wanted_seek_table(const struct file_run *run, const struct stored_flac *old) {
     const struct seek_request request = {
@@ -39,13 +51,11 @@ bool retag_is_better(const struct conversion *conversion, const struct flac_writ
 
 // The old vendor string stays, since it describes the old frames.
 static bool write_header(struct conversion *conversion, const struct flac_writer *flac,
-                         struct input_facts *old, struct failure *failure) {
+                         const struct input_facts *old, struct failure *failure) {
     struct streaminfo info = old->flac.info;
     info.samples = flac->header.info.samples;
     if (streaminfo_has_md5(&flac->header.info))
         memcpy(info.md5, flac->header.info.md5, MD5_BYTES);
-    if (!block_list_apply(&old->blocks, &conversion->run->given_blocks, &(bool){false}, failure))
-        return false;
     const struct seek_table *table = has_wanted_seek_table(conversion->run, &old->flac)
                                          ? &old->flac.seek_table
                                          : &flac->header.seek_table;
@@ -90,7 +100,8 @@ bool retag(struct conversion *conversion, const struct flac_writer *flac, struct
     // The conversion's own copy of the input's header has the new vendor string by now.
     struct input *input = conversion_parse_input(conversion, failure);
     struct input_facts *old = input ? input_facts(input) : NULL;
-    const bool ok = old && write_header(conversion, flac, old, failure) &&
+    const bool ok = old && settle_blocks(conversion->run, input, &(bool){false}, failure) &&
+                    write_header(conversion, flac, old, failure) &&
                     copy_frames(conversion, &old->flac, failure) &&
                     output_flush(output, conversion->output_bytes, failure);
     input_close(input);

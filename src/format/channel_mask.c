@@ -1,18 +1,48 @@
 #include "format/channel_mask.h"
 
 #include <stdio.h>
+#include <string.h>
 
+#include "base/ascii.h"
 #include "format/comment.h"
 #include "format/limits.h"
+
+#define TAG_NAME "WAVEFORMATEXTENSIBLE_CHANNEL_MASK="
 
 uint32_t implied_channel_mask(uint32_t channels) {
     static const uint32_t masks[] = {0, 0x4, 0x3, 0x7, 0x33, 0x607, 0x60F, 0x70F, 0x63F};
     return channels <= FLAC_MAX_CHANNELS ? masks[channels] : 0;
 }
 
+static bool begins_with(struct tag tag, const char *start) {
+    for (size_t i = 0; start[i]; i++)
+        if (i == tag.bytes || ascii_upper(tag.text[i]) != start[i])
+            return false;
+    return true;
+}
+
+bool tag_is_channel_mask(struct tag tag) {
+    return begins_with(tag, TAG_NAME);
+}
+
+bool tag_read_channel_mask(struct tag tag, uint32_t *mask) {
+    static const char start[] = TAG_NAME "0X", digits[] = "0123456789ABCDEF";
+    if (!begins_with(tag, start) || tag.bytes == strlen(start))
+        return false;
+    uint32_t value = 0;
+    for (size_t i = strlen(start); i < tag.bytes; i++) {
+        const char *digit = memchr(digits, ascii_upper(tag.text[i]), sizeof digits - 1);
+        if (!digit || value > UINT32_MAX >> 4)
+            return false;
+        value = value << 4 | (uint32_t)(digit - digits);
+    }
+    *mask = value;
+    return true;
+}
+
 bool block_list_add_channel_mask(struct block_list *list, uint32_t mask, struct failure *failure) {
     char tag[64];
-    snprintf(tag, sizeof tag, "WAVEFORMATEXTENSIBLE_CHANNEL_MASK=0x%04X", mask);
+    snprintf(tag, sizeof tag, TAG_NAME "0x%04X", mask);
     return block_list_add_tag(list, tag, failure);
 }
 

@@ -114,6 +114,20 @@ bool block_list_set_tags(struct block_list *list, struct tag_array array, struct
     return true;
 }
 
+bool block_list_filter_tags(struct block_list *list, bool (*keeps)(void *user, struct tag tag),
+                            void *user, struct failure *failure) {
+    struct tag_array all = {0};
+    bool ok = block_list_get_tags(list, &all, failure);
+    size_t kept = 0;
+    for (size_t i = 0; i < all.count; i++)
+        if (keeps(user, all.tags[i]))
+            all.tags[kept++] = all.tags[i];
+    if (kept < all.count)
+        ok = block_list_set_tags(list, (struct tag_array){all.tags, kept}, failure);
+    free(all.tags);
+    return ok;
+}
+
 size_t tag_name_length(const char *tag) {
     size_t length = 0;
     while (ascii_is_printable(tag[length]) && tag[length] != '=')

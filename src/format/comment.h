@@ -16,6 +16,9 @@ bool block_list_get_tags(const struct block_list *list, struct tag_array *array,
                          struct failure *failure);
 // Makes these the list's only tags, unchecked. Their text may be the list's own.
 bool block_list_set_tags(struct block_list *list, struct tag_array array, struct failure *failure);
+// Shows each tag to `keeps` in order, and removes those for which it returns false.
+bool block_list_filter_tags(struct block_list *list, bool (*keeps)(void *user, struct tag tag),
+                            void *user, struct failure *failure);
 
 // Sets the Vorbis comment's vendor string, adding the block if there is none.
 bool block_list_set_vendor(struct block_list *list, const char *vendor, struct failure *failure);

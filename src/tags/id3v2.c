@@ -199,6 +199,8 @@ static bool read_frame(struct reading *reading, const struct id3_frame *frame) {
         return leave_behind(reading, frame->name);
     switch (form) {
     case ID3_PICTURE:
+        if (frame->may_lack_zeros)
+            tags_leave_behind(reading->tags, "zeros that may be the end of an ID3 picture");
         return read_picture(reading);
     case ID3_USER_TEXT:
     case ID3_USER_URL:

@@ -84,11 +84,31 @@ static bool is_boundary(const struct id3_walk *walk, size_t at) {
                              (name_length(walk, at) && stated_end(walk, at) != NOWHERE));
 }
 
+// Whether both kinds of size end the frame at `at` in the closing zeros, and nothing shows that the
+// specified kind is meant, as ending it right after its last byte that is not zero would.
+static bool ends_among_zeros(const struct id3_walk *walk, size_t at) {
+    const size_t end = stated_end(walk, at), plain_end = frame_end(walk, at, false);
+    return walk->sizes == SIZES_UNKNOWN && end > walk->padding_start && plain_end != NOWHERE &&
+           plain_end != end;
+}
+
 // Where the frame at `at` ends, if padding or another frame begins there; or else NOWHERE. iTunes
-// writes plain sizes in version 2.4 too, and what follows a frame shows which kind is meant.
+// writes plain sizes in version 2.4 too. What follows a frame shows which kind is meant, and where
+// both kinds fit, so do the earlier frames, or a plain size that fills the tag exactly.
 static size_t confirmed_end(const struct id3_walk *walk, size_t at) {
     const size_t end = stated_end(walk, at), plain_end = frame_end(walk, at, false);
-    return is_boundary(walk, end) ? end : is_boundary(walk, plain_end) ? plain_end : NOWHERE;
+    const bool is_plain = !is_boundary(walk, end) || walk->sizes == SIZES_PLAIN ||
+                          (plain_end == walk->count && ends_among_zeros(walk, at));
+    return is_plain && is_boundary(walk, plain_end) ? plain_end
+           : is_boundary(walk, end)                 ? end
+                                                    : NOWHERE;
+}
+
+// A frame shows the tag's kind of size if only one kind gives its end.
+static void note_kind_of_size(struct id3_walk *walk, size_t end) {
+    const size_t plain_end = frame_end(walk, walk->at, false);
+    if (plain_end != frame_end(walk, walk->at, walk->version == 4))
+        walk->sizes = end == plain_end ? SIZES_PLAIN : SIZES_AS_SPECIFIED;
 }
 
 // The first frame from `at` on that has a body and a confirmed end, or else `limit`.
@@ -179,6 +199,9 @@ bool id3_walk_next(struct id3_walk *walk, struct id3_frame *frame) {
     const size_t next =
         is_in_doubt ? find_frame(walk, walk->at + header_bytes(walk), LESSER(end, walk->count))
                     : end;
+    frame->may_lack_zeros = ends_among_zeros(walk, walk->at) && end < walk->count;
+    if (next == confirmed)
+        note_kind_of_size(walk, end);
     frame->is_readable = next == end && unpack_body(walk, end, &frame->body);
     walk->at = next;
     return true;

@@ -17,12 +17,14 @@ struct id3_walk {
     size_t count, at;
     size_t padding_start; // only zeros lie from here on
     bool skipped_bytes;   // some bytes were neither a frame nor padding
+    enum { SIZES_UNKNOWN, SIZES_AS_SPECIFIED, SIZES_PLAIN } sizes; // as earlier frames have shown
 };
 
 struct id3_frame {
     char name[5];
-    struct view body; // lasts as long as the walk
-    bool is_readable; // false if the frame is compressed or encrypted, or its size is wrong
+    struct view body;    // lasts as long as the walk
+    bool is_readable;    // false if the frame is compressed or encrypted, or its size is wrong
+    bool may_lack_zeros; // its size has a second reading, which takes in some of the padding
 };
 
 // `tag` begins with a header. The caller frees `walk->bytes`.

@@ -79,11 +79,14 @@ static bool is_covered(struct tag_array held, struct tag tag) {
 // Whether to add `tag` to those in `held`. A tag that differs from them but cannot be added is left
 // behind.
 static bool should_add(struct tags *tags, struct tag_array held, struct tag tag) {
-    if (is_covered(held, tag))
+    const bool rivals_layout = tags->has_layout && tag_is_channel_mask(tag);
+    uint32_t mask;
+    if (rivals_layout ? tag_read_channel_mask(tag, &mask) && mask == tags->channel_mask
+                      : is_covered(held, tag))
         return false;
     if (tags->too_late)
         tags_leave_behind(tags, "tags after the audio in a pipe");
-    else if (tag_array_has_name(held, tag))
+    else if (rivals_layout || tag_array_has_name(held, tag))
         tags_leave_behind(tags, "a second version of %.*s", (int)tag.name_bytes - 1, tag.text);
     else
         return true;

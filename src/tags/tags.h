@@ -29,6 +29,8 @@ struct tags {
     // The owner changes these as it reads on.
     bool keeps_copy; // the bytes being read are also stored whole, so nothing in them is lost
     bool too_late;   // the FLAC header is laid out already, and can take no more
+    bool has_layout; // the container names its speakers, and no tag may overrule that
+    uint32_t channel_mask;
 
     bool is_incomplete; // something was left behind, or may be garbled
     struct block_list offered[TAG_ORIGINS];

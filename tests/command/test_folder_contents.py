@@ -7,7 +7,15 @@ from pathlib import Path
 
 import pytest
 
-from support import assert_holds, files_under, music, pcm_bytes, run, write_wav
+from support import (
+    assert_holds,
+    files_under,
+    music,
+    pcm_bytes,
+    run,
+    run_without_privileges,
+    write_wav,
+)
 
 AUDIO = music(2000, channels=1)
 BY_SOX = (
@@ -72,6 +80,29 @@ def test_another_kind_of_file_with_such_an_extension_is_named_and_fails_nothing(
 def test_such_a_file_fails_if_it_is_audio_that_cannot_be_encoded(extension):
     write_by_sox(f"in/a.{extension}", "-e", "float", "-b", "32")
     assert "floating-point" in run("-s", "in", status=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "spoil", "cause"),
+    [
+        ("a.htk", "htk", lambda data: data[:-100], "cut short"),
+        ("a.htk", "htk", lambda data: data + data[12:], "unknown bytes"),
+        ("a.snd", "au", lambda data: data[:15] + b"\x63" + data[16:], "AU format 99"),
+        ("a.snd", "au", lambda data: data[:8], "cut short"),
+        ("a.fla", "flac", lambda data: data[:4], "cut short"),
+    ],
+)
+def test_such_a_file_fails_if_it_is_damaged_audio(name, kind, spoil, cause):
+    path = Path("in", name)
+    write_by_sox(path, "-t", kind)
+    path.write_bytes(spoil(path.read_bytes()))
+    assert cause in run("-s", "in", status=1).stderr
+
+
+def test_such_a_file_fails_if_it_cannot_be_opened():
+    write_by_sox("in/a.snd", "-t", "au")
+    os.chmod("in/a.snd", 0)
+    assert "a.snd: cannot open" in run_without_privileges("-s", "in", status=1)
 
 
 def test_files_that_are_not_audio_are_counted_without_a_warning():

@@ -147,3 +147,7 @@ def test_seek_points(line, samples):
 )
 def test_padding(line, sizes):
     assert [len(body) for body in encoded(*line.split()).bodies(Block.PADDING)] == sizes
+
+
+def test_seek_points_no_time_apart():
+    assert "more than 0 seconds apart" in run("-S0s", "in.wav", status=None).stderr

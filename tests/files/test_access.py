@@ -4,13 +4,12 @@ import errno
 import os
 import stat
 import struct
-import subprocess
 from pathlib import Path
 
 import pytest
 
 from injection import NO_TMPFILE, faults, finish, stopped_at
-from support import FLACUDA, files_under, run, write_wav
+from support import files_under, run, run_without_privileges, write_wav
 
 ACCESS, DEFAULT = "system.posix_acl_access", "system.posix_acl_default"
 needs_root = pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a file away")
@@ -234,12 +233,6 @@ def test_deleting_carries_the_owner_and_attributes_over(audio, is_encoded):
     assert (status.st_uid, status.st_gid, mode("in.flac")) == (1234, 5678, 0o640)
     assert os.getxattr("in.flac", "user.comment") == b"best take"
     assert files_under(".") == ["in.flac"]
-
-
-def run_without_privileges(*arguments):
-    """Root keeps its files, but loses its right to ignore their permissions."""
-    drop = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
-    subprocess.run([*drop, FLACUDA, *arguments], check=True)
 
 
 @pytest.mark.parametrize("has_list", [False, True])

@@ -2,7 +2,6 @@
 
 import errno
 import os
-import struct
 from itertools import groupby
 from pathlib import Path
 
@@ -124,9 +123,8 @@ def test_audio_that_no_chunk_accounts_for(audio):
 
 
 def test_input_whose_header_may_hold_more_than_is_read():
-    au_header = b".snd" + struct.pack(">5I", 24, 200, 3, 8000, 1)
-    Path("in.wav").write_bytes(au_header + bytes(200))
-    assert_kept(why="some of its metadata")
+    Path("in.wav").write_bytes(b"PVF1\n1 8000 16\n" + bytes(200))
+    assert_kept(why="may hold metadata")
 
 
 @pytest.mark.parametrize("place", ["before", "after"])

@@ -135,6 +135,13 @@ def test_old_text_is_converted(level):
     assert "TITLE=Café" in read_flac("a.flac").tags
 
 
+@pytest.mark.parametrize("level", ["-0", "-5"], ids=["not smaller", "same settings"])
+def test_mask_that_cannot_fit_is_dropped(level):
+    run("-T", "WAVEFORMATEXTENSIBLE_CHANNEL_MASK=0x3F", *IN_PLACE)
+    assert "does not fit" in run(level, *IN_PLACE).stderr
+    assert read_flac("a.flac").tags == ["GARBLE=me"]
+
+
 def test_a_tag_that_is_not_added_draws_a_warning():
     os.link("a.flac", "b.flac")
     assert "not added" in run("-T", "C=d", *IN_PLACE).stderr

@@ -97,6 +97,28 @@ def test_marked_and_wide_text(by_path, place, text, charset):
     assert by_path.accepts(PLACES[place](text), AUDIO, f"--charset={charset}").tags == ["TITLE=Ā é"]
 
 
+@pytest.mark.parametrize("place", ["info", *LATIN_1, *UTF_8])
+@pytest.mark.parametrize("charset", ["UTF-16LE", "UTF-16BE", "UTF-32LE"])
+@pytest.mark.parametrize("title", ["Song", "Hello"])
+def test_a_wide_charset_spares_plain_text(by_path, place, charset, title):
+    data = PLACES[place](title.encode())
+    assert by_path.accepts(data, AUDIO, f"--charset={charset}").tags == [f"TITLE={title}"]
+
+
+@pytest.mark.parametrize("place", LATIN_1)
+def test_a_wide_charset_does_not_confirm_latin_1(by_path, place):
+    data = PLACES[place](b"Caf\xe9")
+    flac = by_path.accepts(data, AUDIO, DELETE, "--charset=UTF-16LE", warning="Windows-1252")
+    assert flac.tags == ["TITLE=Café"] and by_path.input.exists()
+
+
+@pytest.mark.parametrize(("title", "warning"), [(b"Song", "could be"), (b"Hello", None)])
+def test_plain_text_that_could_be_wide_protects_the_input(by_path, title, warning):
+    data = UNSTATED["aiff"](title)
+    flac = by_path.accepts(data, AUDIO, DELETE, "--charset=UTF-16LE", warning=warning)
+    assert flac.tags == [f"TITLE={title.decode()}"] and by_path.input.exists() == bool(warning)
+
+
 @pytest.mark.parametrize(
     "body",
     [

@@ -89,3 +89,20 @@ def test_many_large_pictures(by_path):
     flac = by_path.accepts(wav(DATA), AUDIO, *options)
     assert len(flac.bodies(Block.PICTURE)) == 5
     assert_reads_again(by_path, flac)
+
+
+MASK = b"WAVEFORMATEXTENSIBLE_CHANNEL_MASK="
+
+
+@pytest.mark.parametrize("value", [b"0x3F", b"0x4", b"0x80000000", b"0x100000003", b"0x", b"both"])
+def test_a_mask_that_cannot_fit_is_dropped(encoder, flac_with, value):
+    data = flac_with(comment(MASK + value, b"A=1"))
+    assert encoder.accepts(data, AUDIO, warning="does not fit").tags == ["A=1"]
+
+
+def test_a_mask_that_fits_stays_unless_none_is_wanted(by_path, flac_with):
+    tag = MASK.lower() + b"0X000000000C"
+    data, twice = flac_with(comment(tag)), flac_with(comment(tag, MASK + b"0x3"))
+    assert by_path.accepts(data, AUDIO).tags == [tag.decode()]
+    assert by_path.accepts(twice, AUDIO, warning="different").tags == [tag.decode()]
+    assert by_path.accepts(twice, AUDIO, "--channel-map=none").tags == []

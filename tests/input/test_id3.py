@@ -241,6 +241,40 @@ def test_a_plain_size_whose_other_reading_ends_among_zeros(by_path):
     assert by_path.accepts(data, AUDIO).bodies(Block.PICTURE) == [picture_block(image, 3)]
 
 
+def frame_spelled(spell, name, body):
+    return name + spell(len(body)) + bytes(2) + body
+
+
+PLAIN = struct.Struct(">I").pack
+ENDS_IN_ZEROS = png().ljust(0x200 - 13, b"\0")
+
+
+@pytest.mark.parametrize(
+    ("spell", "lyrics", "padding", "warning"),
+    [
+        (PLAIN, 0, 0, None),
+        (PLAIN, 200, 2000, None),
+        (PLAIN, 300, 2000, None),
+        (seven_bit, 0, 0, None),
+        (seven_bit, 200, 2000, None),
+        (seven_bit, 0, 2000, "zeros that may be"),
+    ],
+)
+def test_a_last_picture_that_ends_in_zeros(by_path, spell, lyrics, padding, warning):
+    frames = frame_spelled(spell, b"USLT", b"\0eng\0" + b"a" * lyrics)
+    frames += frame_spelled(spell, b"APIC", b"\0image/png\0\3\0" + ENDS_IN_ZEROS)
+    data = tag_of(frames + bytes(padding), 4) + wav(DATA)
+    flac = by_path.accepts(data, AUDIO, warning=warning)
+    assert flac.bodies(Block.PICTURE) == [picture_block(ENDS_IN_ZEROS, 3)]
+
+
+def test_padding_that_a_plain_size_would_fill_is_padding(by_path):
+    image = png().ljust(0x100 - 13, b"\1")
+    cover = frame_spelled(seven_bit, b"APIC", b"\0image/png\0\3\0" + image)
+    flac = by_path.accepts(tag_of(cover + bytes(0x100), 4) + wav(DATA), AUDIO)
+    assert flac.bodies(Block.PICTURE) == [picture_block(image, 3)]
+
+
 WITH_FOOTER = tag_of(FIRST, 4, 0x10)
 SOUND_TAGS = {
     "grouped": tag_of(frame(b"TIT2", b"\x81\0Song", 0x20)),

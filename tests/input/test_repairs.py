@@ -1,6 +1,5 @@
 """Headers that are wrong about the audio's size lose no samples, and add none."""
 
-import numpy as np
 import pytest
 
 from builders import (
@@ -155,9 +154,24 @@ def test_a_file_cut_in_its_audio_is_refused(encoder, build):
     encoder.refuses(build(DATA)[:-400], "cut short")
 
 
-def test_ignoring_sizes_takes_everything(encoder):
-    encoder.accepts(wav(DATA)[:-400], AUDIO[:-100], "--ignore-chunk-sizes")
-    for size in (None, PLACEHOLDER):
-        data = wav(DATA[:-40], size=size, after=chunk(b"JUNK", bytes(32)))
-        everything = np.frombuffer(data[44:], "<i2").reshape(-1, 2)
-        encoder.accepts(data, everything, "--ignore-chunk-sizes")
+@pytest.mark.parametrize("size", [None, 4000, 2 * len(DATA), PLACEHOLDER])
+@pytest.mark.parametrize(
+    "after", [b"", SOFTWARE, id3v1(b""), chunk(b"JUNK", bytes(200_000))], ids=len
+)
+def test_ignoring_sizes_takes_all_the_audio_and_no_more(encoder, size, after):
+    encoder.accepts(wav(DATA, size=size, after=after), AUDIO, "--ignore-chunk-sizes")
+
+
+@pytest.mark.parametrize("size", [None, 4000, len(DATA) + 400, 3 * len(DATA), PLACEHOLDER])
+def test_ignoring_sizes_does_not_hide_a_joined_file(encoder, size):
+    encoder.refuses(wav(DATA, size=size) + wav(DATA), "more audio follows", "--ignore-chunk-sizes")
+
+
+def test_ignoring_a_right_size_changes_nothing(encoder):
+    odd, surround = music(1001, 1, 8), music(1000, 6)
+    data = wav(stored(odd, 8, unsigned=True), wave_format(1, 8))
+    encoder.accepts(data, odd, "--ignore-chunk-sizes", bits=8)
+    data = wav(stored(surround), wave_format(6), after=chunk(b"Mine", b"text"))
+    encoder.accepts(data, surround, "--ignore-chunk-sizes", warning="'Mine'")
+    data = wav(DATA, after=chunk(b"bext", b"x" * 602))[:-100]
+    encoder.accepts(data, AUDIO, "--ignore-chunk-sizes", warning="incomplete 'bext'")

@@ -27,13 +27,15 @@ def mask_tags(channels, mask):
     return [] if is_own else [f"WAVEFORMATEXTENSIBLE_CHANNEL_MASK=0x{mask:04X}"]
 
 
-def assert_placed(encoder, build, layout, speakers, samples=100, bits=16, **options):
+def assert_placed(encoder, build, layout, speakers, samples=100, bits=16, warning=None, **options):
     """`speakers` names each channel's, or has "-" for a channel with none."""
     names = MASK_BITS.split()
     places = [[*names, "-"].index(name) for name in speakers.split()]
     audio = music(samples, len(places), bits)
     order = sorted(range(len(places)), key=places.__getitem__)
-    flac = encoder.accepts(build(audio, layout, bits, **options), audio[:, order], bits=bits)
+    flac = encoder.accepts(
+        build(audio, layout, bits, **options), audio[:, order], bits=bits, warning=warning
+    )
     assert flac.tags == mask_tags(len(places), sum(1 << n for n in places if n < len(names)))
 
 
@@ -75,13 +77,44 @@ TAGS = {
 @pytest.mark.parametrize("build", [aiff, caf])
 def test_tags(encoder, build):
     for tag, speakers in TAGS.items():
-        assert_placed(encoder, build, b.apple_layout(tag), speakers)
+        warning = NONE if tag in (126, 128) else None
+        assert_placed(encoder, build, b.apple_layout(tag), speakers, warning=warning)
+
+
+@pytest.mark.parametrize("layout", ["7.1", "7.1(wide-side)"])
+@pytest.mark.parametrize("container", ["aiff", "caf"])
+def test_7_1_from_ffmpeg_is_in_doubt(by_path, container, layout):
+    audio = music(100, 8)
+    raw = ["-f", "s16le", "-channel_layout", layout, "-ac", "8", "-i", "-"]
+    b.tool("ffmpeg", "-v", "error", *raw, "-f", container, by_path.input, input=b.stored(audio))
+    data = by_path.input.read_bytes()
+    assert NONE in by_path.attempt(data, status=0).stderr
+    by_path.keeps_input(data)
+    by_path.accepts(data, audio, NONE, "--delete-input-file")
+    assert not by_path.input.exists()
+
+
+@pytest.mark.parametrize(
+    ("entries", "warning"),
+    [
+        (b"encoding application\0Logic\0", None),
+        (b"encoder\0Lavf59\0encoding application\0Logic\0", NONE),
+        (b"encoder\0\0", NONE),
+    ],
+)
+def test_7_1_from_another_program_is_not(encoder, entries, warning):
+    audio = music(100, 8)
+    chunks = b.caf_chunk(b"chan", b.apple_layout(128)) + b.caf_chunk(b"info", bytes(4) + entries)
+    encoder.accepts(
+        b.caf(audio, before=chunks), audio[:, [0, 1, 2, 3, 6, 7, 4, 5]], warning=warning
+    )
 
 
 LISTS = {
     "FR FL": [2, 1],
     "FL FR": [301, 302],
     "FC": [42],
+    "- FC": [0, 3],
     "LFE FC": [4, 3],
     "FL FC FR SL SR LFE": [1, 3, 2, 5, 6, 4],
     "FL FR FC LFE SL SR": [1, 2, 3, 4, 10, 11],
@@ -191,6 +224,28 @@ def test_a_layout_for_other_channels_is_dropped(by_path, layout):
     audio = music(100, 6)
     assert by_path.accepts(aiff(audio, layout), audio, warning="does not fit").tags == []
     by_path.keeps_input(aiff(audio, layout))
+
+
+def id3_mask(value):
+    return b.id3v2((b"TXXX", b"\0WaveFormatExtensible_Channel_Mask\0" + value))
+
+
+@pytest.mark.parametrize("mask", [0x60F, 0x3F])
+def test_id3_does_not_overrule_a_stated_layout(by_path, mask):
+    audio = music(100, 6)
+    for data in (wav(audio, mask), aiff(audio, b.apple_layout(1, mask))):
+        assert by_path.accepts(id3_mask(b"0x%x" % mask) + data, audio).tags == mask_tags(6, mask)
+        flac = by_path.accepts(id3_mask(b"0x137") + data, audio, warning="second version")
+        assert flac.tags == mask_tags(6, mask)
+
+
+def test_id3_gives_a_layout_where_none_is_stated(by_path):
+    audio = music(100, 6)
+    fitting, unfit = (id3_mask(value) + b.aiff(audio) for value in (b"0x3F", b"0xFF"))
+    assert by_path.accepts(fitting, audio).tags == ["WaveFormatExtensible_Channel_Mask=0x3F"]
+    assert by_path.accepts(fitting, audio, NONE).tags == []
+    assert by_path.accepts(unfit, audio, warning="does not fit").tags == []
+    by_path.keeps_input(unfit)
 
 
 def test_flac_cannot_restore_a_file_that_was_reordered(by_path):

@@ -1,5 +1,7 @@
 """Tags and cover art carry over, and what does not is named."""
 
+import struct
+
 import pytest
 
 from builders import (
@@ -170,3 +172,14 @@ def test_tags_from_ffmpeg(by_path, options):
         f"TITLE={TITLE}",
         "TRACKNUMBER=3",
     ]
+
+
+@pytest.mark.parametrize(
+    ("note", "warning"), [(b"", None), (b"Processed by SoX", None), (b"Title=Song", "AU header")]
+)
+def test_an_au_is_kept_only_for_its_note(by_path, note, warning):
+    header = struct.pack(">4s5I24s", b".snd", 48, 4 * len(AUDIO), 3, 44100, 2, note)
+    by_path.accepts(
+        header + stored(AUDIO, order=">"), AUDIO, "--delete-input-file", warning=warning
+    )
+    assert by_path.input.exists() == bool(warning)

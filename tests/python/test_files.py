@@ -85,3 +85,11 @@ def test_a_filter_turns_a_warning_into_the_callers_exception(repaired):
     with warnings.catch_warnings(), pytest.raises(flacuda.FileWarning):
         warnings.simplefilter("error")
         flacuda.encode_files([repaired])
+
+
+def test_an_empty_tag_does_nothing(tmp_path):
+    wav, first, second = (tmp_path / name for name in ("a.wav", "a.flac", "b.flac"))
+    write_wav(wav)
+    flacuda.encode_files([(wav, first)], tags={"TITLE": "Song", "GENRE": "Folk"})
+    flacuda.encode_files([(first, second)], tags={"TITLE": "", "GENRE": ["", "Live"], "DATE": ""})
+    assert read_flac(second).tags == ["TITLE=Song", "GENRE=Live"]

@@ -3,5 +3,6 @@
 
 #include <stdbool.h>
 
-// True for audio that is damaged too, so that encoding it fails and says why.
+// True for audio that is damaged too, and for a file that cannot be read, so that encoding it fails
+// and says why.
 bool seems_to_be_audio(const char *path);
