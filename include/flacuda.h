@@ -364,7 +364,7 @@ typedef enum flacuda_outcome {
     FLACUDA_FILE_ENCODED = 0,
     FLACUDA_FILE_FAILED = 1,
     FLACUDA_FILE_SKIPPED = 2, /* nothing was written; the message says why */
-    FLACUDA_FILE_PLANNED = 3, /* a dry run would have encoded it */
+    FLACUDA_FILE_PLANNED = 3, /* a dry run would have done it */
     FLACUDA_FILE_TESTED = 4,  /* it passed FLACUDA_TEST_ONLY */
     FLACUDA_FILE_DECODED = 5,
     FLACUDA_FILE_SALVAGED =
@@ -445,8 +445,25 @@ enum flacuda_file_flags {
     FLACUDA_TRUST_FRAMES = 1 << 17,
     /* Writes the output of a damaged FLAC input all the same, with silence for what is lost. The
      * file still counts as failed, and its input is never deleted or replaced. */
-    FLACUDA_SALVAGE = 1 << 18
+    FLACUDA_SALVAGE = 1 << 18,
+    /* In decoding, libFLAC decodes each frame too, and must agree. In encoding, it sets `verify`.
+     */
+    FLACUDA_VERIFY = 1 << 19
 };
+
+/* What flacuda_decode_files() writes. WAV of any kind becomes RF64 where it would pass 4 GiB. */
+typedef enum flacuda_container {
+    FLACUDA_CONTAINER_DEFAULT = 0,        /* WAV, or the original's where that is restored */
+    FLACUDA_CONTAINER_WAV = 1,            /* with WAVE_FORMAT_EXTENSIBLE where the audio needs it */
+    FLACUDA_CONTAINER_LEGACY_WAV = 2,     /* never with it */
+    FLACUDA_CONTAINER_EXTENSIBLE_WAV = 3, /* always with it */
+    FLACUDA_CONTAINER_RF64 = 4,
+    FLACUDA_CONTAINER_WAVE64 = 5,
+    FLACUDA_CONTAINER_AIFF = 6,
+    FLACUDA_CONTAINER_AIFC = 7,      /* AIFF-C, big-endian */
+    FLACUDA_CONTAINER_AIFC_SOWT = 8, /* AIFF-C, little-endian */
+    FLACUDA_CONTAINER_RAW = 9        /* no header; each value is at the top of its whole bytes */
+} flacuda_container;
 
 typedef struct flacuda_file_options {
     size_t size;
@@ -462,6 +479,10 @@ typedef struct flacuda_file_options {
     /* The character set of the inputs' text where they state none, as iconv names it. NULL: UTF-8,
      * or Windows-1252 for what ID3 calls Latin-1. */
     const char *charset;
+    /* The rest is for flacuda_decode_files(). */
+    flacuda_container container;
+    uint32_t raw_big_endian, raw_is_unsigned; /* for FLACUDA_CONTAINER_RAW */
+    uint32_t reserved;                        /* 0 */
 } flacuda_file_options;
 
 /* Encodes many files at once, as far as half of the process's free descriptors allow. Each output
@@ -472,6 +493,19 @@ FLACUDA_API flacuda_status flacuda_encode_files(flacuda_context *context,
                                                 const flacuda_settings *settings,
                                                 const flacuda_file_options *options,
                                                 const flacuda_file *files, size_t count);
+
+/* Decodes many FLAC files at once, by the same rules. Tags and pictures are not written, so
+ * FLACUDA_DELETE_INPUT keeps an input that has any. With either flag for foreign metadata, the
+ * output is the original file, byte for byte, and `container` must not name another kind.
+ * `metadata` and `raw` must be NULL, and FLACUDA_IN_PLACE and FLACUDA_ONLY_SAME_AUDIO unset. */
+FLACUDA_API flacuda_status flacuda_decode_files(flacuda_context *context,
+                                                const flacuda_file_options *options,
+                                                const flacuda_file *files, size_t count);
+
+/* Sets `*container` to that of the original that a FLAC file's foreign metadata would restore, so
+ * that the output can be named. If there is none, or the call fails, it is the default, 0. */
+FLACUDA_API flacuda_status flacuda_get_original_container(const char *path,
+                                                          flacuda_container *container);
 
 #ifdef __cplusplus
 }

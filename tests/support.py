@@ -115,6 +115,21 @@ def write_wav(path, audio=None, bits=16, **options):
     return audio
 
 
+def write_flac(path, audio=None, bits=16, *options):
+    """The same for a FLAC file, which the command encodes with these options."""
+    audio = music(bits=bits) if audio is None else audio
+    Path(path).parent.mkdir(parents=True, exist_ok=True)
+    run("-0", *options, "-", "-o", path, input=wav_bytes(audio, bits))
+    return audio
+
+
+def forget_length(path, claim=0):
+    """Makes a FLAC file's STREAMINFO state no length, or a wrong one below 2**32."""
+    data = bytearray(Path(path).read_bytes())
+    data[22:26] = claim.to_bytes(4, "big")
+    Path(path).write_bytes(data)
+
+
 class Block(IntEnum):
     STREAMINFO = 0
     PADDING = 1

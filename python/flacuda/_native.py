@@ -155,6 +155,7 @@ class FileOptions(Struct):
         ("on_result", OnResult),
         ("on_progress", OnProgress),
         ("charset", c_char_p),
+        *_each(c_uint32, "container raw_big_endian raw_is_unsigned reserved"),
     ]
 
 

@@ -1,11 +1,12 @@
-// flacuda_encode_files: checks the caller's arguments, and hands them down to src/files.
+// The calls on files: each checks the caller's arguments, and hands them down to src/files.
 #include "api/errors.h"
 #include "api/import.h"
 #include "files/convert_files.h"
+#include "files/find_original.h"
 #include "files/range.h"
 #include "format/text.h"
 
-enum { KNOWN_FLAGS = FLACUDA_TRUST_FRAMES * 2 - 1 };
+enum { KNOWN_FLAGS = FLACUDA_VERIFY * 2 - 1 };
 
 static bool check_flags(const struct file_run *run, struct failure *failure) {
     const flacuda_file_options *options = &run->options;
@@ -21,9 +22,7 @@ static bool check_flags(const struct file_run *run, struct failure *failure) {
         problem = "a test neither replaces nor deletes its input";
     else if (run_has(run, FLACUDA_TEST_ONLY | FLACUDA_IN_PLACE) && (has_range || options->raw))
         problem = "only whole FLAC files can be tested or recompressed in place";
-    else if (run_has(run,
-                     FLACUDA_KEEP_FOREIGN_METADATA | FLACUDA_KEEP_FOREIGN_METADATA_IF_PRESENT) &&
-             has_range)
+    else if (run_keeps_foreign_metadata(run) && has_range)
         problem = "foreign metadata cannot be kept for a part of the audio";
     return !problem || fail(failure, FLACUDA_ERROR_ARGUMENT, "%s", problem);
 }
@@ -34,11 +33,33 @@ static bool import_options(struct file_run *run, const flacuda_file_options *opt
                          failure) &&
            caller_import(&run->raw, sizeof run->raw, run->options.raw, "flacuda_raw_format",
                          failure) &&
+           caller_check_unset(run->options.reserved, "flacuda_file_options", failure) &&
            caller_check_unset(run->raw.reserved, "flacuda_raw_format", failure) &&
            caller_check_unset(run->options.skip.reserved | run->options.until.reserved,
                               "flacuda_position", failure) &&
            text_check_charset(run->options.charset, failure) && check_flags(run, failure) &&
            range_check_options(&run->options, failure);
+}
+
+static bool check_encoding(const flacuda_file_options *options, struct failure *failure) {
+    return !(options->container || options->raw_big_endian || options->raw_is_unsigned) ||
+           fail(failure, FLACUDA_ERROR_ARGUMENT, "an output container is only for decoding");
+}
+
+static bool check_decoding(const struct file_run *run, struct failure *failure) {
+    const flacuda_file_options *options = &run->options;
+    const bool is_raw = options->container == FLACUDA_CONTAINER_RAW;
+    const char *problem = NULL;
+    if ((unsigned)options->container > FLACUDA_CONTAINER_RAW)
+        problem = "the container is unknown to this release";
+    else if (options->metadata || options->raw ||
+             run_has(run, FLACUDA_IN_PLACE | FLACUDA_ONLY_SAME_AUDIO))
+        problem = "metadata, raw input and replacing FLAC files are only for encoding";
+    else if (!is_raw && (options->raw_big_endian || options->raw_is_unsigned))
+        problem = "a byte order and a sign are only for raw output";
+    else if (is_raw && run_keeps_foreign_metadata(run))
+        problem = "raw output has no place for foreign metadata";
+    return !problem || fail(failure, FLACUDA_ERROR_ARGUMENT, "%s", problem);
 }
 
 static bool check_files(const flacuda_file *files, size_t count, struct failure *failure) {
@@ -61,9 +82,10 @@ flacuda_status flacuda_encode_files(flacuda_context *context, const flacuda_sett
     const bool is_valid =
         caller_require(context, "context", &failure) &&
         api_import_settings(&run.settings, settings, &failure) &&
-        import_options(&run, options, &failure) &&
+        import_options(&run, options, &failure) && check_encoding(&run.options, &failure) &&
         api_import_metadata(&metadata, &run.given_blocks, run.options.metadata, &failure) &&
         check_files(files, count, &failure);
+    run.settings.verify |= run_has(&run, FLACUDA_VERIFY);
     run.seek_rules = metadata.seek_rules;
     run.seek_rule_count = metadata.seek_rule_count;
     run.padding_bytes = metadata.padding_bytes;
@@ -71,4 +93,28 @@ flacuda_status flacuda_encode_files(flacuda_context *context, const flacuda_sett
     api_metadata_free(&metadata);
     block_list_free(&run.given_blocks);
     return done ? FLACUDA_OK : api_report(&failure);
+}
+
+flacuda_status flacuda_decode_files(flacuda_context *context, const flacuda_file_options *options,
+                                    const flacuda_file *files, size_t count) {
+    struct file_run run = {.files = files, .file_count = count};
+    struct failure failure;
+    const bool is_valid = caller_require(context, "context", &failure) &&
+                          api_import_settings(&run.settings, NULL, &failure) &&
+                          import_options(&run, options, &failure) &&
+                          check_decoding(&run, &failure) && check_files(files, count, &failure);
+    run.decodes = !run_has(&run, FLACUDA_TEST_ONLY);
+    run.settings.verify = run_has(&run, FLACUDA_VERIFY);
+    const bool done = is_valid && (!count || convert_files(context, &run, &failure));
+    return done ? FLACUDA_OK : api_report(&failure);
+}
+
+flacuda_status flacuda_get_original_container(const char *path, flacuda_container *container) {
+    struct failure failure;
+    if (!caller_require(container, "container", &failure))
+        return api_report(&failure);
+    *container = FLACUDA_CONTAINER_DEFAULT;
+    const bool found =
+        caller_require(path, "path", &failure) && find_original(path, container, &failure);
+    return found ? FLACUDA_OK : api_report(&failure);
 }

@@ -1,9 +1,30 @@
 #include "container/foreign_blocks.h"
 
+#include <stdlib.h>
+
 #include "base/bytes.h"
 #include "container/refusals.h"
 
-enum { APPLICATION_ID_BYTES = 4 };
+bool block_has_id(const struct block *block, const char *id) {
+    return block->type == BLOCK_APPLICATION && block->bytes >= APPLICATION_ID_BYTES &&
+           memcmp(block->body, id, APPLICATION_ID_BYTES) == 0;
+}
+
+bool block_is_foreign(const struct block *block) {
+    return block_has_id(block, "riff") || block_has_id(block, "aiff") ||
+           block_has_id(block, "w64 ") || block_has_id(block, FOREIGN_EXTRA_ID);
+}
+
+void block_list_drop_foreign(struct block_list *list) {
+    size_t kept = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        if (block_is_foreign(&list->blocks[i]))
+            free(list->blocks[i].body);
+        else
+            list->blocks[kept++] = list->blocks[i];
+    }
+    list->count = kept;
+}
 
 bool foreign_blocks_add(struct foreign_blocks *foreign, struct input *input, uint64_t start,
                         uint64_t end, struct failure *failure) {

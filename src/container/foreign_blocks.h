@@ -1,8 +1,16 @@
-// Foreign metadata: the chunks of a WAV or an AIFF, kept in the FLAC file so that `flac -d` can
-// restore the original. The layout is that of `flac --keep-foreign-metadata`.
+// Foreign metadata: the chunks of a WAV or an AIFF, kept in the FLAC file so that the original
+// can be restored. The layout is that of `flac --keep-foreign-metadata`.
 #pragma once
 
 #include "container/reader.h"
+
+enum { APPLICATION_ID_BYTES = 4 };
+
+#define FOREIGN_EXTRA_ID "fcud" // see foreign_extra.h
+
+bool block_has_id(const struct block *block, const char *id);
+bool block_is_foreign(const struct block *block);
+void block_list_drop_foreign(struct block_list *list);
 
 struct foreign_blocks {
     const char *id; // opens each block, and names the container; NULL if nothing is kept

@@ -22,4 +22,7 @@ struct sink {
     void *user;
     bool seekable;     // otherwise each write starts where the last one ended
     bool in_any_order; // several threads may write at once
+    // Moves the `count` bytes that end the output, so that it ends with them again. May be NULL.
+    bool (*move_end)(void *user, uint64_t from, uint64_t to, uint64_t count,
+                     struct failure *failure);
 };

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "files/decode_file.h"
 #include "files/encode_file.h"
 #include "files/test_file.h"
 
@@ -34,6 +35,13 @@ static void close_stream(struct stream *stream, const struct failure *failure) {
     end_conversion(conversion, failure);
 }
 
+static bool prepare(struct conversion *conversion, struct failure *failure) {
+    if (run_has(conversion->run, FLACUDA_TEST_ONLY))
+        return test_file(conversion, failure);
+    return conversion->run->decodes ? decode_file(conversion, failure)
+                                    : encode_file(conversion, failure);
+}
+
 static struct stream *open_stream(struct stream_list *list, size_t index) {
     struct file_run *run = run_of(list);
     struct conversion *conversion = malloc(sizeof *conversion);
@@ -47,9 +55,8 @@ static struct stream *open_stream(struct stream_list *list, size_t index) {
                                                            .message = failure.message});
         return NULL;
     }
-    const bool ready = conversion_begin(conversion, run, index, &failure) &&
-                       (run_has(run, FLACUDA_TEST_ONLY) ? test_file(conversion, &failure)
-                                                        : encode_file(conversion, &failure));
+    const bool ready =
+        conversion_begin(conversion, run, index, &failure) && prepare(conversion, &failure);
     if (!ready || !conversion->finish) {
         end_conversion(conversion, ready ? NULL : &failure);
         return NULL;

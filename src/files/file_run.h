@@ -39,6 +39,10 @@ static inline bool run_has(const struct file_run *run, uint64_t flags) {
     return run->options.flags & flags;
 }
 
+static inline bool run_keeps_foreign_metadata(const struct file_run *run) {
+    return run_has(run, FLACUDA_KEEP_FOREIGN_METADATA | FLACUDA_KEEP_FOREIGN_METADATA_IF_PRESENT);
+}
+
 // If this succeeds, call file_run_end. There must be at least one file.
 bool file_run_begin(struct file_run *run, const atomic_bool *cancelled, struct failure *failure);
 

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/cancel.h"
+#include "base/portable.h"
 #include "os/names.h"
 #include "os/pipe.h"
 
@@ -92,8 +94,26 @@ static bool write_for_sink(void *output, uint64_t offset, const void *bytes, siz
     return output_write(output, offset, bytes, count, failure);
 }
 
+static bool move_end_of_draft(void *user, uint64_t from, uint64_t to, uint64_t count,
+                              struct failure *failure) {
+    enum { STEP_BYTES = 1 << 20 };
+    struct output *output = user;
+    uint8_t *step = malloc(STEP_BYTES);
+    bool ok = step || fail_out_of_memory(failure);
+    for (uint64_t done = 0; ok && done < count; done += STEP_BYTES) {
+        const size_t now = (size_t)LESSER(count - done, STEP_BYTES);
+        const uint64_t at = to > from ? count - done - now : done; // so that none is overwritten
+        ok = check_not_cancelled(output->cancelled, failure) &&
+             file_read_at(output->file, from + at, step, now, failure) &&
+             output_write(output, to + at, step, now, failure);
+    }
+    free(step);
+    return ok && (file_truncate(output->file, to + count) || fail_to_write(output, failure));
+}
+
 struct sink output_as_sink(struct output *output) {
-    return (struct sink){write_for_sink, output, .seekable = output->seekable};
+    return (struct sink){write_for_sink, output, .seekable = output->seekable,
+                         .move_end = output->kind == OUTPUT_FILE ? move_end_of_draft : NULL};
 }
 
 bool output_start_again(struct output *output, struct failure *failure) {

@@ -1,6 +1,7 @@
 #include "format/channel_mask.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/ascii.h"
@@ -51,4 +52,20 @@ bool block_list_add_unusual_mask(struct block_list *list, uint32_t channels, uin
     if (!mask || mask == implied_channel_mask(channels))
         return true;
     return block_list_add_channel_mask(list, mask, failure);
+}
+
+bool block_list_take_channel_mask(struct block_list *list, uint32_t channels, uint32_t *mask,
+                                  struct failure *failure) {
+    *mask = implied_channel_mask(channels);
+    struct tag_array all = {0};
+    bool ok = block_list_get_tags(list, &all, failure);
+    for (size_t i = 0; ok && i < all.count; i++) {
+        if (tag_read_channel_mask(all.tags[i], mask)) {
+            memmove(all.tags + i, all.tags + i + 1, (--all.count - i) * sizeof *all.tags);
+            ok = block_list_set_tags(list, all, failure);
+            break;
+        }
+    }
+    free(all.tags);
+    return ok;
 }

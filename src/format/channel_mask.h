@@ -14,3 +14,7 @@ bool block_list_add_channel_mask(struct block_list *list, uint32_t mask, struct 
 // The same, but does nothing for 0 or for the implied layout.
 bool block_list_add_unusual_mask(struct block_list *list, uint32_t channels, uint32_t mask,
                                  struct failure *failure);
+// Removes the layout's tag from the list, and sets `*mask` to it. Without a tag that can be read,
+// `*mask` is the implied layout.
+bool block_list_take_channel_mask(struct block_list *list, uint32_t channels, uint32_t *mask,
+                                  struct failure *failure);

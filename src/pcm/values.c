@@ -136,6 +136,31 @@ PORTABLE bool interleave(const struct value_layout *layout, const uint8_t *const
     return true;
 }
 
+PORTABLE void store_integers(const struct value_layout *layout, int32_t *restrict words,
+                             size_t count, uint8_t *restrict stored, uint32_t width) {
+    const uint32_t up = 8 * width - layout->headroom - layout->bits;
+    const uint32_t sign = layout->coding == PCM_UNSIGNED ? UINT32_C(1) << (8 * width - 1) : 0;
+    for (size_t i = 0; i < count; i++)
+        words[i] = (int32_t)((uint32_t)words[i] << up ^ sign);
+    if (layout->big_endian)
+        for (size_t i = 0; i < count; i++)
+            words[i] = (int32_t)(move_to_top((uint32_t)words[i], true, width) >> (32 - 8 * width));
+    store_words(words, count, stored, 1, width);
+}
+
+PORTABLE void store(const struct value_layout *layout, const uint8_t *pcm, size_t count,
+                    uint8_t *stored) {
+    const uint32_t width = DIVIDE_UP(layout->bits, 8);
+    const struct value_layout canonical = layout_of_width(PCM_SIGNED, width, false);
+    int32_t words[CACHED_VALUES];
+    for (size_t done = 0; done < count; done += CACHED_VALUES) {
+        const size_t now = LESSER(count - done, CACHED_VALUES);
+        load_words(&canonical, pcm + done * width, now, words);
+        WITH_CONSTANT_WIDTH(layout->width, store_integers, layout, words, now,
+                            stored + done * layout->width);
+    }
+}
+
 #ifdef __x86_64__
 // Three-byte values need a byte shuffle, which x86-64's baseline lacks.
 __attribute__((target("avx2"))) static bool interleave_avx2(const struct value_layout *layout,
@@ -143,6 +168,11 @@ __attribute__((target("avx2"))) static bool interleave_avx2(const struct value_l
                                                             size_t plane_count, size_t count,
                                                             uint8_t *pcm) {
     return interleave(layout, planes, plane_count, count, pcm);
+}
+
+__attribute__((target("avx2"))) static void
+store_avx2(const struct value_layout *layout, const uint8_t *pcm, size_t count, uint8_t *stored) {
+    store(layout, pcm, count, stored);
 }
 #endif
 
@@ -153,6 +183,17 @@ bool values_interleave(const struct value_layout *layout, const uint8_t *const *
         return interleave_avx2(layout, planes, plane_count, count, pcm);
 #endif
     return interleave(layout, planes, plane_count, count, pcm);
+}
+
+void values_store(const struct value_layout *layout, const uint8_t *pcm, size_t count,
+                  uint8_t *stored) {
+#ifdef __x86_64__
+    if (best_isa() >= ISA_AVX2) {
+        store_avx2(layout, pcm, count, stored);
+        return;
+    }
+#endif
+    store(layout, pcm, count, stored);
 }
 
 bool values_are_canonical(const struct value_layout *layout) {

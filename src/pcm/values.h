@@ -1,4 +1,4 @@
-// Turns values into canonical PCM, however a file, a decoder or a caller stores them.
+// Turns values into canonical PCM, however a file, a decoder or a caller stores them, and back.
 #pragma once
 
 #include <stdbool.h>
@@ -52,3 +52,7 @@ static inline bool values_convert(const struct value_layout *layout, const uint8
                                   size_t count, uint8_t *pcm) {
     return values_interleave(layout, &stored, 1, count, pcm);
 }
+
+// Stores `count` canonical values in a layout of integers.
+void values_store(const struct value_layout *layout, const uint8_t *pcm, size_t count,
+                  uint8_t *stored);

@@ -16,6 +16,8 @@ from support import (
     pcm_bytes,
     read_flac,
     run,
+    wav_bytes,
+    write_flac,
     write_wav,
 )
 
@@ -128,6 +130,14 @@ def test_make_flac_files_smaller(steps):
         assert read_flac(track).tags == ["TITLE=Song"]
         assert read_flac(track).bodies(Block.PICTURE)[0].endswith(cover)
         assert "skipped: it was written by this version" in shell(recompress).stderr
+
+
+def test_decode_flac_files(steps):
+    audio = write_flac("flac/Artist/Album/01.flac", music(11 * 44100))
+    shell(next(steps))
+    assert Path("wav/Artist/Album/01.wav").read_bytes() == wav_bytes(audio)
+    shell(next(steps))
+    assert Path("intro.aiff").read_bytes().endswith(audio[: 10 * 44100].astype(">i2").tobytes())
 
 
 def test_convert_files_whose_tags_are_not_unicode(steps):

@@ -6,9 +6,11 @@
 #include <string.h>
 
 #include "allocate.h"
+#include "file_list.h"
 #include "messages.h"
 #include "metadata.h"
 #include "options.h"
+#include "paths.h"
 #include "values.h"
 
 // getopt_long returns this plus the row's index for a long option.
@@ -155,6 +157,7 @@ static void check_combinations(const struct request *request) {
     ALLOW_ONLY_ONE(in_place, test, {"--output-name", request->output_name},
                    {"--stdout", request->to_stdout}, {"--output-dir", request->output_dir},
                    {"--output-prefix", request->output_prefix});
+    ALLOW_ONLY_ONE(in_place, {"--decode", request->decodes});
     ALLOW_ONLY_ONE(in_place, test, {"--delete-input-file", request->flags & FLACUDA_DELETE_INPUT});
     ALLOW_ONLY_ONE(in_place, test, {"--skip", request->skip.origin != FLACUDA_ORIGIN_NONE});
     ALLOW_ONLY_ONE(in_place, test, {"raw input", request->raw.size != 0});
@@ -222,12 +225,41 @@ static void settle_input_size(struct request *request) {
         (flacuda_position){.samples = bytes / sample_bytes, .origin = FLACUDA_ORIGIN_START};
 }
 
+static void settle_decoding(struct request *request) {
+    const bool is_raw = request->raw_options.forced;
+    ALLOW_ONLY_ONE({"--decode", true}, {"--channels", request->raw_options.channels != NOT_GIVEN},
+                   {"--bps", request->raw_options.bits_per_sample != NOT_GIVEN},
+                   {"--sample-rate", request->raw_options.sample_rate != NOT_GIVEN},
+                   {"--input-size", request->raw_options.input_bytes != NOT_GIVEN});
+    if (request->has_two_containers || (is_raw && request->container))
+        refuse("give only one of the options that force a format");
+    const char *output =
+        second_operand_is_output(request) ? request->operands[1] : request->output_name;
+    if (is_raw)
+        request->container = FLACUDA_CONTAINER_RAW;
+    else if (!request->container && output)
+        request->container = container_of(output);
+    const bool has_endian = request->raw_options.big_endian != NOT_GIVEN;
+    const bool has_sign = request->raw_options.is_unsigned != NOT_GIVEN;
+    if (request->container == FLACUDA_CONTAINER_RAW && !(has_endian && has_sign))
+        refuse("raw output needs --endian and --sign");
+    if (request->container != FLACUDA_CONTAINER_RAW && (has_endian || has_sign))
+        refuse("--endian and --sign are for raw output; give --force-raw-format as well");
+}
+
 const struct request *parse_command_line(int argc, char **argv) {
     flacuda_settings_init(&requested.settings, sizeof requested.settings);
     read_words(argc, argv);
-    if (requested.action != ACTION_ENCODE)
+    if (requested.action != ACTION_CONVERT)
         return &requested;
-    settle_raw_format(&requested);
+    if (requested.container && !requested.decodes)
+        refuse("the options that force an output's format need -d");
+    if (requested.flags & FLACUDA_TEST_ONLY) // as in flac, -d -t is a test
+        requested.decodes = 0;
+    if (requested.decodes)
+        settle_decoding(&requested);
+    else
+        settle_raw_format(&requested);
     check_combinations(&requested);
     settle_input_size(&requested);
     settle_metadata(requested.charset);

@@ -38,24 +38,32 @@ static void add_pair(struct lister *lister, const char *input, const char *outpu
 // subfolders go between the prefix's own folder and the rest of it.
 static char *with_prefix(const char *prefix, const char *within) {
     const char *prefix_end = last_component(prefix), *name = last_component(within);
-    char *renamed = with_flac_extension(name);
-    char *path = format_text("%.*s%.*s%s%s", (int)(prefix_end - prefix), prefix,
-                             (int)(name - within), within, prefix_end, renamed);
-    free(renamed);
-    return path;
+    return format_text("%.*s%.*s%s%s", (int)(prefix_end - prefix), prefix, (int)(name - within),
+                       within, prefix_end, name);
+}
+
+// `path` with the extension that the output of `input` gets.
+static char *with_output_extension(const struct request *request, const char *input,
+                                   const char *path) {
+    if (!request->decodes)
+        return with_flac_extension(path);
+    flacuda_container container = request->container;
+    // An input that cannot be read now fails later, in the run, which says why.
+    if (!container && (request->flags & KEEP_FOREIGN_METADATA_FLAGS))
+        flacuda_get_original_container(input, &container);
+    return with_container_extension(path, container);
 }
 
 // `within` is the end of `input` that is repeated under --output-dir or --output-prefix.
 static char *output_for(const struct request *request, const char *input, const char *within) {
     if (names_no_outputs(request))
         return NULL;
-    if (request->output_prefix)
-        return with_prefix(request->output_prefix, within);
-    if (!request->output_dir)
-        return with_flac_extension(input);
-    char *moved = path_in(request->output_dir, within);
-    char *output = with_flac_extension(moved);
-    free(moved);
+    if (!request->output_prefix && !request->output_dir)
+        return with_output_extension(request, input, input);
+    char *renamed = with_output_extension(request, input, within);
+    char *output = request->output_prefix ? with_prefix(request->output_prefix, renamed)
+                                          : path_in(request->output_dir, renamed);
+    free(renamed);
     return output;
 }
 
@@ -85,12 +93,14 @@ static void add_listed_files(struct lister *lister, const char *list_path) {
         report_warning(lister->report, list_path, "lists no files");
 }
 
-static bool second_operand_is_output(const struct request *request) {
+bool second_operand_is_output(const struct request *request) {
     if (request->operand_count != 2 || request->list_count > 0 || names_no_outputs(request) ||
         request->output_name || request->to_stdout || request->output_dir || request->output_prefix)
         return false;
     const char *second = request->operands[1];
-    return is_dash(second) || (kind_of(second) == KIND_FLAC && !is_folder(second));
+    const bool names_output = request->decodes ? container_of(second) != FLACUDA_CONTAINER_DEFAULT
+                                               : kind_of(second) == KIND_FLAC;
+    return is_dash(second) || (names_output && !is_folder(second));
 }
 
 // The words `in.wav out.flac` may come from a glob, and then both are inputs. A glob matches only
@@ -99,6 +109,10 @@ static bool second_operand_is_output(const struct request *request) {
 static void guard_second_operand(struct lister *lister, const char *first, const char *second) {
     if (is_dash(first) || is_dash(second) || !is_nonempty_file(second))
         return;
+    if (lister->request->decodes)
+        refuse("%s exists, so it could be an input or the output: name an output with -o (and -f "
+               "to replace it)",
+               second);
     char *usual_output = with_flac_extension(first);
     bool looks_like_glob = kind_of(first) == KIND_FLAC || is_same_file(usual_output, second);
     free(usual_output);

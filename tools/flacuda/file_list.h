@@ -12,3 +12,6 @@ struct file_list {
 
 // Ends the command if the operands are wrong or ambiguous. A folder's problems go to `report`.
 struct file_list list_files(const struct request *request, struct report *report);
+
+// Whether the line has the form INPUT OUTPUT.
+bool second_operand_is_output(const struct request *request);

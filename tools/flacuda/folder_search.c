@@ -29,6 +29,10 @@ static bool is_input(const struct found_file *file, enum file_kind kind, unsigne
     return kind & kinds;
 }
 
+static bool has_kind_of_output(const struct folder_search *search, enum file_kind kind) {
+    return kind & (search->report->request->decodes ? KIND_CONTAINER | KIND_RAW : KIND_FLAC);
+}
+
 static void pass_over(struct folder_search *search, const struct found_file *file,
                       enum file_kind kind) {
     struct passed_over *passed = &search->report->passed_over;
@@ -38,7 +42,7 @@ static void pass_over(struct folder_search *search, const struct found_file *fil
                                                           : NULL;
     count_passed_over(passed, label);
     const bool is_finished_work =
-        kind == KIND_FLAC && search->folders[file->root].has_outputs_among_inputs;
+        has_kind_of_output(search, kind) && search->folders[file->root].has_outputs_among_inputs;
     passed->leaves_out_audio |=
         label && !is_finished_work && !names_no_outputs(search->report->request);
 }
@@ -51,7 +55,7 @@ static void consider(void *user, const struct found_file *file) {
         const char *within = file->path + strlen(folder->path);
         folder->has_inputs = true;
         search->on_input(search->user, file->path, within + (*within == '/'));
-    } else if (!file->is_repeat && !(file->is_in_outputs && kind == KIND_FLAC)) {
+    } else if (!file->is_repeat && !(file->is_in_outputs && has_kind_of_output(search, kind))) {
         pass_over(search, file, kind);
     }
 }
@@ -72,10 +76,10 @@ static struct named_folder describe_folder(const struct request *request, const 
     const bool is_mirrored = request->output_dir && !is_same_file(path, request->output_dir);
     return (struct named_folder){
         .path = CONCATENATE(path),
-        .kinds = names_no_outputs(request) ? KIND_FLAC
-                 : request->raw.size       ? KIND_RAW
-                 : is_mirrored             ? KIND_CONTAINER | KIND_FLAC
-                                           : KIND_CONTAINER,
+        .kinds = names_no_outputs(request) || request->decodes ? KIND_FLAC
+                 : request->raw.size                           ? KIND_RAW
+                 : is_mirrored                                 ? KIND_CONTAINER | KIND_FLAC
+                                                               : KIND_CONTAINER,
         .has_outputs_among_inputs = !is_mirrored && !request->output_prefix,
     };
 }

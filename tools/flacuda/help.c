@@ -23,8 +23,9 @@ static void print_option(const struct option_row *row) {
 void print_help(void) {
     puts("Usage: flacuda [OPTION]... FILE|FOLDER...\n"
          "       flacuda [OPTION]... INPUT OUTPUT.flac\n"
-         "Encode WAV, RF64, Wave64, AIFF, FLAC or raw audio as FLAC, on NVIDIA GPUs and\n"
-         "the CPU. A FILE of - is standard input.");
+         "       flacuda -d [OPTION]... INPUT.flac OUTPUT\n"
+         "Encode WAV, RF64, Wave64, AIFF, FLAC or raw audio as FLAC, or decode FLAC, on\n"
+         "NVIDIA GPUs and the CPU. A FILE of - is standard input.");
     for (const struct option_row *row = option_rows; row < option_rows + option_row_count; row++) {
         if (!row->name)
             printf("\n%s\n", row->help);

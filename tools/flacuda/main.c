@@ -42,15 +42,11 @@ static flacuda_context *create_context(const struct request *request) {
     return context;
 }
 
-static flacuda_status encode_files(flacuda_context *context, const struct request *request,
-                                   const struct file_list *list, struct report *report) {
-    flacuda_metadata metadata = gathered_metadata();
-    metadata.padding_bytes = (size_t)request->padding_bytes;
-    const flacuda_file_options options = {
+static flacuda_status convert_files(flacuda_context *context, const struct request *request,
+                                    const struct file_list *list, struct report *report) {
+    flacuda_file_options options = {
         .size = sizeof options,
         .flags = request->flags | list->flags,
-        .metadata = &metadata,
-        .raw = request->raw.size ? &request->raw : NULL,
         .skip = request->skip,
         .until = request->until,
         .user = report,
@@ -61,6 +57,16 @@ static flacuda_status encode_files(flacuda_context *context, const struct reques
     report->files = list->files;
     report->file_count = list->count;
     report->flags = options.flags;
+    if (request->decodes) {
+        options.container = request->container;
+        options.raw_big_endian = request->raw_options.big_endian > 0;
+        options.raw_is_unsigned = request->raw_options.is_unsigned > 0;
+        return flacuda_decode_files(context, &options, list->files, list->count);
+    }
+    flacuda_metadata metadata = gathered_metadata();
+    metadata.padding_bytes = (size_t)request->padding_bytes;
+    options.metadata = &metadata;
+    options.raw = request->raw.size ? &request->raw : NULL;
     return flacuda_encode_files(context, &request->settings, &options, list->files, list->count);
 }
 
@@ -81,7 +87,7 @@ static noreturn void run(const struct request *request) {
 
     flacuda_context *context = create_context(request);
     cancel_on_signals(context);
-    flacuda_status status = encode_files(context, request, &list, &report);
+    flacuda_status status = convert_files(context, request, &list, &report);
     clear_progress_line();
     die_if_signalled();
 
@@ -107,7 +113,7 @@ int main(int argc, char **argv) {
     prepare_process();
     const struct request *request = parse_command_line(argc, argv);
     switch (request->action) {
-    case ACTION_ENCODE:
+    case ACTION_CONVERT:
         run(request);
     case ACTION_HELP:
         print_help();

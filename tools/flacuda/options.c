@@ -23,6 +23,11 @@ static void choose_stereo(int stereo) {
     requested.settings.stereo = (flacuda_stereo)stereo;
 }
 
+static void choose_container(int container) {
+    requested.has_two_containers |= requested.container && (int)requested.container != container;
+    requested.container = (flacuda_container)container;
+}
+
 static void choose_verbosity(int verbosity) {
     set_verbosity((enum verbosity)verbosity);
 }
@@ -99,17 +104,14 @@ static bool add_list(const char *path) {
     return true;
 }
 
-#define KEEP_FOREIGN_METADATA_FLAGS                                                                \
-    (FLACUDA_KEEP_FOREIGN_METADATA | FLACUDA_KEEP_FOREIGN_METADATA_IF_PRESENT)
-
-static const char only_encodes[] = "flacuda does not decode; use flac";
 static const char no_analysis[] = "flacuda does not analyse streams; use flac -a";
-static const char no_ogg[] = "flacuda writes native FLAC only; use flac --ogg";
+static const char no_ogg[] = "flacuda handles native FLAC only; use flac --ogg";
 static const char every_subframe[] = "flacuda always picks the smallest kind of subframe";
 
 // clang-format off
 #define HEADING(words) {.help = (words)}
 #define LEVEL(level) {.name = "compression-level-" #level, .call = choose_level, .argument = (level)}
+#define CONTAINER(name) .call = choose_container, .argument = FLACUDA_CONTAINER_##name
 
 const struct option_row option_rows[] = {
     HEADING("Files"),
@@ -131,9 +133,21 @@ const struct option_row option_rows[] = {
     {"no-preserve-modtime", 0, NULL, "do not copy the input's time and permissions",
      .set_flags = FLACUDA_NO_PRESERVE_MODTIME},
     {"dry-run", 0, NULL, "list what would be done, and change nothing", .set_flags = FLACUDA_DRY_RUN},
-    {"verify", 'V', NULL, "decode each frame and compare it with the input",
-     .turn_on = &requested.settings.verify},
+    {"verify", 'V', NULL, "have libFLAC check each frame", .set_flags = FLACUDA_VERIFY},
     {"test", 't', NULL, "check FLAC files and write nothing", .set_flags = FLACUDA_TEST_ONLY},
+
+    HEADING("Decoding"),
+    {"decode", 'd', NULL, "decode FLAC files, by default to WAV", .turn_on = &requested.decodes},
+    {"decode-through-errors", 'F', NULL, "write silence for the damaged parts of a FLAC",
+     .set_flags = FLACUDA_SALVAGE},
+    {"force-legacy-wave-format", 0, NULL, "write WAV with a plain header", CONTAINER(LEGACY_WAV)},
+    {"force-extensible-wave-format", 0, NULL, "write WAV with an extensible header",
+     CONTAINER(EXTENSIBLE_WAV)},
+    {"force-rf64-format", 0, NULL, "write RF64", CONTAINER(RF64)},
+    {"force-wave64-format", 0, NULL, "write Wave64", CONTAINER(WAVE64)},
+    {"force-aiff-format", 0, NULL, "write AIFF", CONTAINER(AIFF)},
+    {"force-aiff-c-none-format", 0, NULL, "write big-endian AIFF-C", CONTAINER(AIFC)},
+    {"force-aiff-c-sowt-format", 0, NULL, "write little-endian AIFF-C", CONTAINER(AIFC_SOWT)},
 
     HEADING("Compression\n"
             "  -0 to -8                     faster to smaller; the default is -5\n"
@@ -181,7 +195,7 @@ const struct option_row option_rows[] = {
      .parse = parse_padding, .set_flags = FLACUDA_CUSTOM_PADDING},
     {"no-padding", 0, NULL, "leave no room for later tags",
      .call = choose_padding, .argument = 0, .set_flags = FLACUDA_CUSTOM_PADDING},
-    {"keep-foreign-metadata", 0, NULL, "keep what flac needs to restore the original",
+    {"keep-foreign-metadata", 0, NULL, "keep the original's chunks; -d restores them",
      .set_flags = FLACUDA_KEEP_FOREIGN_METADATA, .clear_flags = KEEP_FOREIGN_METADATA_FLAGS},
     {"keep-foreign-metadata-if-present", 0, NULL, "the same, but accept any input",
      .set_flags = FLACUDA_KEEP_FOREIGN_METADATA_IF_PRESENT,
@@ -199,7 +213,8 @@ const struct option_row option_rows[] = {
      .set_flags = FLACUDA_TRUST_FRAMES},
     {"channel-map", 0, "none", "keep the channels' order; store no layout",
      .parse = parse_channel_map, .set_flags = FLACUDA_NO_CHANNEL_MAP},
-    {"force-raw-format", 0, NULL, "the input is raw PCM, described by the next five",
+    {"force-raw-format", 0, NULL, "raw PCM input, described by the next five;\n"
+                                  "with -d, raw output, described by the next two",
      .turn_on = &requested.raw_options.forced},
     {"endian", 0, "little|big", "raw byte order", .choice = &requested.raw_options.big_endian},
     {"sign", 0, "signed|unsigned", "whether raw samples are signed",
@@ -233,13 +248,14 @@ const struct option_row option_rows[] = {
 
     // flac's ways to undo an earlier option.
     {"no-adaptive-mid-side", .call = choose_stereo, .argument = FLACUDA_STEREO_INDEPENDENT},
+    {"no-decode-through-errors", .clear_flags = FLACUDA_SALVAGE},
     {"no-delete-input-file", .clear_flags = FLACUDA_DELETE_INPUT},
     {"no-force", .clear_flags = FLACUDA_OVERWRITE},
     {"no-ignore-chunk-sizes", .clear_flags = FLACUDA_IGNORE_CHUNK_SIZES},
     {"no-keep-foreign-metadata", .clear_flags = KEEP_FOREIGN_METADATA_FLAGS},
     {"no-lax", .turn_off = &requested.settings.lax},
     {"no-silent", .call = choose_verbosity, .argument = VERBOSITY_ALL},
-    {"no-verify", .turn_off = &requested.settings.verify},
+    {"no-verify", .clear_flags = FLACUDA_VERIFY},
     {"no-warnings-as-errors", .clear_flags = FLACUDA_WARNINGS_AS_ERRORS},
     {"preserve-modtime", .clear_flags = FLACUDA_NO_PRESERVE_MODTIME},
 
@@ -252,7 +268,6 @@ const struct option_row option_rows[] = {
 
     // flac's options for what is always so here.
     {.name = "no-cued-seekpoints"},
-    {.name = "no-decode-through-errors"},
     {.name = "no-error-on-compression-fail"},
     {.name = "no-ogg"},
     {.name = "no-replay-gain"},
@@ -261,23 +276,14 @@ const struct option_row option_rows[] = {
     {.name = "no-utf8-convert"},
 
     // flac's options that are refused.
-    {"decode", 'd', .refusal = only_encodes},
-    {"decode-through-errors", 'F', .refusal = "flacuda never encodes from a damaged stream"},
-    {"decode-chained-stream", .refusal = only_encodes},
-    {"cue", .refusal = only_encodes},
-    {"apply-replaygain-which-is-not-lossless", .refusal = only_encodes},
-    {"force-aiff-format", .refusal = only_encodes},
-    {"force-aiff-c-none-format", .refusal = only_encodes},
-    {"force-aiff-c-sowt-format", .refusal = only_encodes},
-    {"force-extensible-wave-format", .refusal = only_encodes},
-    {"force-legacy-wave-format", .refusal = only_encodes},
-    {"force-rf64-format", .refusal = only_encodes},
-    {"force-wave64-format", .refusal = only_encodes},
+    {"cue", .refusal = "give the times with --skip and --until"},
+    {"apply-replaygain-which-is-not-lossless", .refusal = "flacuda never changes the audio"},
     {"analyze", 'a', .refusal = no_analysis},
     {"residual-gnuplot", .refusal = no_analysis},
     {"residual-text", .refusal = no_analysis},
     {"ogg", .refusal = no_ogg},
     {"serial-number", .refusal = no_ogg},
+    {"decode-chained-stream", .refusal = no_ogg},
     {"replay-gain", .refusal = "run metaflac --add-replay-gain on the outputs"},
     {"cuesheet", .refusal = "run metaflac --import-cuesheet-from on the output"},
     {"error-on-compression-fail", .refusal = "--in-place keeps only results that are smaller"},

@@ -20,6 +20,15 @@ static const struct {
      ".shn .sox .spx .svx .tak .thd .tta .vox .weba .webm .wma .wv .wv1 .wv2 "},
 };
 
+// An output gets the first of its container's. A name stands for the first container that has it.
+static const char *const container_extensions[] = {
+    [FLACUDA_CONTAINER_DEFAULT] = ".wav ",    [FLACUDA_CONTAINER_WAV] = ".wav .wave .bwf ",
+    [FLACUDA_CONTAINER_LEGACY_WAV] = ".wav ", [FLACUDA_CONTAINER_EXTENSIBLE_WAV] = ".wav ",
+    [FLACUDA_CONTAINER_RF64] = ".rf64 ",      [FLACUDA_CONTAINER_WAVE64] = ".w64 ",
+    [FLACUDA_CONTAINER_AIFF] = ".aiff .aif ", [FLACUDA_CONTAINER_AIFC] = ".aifc ",
+    [FLACUDA_CONTAINER_AIFC_SOWT] = ".aifc ", [FLACUDA_CONTAINER_RAW] = ".raw .pcm ",
+};
+
 const char *last_component(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
@@ -31,22 +40,45 @@ const char *extension_of(const char *path) {
     return dot && dot != name ? dot : strchr(name, '\0');
 }
 
-enum file_kind kind_of(const char *path) {
+static bool has_extension_among(const char *path, const char *extensions) {
     const char *extension = extension_of(path);
-    const size_t length = strlen(extension);
+    for (const char *known = extensions; *known; known = strchr(known, ' ') + 1) {
+        if (starts_with_any_case(known, extension) && known[strlen(extension)] == ' ')
+            return true;
+    }
+    return false;
+}
+
+enum file_kind kind_of(const char *path) {
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        for (const char *known = kinds[i].extensions; *known; known = strchr(known, ' ') + 1) {
-            if (starts_with_any_case(known, extension) && known[length] == ' ')
-                return kinds[i].kind;
-        }
+        if (has_extension_among(path, kinds[i].extensions))
+            return kinds[i].kind;
     }
     return KIND_OTHER;
+}
+
+flacuda_container container_of(const char *path) {
+    for (size_t i = FLACUDA_CONTAINER_WAV; i < COUNT_OF(container_extensions); i++) {
+        if (has_extension_among(path, container_extensions[i]))
+            return (flacuda_container)i;
+    }
+    return FLACUDA_CONTAINER_DEFAULT;
 }
 
 char *path_in(const char *folder, const char *name) {
     return CONCATENATE(folder, *last_component(folder) ? "/" : "", name);
 }
 
+// The extension ends at a space, if it has one.
+static char *with_extension(const char *path, const char *extension) {
+    return format_text("%.*s%.*s", (int)(extension_of(path) - path), path,
+                       (int)strcspn(extension, " "), extension);
+}
+
 char *with_flac_extension(const char *path) {
-    return format_text("%.*s.flac", (int)(extension_of(path) - path), path);
+    return with_extension(path, ".flac");
+}
+
+char *with_container_extension(const char *path, flacuda_container container) {
+    return with_extension(path, container_extensions[container]);
 }

@@ -1,6 +1,8 @@
 // What a file's name says, without a look at the file.
 #pragma once
 
+#include "flacuda.h"
+
 enum file_kind {
     KIND_OTHER = 0,
     KIND_FLAC = 1,
@@ -11,6 +13,8 @@ enum file_kind {
 };
 
 enum file_kind kind_of(const char *path);
+// What decoding writes to a file of this name. It is the default for a name that does not say.
+flacuda_container container_of(const char *path);
 
 const char *last_component(const char *path);
 // From the dot on; or the end of a name that has none.
@@ -19,3 +23,4 @@ const char *extension_of(const char *path);
 // The caller frees these.
 char *path_in(const char *folder, const char *name);
 char *with_flac_extension(const char *path);
+char *with_container_extension(const char *path, flacuda_container container);

@@ -7,12 +7,19 @@
 
 enum { NOT_GIVEN = -1 };
 
-enum action { ACTION_ENCODE, ACTION_HELP, ACTION_VERSION, ACTION_LIST_DEVICES };
+#define KEEP_FOREIGN_METADATA_FLAGS                                                                \
+    (FLACUDA_KEEP_FOREIGN_METADATA | FLACUDA_KEEP_FOREIGN_METADATA_IF_PRESENT)
+
+enum action { ACTION_CONVERT, ACTION_HELP, ACTION_VERSION, ACTION_LIST_DEVICES };
 
 struct request {
     enum action action;
     flacuda_settings settings;
     int32_t backend, device, threads;
+
+    uint32_t decodes;
+    flacuda_container container; // as an option or the output's name says
+    bool has_two_containers;
 
     uint64_t flags; // from flacuda_file_flags
     flacuda_position skip, until;
@@ -24,7 +31,7 @@ struct request {
         int32_t big_endian, is_unsigned, channels, bits_per_sample, sample_rate; // or NOT_GIVEN
         int64_t input_bytes;                                                     // or NOT_GIVEN
     } raw_options;
-    flacuda_raw_format raw; // `size` is 0 if the inputs have headers
+    flacuda_raw_format raw; // `size` is 0 if the inputs have headers, as under -d
 
     const char **operands, **lists;
     size_t operand_count, list_count;

@@ -21,7 +21,7 @@ PREAMBLE = r""".\" Written by tools/scripts/man_page.py from docs/command.md. Ed
 .nh
 .ad l
 .SH NAME
-flacuda \- encode audio as FLAC, on NVIDIA GPUs and the CPU"""
+flacuda \- encode and decode FLAC audio, on NVIDIA GPUs and the CPU"""
 CLOSING = ".PP\nThe files that this page names in parentheses are in flacuda's source."
 
 BLOCK = re.compile(r"```.*?```|\S.*?(?=\n\n|\n?\Z)", re.DOTALL)

@@ -1,0 +1,5 @@
+flacuda_add_test(decode_calls decode_calls.c)
+flacuda_add_test(pcm_writer pcm_writer.c)
+foreach(topic containers restoring)
+  flacuda_add_pytest(output_${topic} test_${topic}.py)
+endforeach()
