@@ -85,6 +85,7 @@ def test_file_taken_out_of_a_private_folder(options, name):
     write_wav("private/a/x.wav")
     write_wav("public/y.wav")
     os.chmod("private", 0o700)
+    os.mkdir("out")
     os.symlink("private/a", "link")
     os.symlink("private/a/x.wav", "x.wav")
     run(*options, "--output-dir=out", "--files-from=-", input=f"public/y.wav\n{name}".encode())
