@@ -29,7 +29,7 @@ ALLOWED = {
 }
 # Where each library's headers may be included, by the start of their names.
 LIBRARIES = {
-    "FLAC/": ("src/engine/", "src/container/", "tools/scripts/"),
+    "FLAC/": ("src/decode/", "tools/scripts/"),
     "sndfile.h": ("src/container/", "tools/"),
     "openssl/": ("src/pcm/",),
     "zlib.h": ("src/container/", "src/engine/", "src/files/"),

@@ -6,6 +6,8 @@
 static const char *const stage_names[STAGE_COUNT] = {
     [STAGE_OPEN] = "open",
     [STAGE_READ] = "read",
+    [STAGE_DECODE] = "decode",
+    [STAGE_ACCEPT] = "accept frames",
     [STAGE_TAP] = "md5",
     [STAGE_ENCODE] = "encode on the CPU",
     [STAGE_SUBMIT] = "submit to the GPU",

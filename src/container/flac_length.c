@@ -2,63 +2,67 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <string.h>
 
 #include "container/trailer.h"
 #include "container/trailer_search.h"
-#include "format/frame_header.h"
+#include "decode/probe.h"
+#include "format/crc.h"
 
 enum { VIEW_BYTES = 16 * 1024 };
 
 // Samples and tags can spell a header too, though seldom one with the stream's format.
-static uint64_t find_last_header(struct source *source, uint64_t floor,
-                                 struct frame_header *header) {
-    const struct frame_header first = *header;
+static uint64_t find_last_header(const struct chain *chain, struct frame_header *header) {
+    struct source *source = chain->source;
+    const uint64_t floor = chain->start.offset;
+    const bool counts_samples = header->counts_samples;
     for (uint64_t end = source->size, start; end > floor; end = start) {
         start = end - LESSER(end - floor, VIEW_BYTES);
         const struct view view =
             source_view(source, start, (size_t)(end - start) + FRAME_MAX_HEADER_BYTES);
-        for (size_t at = (size_t)LESSER(end - start, view.count); at-- > 0;)
-            if (view.bytes[at] == 0xFF &&
-                frame_read_header(view.bytes + at, view.count - at, header) &&
-                header->counts_samples == first.counts_samples &&
-                memcmp(&header->format, &first.format, sizeof first.format) == 0)
-                return start + at;
+        const size_t count = (size_t)LESSER(end - start, view.count);
+        size_t last = count;
+        struct frame_header found;
+        for (size_t at = 0; (at = chain_find_header(chain, view, at, count, &found)) < count;
+             at++) {
+            if (found.counts_samples == counts_samples) {
+                last = at;
+                *header = found;
+            }
+        }
+        if (last < count)
+            return start + last;
     }
     return floor;
 }
 
-static bool is_one_frame(struct source *source, uint64_t start, uint64_t end) {
-    uint32_t crc = 0;
-    for (uint64_t at = start; at < end; at += VIEW_BYTES) {
-        const struct view view = source_view(source, at, (size_t)LESSER(end - at, VIEW_BYTES));
-        for (size_t i = 0; i < view.count; i++)
-            crc = frame_crc16_add(crc, view.bytes[i]);
-    }
+static bool is_one_frame(const struct chain *chain, uint64_t start, uint64_t end) {
+    if (end <= start || end - start > chain_frame_room(chain, FLAC_MAX_BLOCK))
+        return false;
+    const struct view frame = source_view(chain->source, start, (size_t)(end - start));
     // Zeros after a frame would leave its remainder 0.
-    return end > start && !crc && !source_matches(source, end - 1, "", 1);
+    return frame.count && !crc16(frame.bytes, frame.count) && frame.bytes[frame.count - 1];
 }
 
-bool flac_length_looks_right(struct input *input) {
+bool flac_length_looks_right(struct input *input, const struct chain *chain) {
     struct source *source = &input->source;
     struct stored_flac *flac = &input->facts.flac;
-    const struct view first = source_view(source, flac->frames_start, FRAME_MAX_HEADER_BYTES);
     struct frame_header header;
-    if (!frame_read_header(first.bytes, first.count, &header))
+    if (!probe_header(chain, flac->frames_start, &header))
         return false;
-    const uint64_t unit = header.counts_samples ? 1 : header.samples, start = header.number * unit;
-    const uint64_t last = find_last_header(source, flac->frames_start, &header);
-    if (flac->info.samples && flac->info.samples != header.number * unit + header.samples - start)
+    const uint64_t last = find_last_header(chain, &header);
+    const uint64_t samples =
+        chain_reckon(chain, chain->start, last, &header).position + header.samples;
+    if (flac->info.samples && flac->info.samples != samples)
         return false;
     struct trailer_search search;
     trailer_search_begin(&search, input, NULL, last);
-    if (trailer_search_advance(&search, source->size) && !is_one_frame(source, last, search.found))
+    if (trailer_search_advance(&search, source->size) && !is_one_frame(chain, last, search.found))
         return false;
     flac->frames_end = LESSER(search.found, source->size);
     return true;
 }
 
-static bool ends_cleanly(struct input *input, uint64_t offset) {
+bool flac_ends_cleanly(struct input *input, uint64_t offset) {
     const uint64_t held = source_hold(&input->source, offset);
     const bool is_clean =
         trailer_begins_at(input, NULL, offset) ||
@@ -87,19 +91,33 @@ static void describe_fault(const struct streaminfo *info, const struct flac_endi
         snprintf(text, WARNING_BYTES, "the audio does not match its MD5");
 }
 
+static flacuda_health name_fault(const struct streaminfo *info, const struct flac_ending *ending) {
+    if (ending->md5 == MD5_MATCHES || (info->samples && info->samples < ending->samples))
+        return FLACUDA_HEALTH_DAMAGED; // in its header
+    return info->samples > ending->samples || ending->is_cut ? FLACUDA_HEALTH_CUT_SHORT
+                                                             : FLACUDA_HEALTH_WRONG_MD5;
+}
+
 bool flac_length_check(struct input *input, const struct flac_ending *ending,
-                       struct failure *failure) {
+                       flacuda_health *health, struct failure *failure) {
     struct input_facts *facts = &input->facts;
     const struct streaminfo *info = &facts->flac.info;
-    const bool is_proved = streaminfo_has_md5(info) && !ending->md5_differs;
+    const bool is_proved = ending->md5 == MD5_MATCHES;
     const bool is_counted = info->samples && info->samples == ending->samples;
+    *health = FLACUDA_HEALTH_DAMAGED;
     // Otherwise the next frame has lost its first bytes, and more may follow it.
-    if (!is_proved && !is_counted && !ending->is_cut && !ends_cleanly(input, ending->offset))
+    if (!is_proved && !is_counted && !ending->is_cut && !flac_ends_cleanly(input, ending->offset))
         return fail(failure, FLACUDA_ERROR_INPUT, "the audio is damaged at sample %" PRIu64,
                     ending->samples);
-    if (!ending->md5_differs && (is_counted || (!info->samples && (is_proved || !ending->is_cut))))
+    if (ending->md5 != MD5_DIFFERS &&
+        (is_counted || (!info->samples && (is_proved || !ending->is_cut)))) {
+        *health = is_proved                  ? FLACUDA_HEALTH_SOUND
+                  : streaminfo_has_md5(info) ? FLACUDA_HEALTH_UNKNOWN
+                                             : FLACUDA_HEALTH_NO_MD5;
         return true;
+    }
 
+    *health = name_fault(info, ending);
     const bool was_relied_on =
         facts->samples != FLACUDA_UNKNOWN_LENGTH && facts->samples != ending->samples;
     char fault[WARNING_BYTES];

@@ -2,22 +2,26 @@
 #pragma once
 
 #include "container/reader.h"
+#include "decode/chain.h"
 
 // Looks at a file's first and last frames without decoding them. If they agree with the header, it
 // sets `facts.flac.frames_end` and returns true. Frames between them may still be wrong.
-bool flac_length_looks_right(struct input *input);
+bool flac_length_looks_right(struct input *input, const struct chain *chain);
+
+// Whether there is nothing at `offset` but tags, padding or the end of the input.
+bool flac_ends_cleanly(struct input *input, uint64_t offset);
 
 // What a decoder found, once no whole frame was left.
 struct flac_ending {
     uint64_t offset, samples; // after the last whole frame
-    bool md5_differs;
+    enum md5_verdict { MD5_IS_UNCHECKED, MD5_MATCHES, MD5_DIFFERS } md5;
     bool is_cut; // the input ends inside a frame
 };
 
 // Accepts a wrong count, with a warning, where the MD5 proves the audio and nothing has relied on
-// `facts.samples`.
+// `facts.samples`. Sets `*health` whether it succeeds or not.
 bool flac_length_check(struct input *input, const struct flac_ending *ending,
-                       struct failure *failure);
+                       flacuda_health *health, struct failure *failure);
 
 // Reads the tags that follow the frames.
 bool flac_read_trailer(struct input *input, uint64_t offset, struct failure *failure);

@@ -102,6 +102,7 @@ void input_close(struct input *input) {
     tags_free(&input->tags);
     block_list_free(&input->facts.blocks);
     seek_table_free(&input->facts.flac.seek_table);
+    health_free(&input->facts.flac.health);
     source_release(&input->source);
     free(input);
 }

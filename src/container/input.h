@@ -3,7 +3,9 @@
 
 #include "container/input_facts.h"
 #include "container/input_options.h"
+#include "decode/reader.h"
 #include "os/file.h"
+#include "pcm/md5_tap.h"
 
 struct input;
 
@@ -25,3 +27,13 @@ bool input_read(struct input *input, uint64_t position, size_t samples, uint8_t 
 // Call after the last read. Checks what only the end can show: a FLAC input's MD5, and what follows
 // the audio in a pipe. It checks nothing if the reads stopped short of the end.
 bool input_finish(struct input *input, struct failure *failure);
+
+// The next two let the engine share the work on a FLAC input. Call them before the first read.
+
+// Sets the reader whose frames can be guessed from `position` on, or NULL if the input is a pipe or
+// is not FLAC. What that reader accepts counts as read.
+bool input_share_frames(struct input *input, uint64_t position, struct frame_reader **frames,
+                        struct failure *failure);
+// The tap that the input checks its MD5 by, or NULL if it has none. The caller must give it all the
+// PCM that it reads, from the start.
+struct md5_tap *input_share_md5(struct input *input);

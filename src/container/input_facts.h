@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/warnings.h"
+#include "container/flac_health.h"
 #include "format/metadata.h"
 #include "format/seek_table.h"
 #include "format/streaminfo.h"
@@ -11,6 +12,7 @@ struct stored_flac {
     struct streaminfo info;
     struct seek_table seek_table;
     uint64_t frames_start, frames_end; // offsets in the input; in a pipe the end is not known
+    struct flac_health health;         // final only after input_finish
 };
 
 // Warnings and `metadata_left_behind` are final only after input_finish.

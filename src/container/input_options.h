@@ -12,6 +12,12 @@ struct input_options {
     bool ignore_chunk_sizes, trust_chunk_sizes, trust_frames;
     bool no_channel_map;
     bool is_test; // nothing will be written, so no metadata counts as left behind
+    // What reading a FLAC input does at damage. It can go on, with silence for what is lost, and
+    // then either fail at the end or succeed. input_facts.flac.health lists what it met.
+    enum { DAMAGE_FAILS, DAMAGE_IS_LISTED, DAMAGE_IS_SALVAGED } on_damage;
+    // When libFLAC must decode a FLAC input too, and agree.
+    enum { LIBFLAC_NEVER, LIBFLAC_WITHOUT_MD5, LIBFLAC_ALWAYS } asks_libflac;
+    flacuda_health *header_health; // may be NULL; set if a FLAC input cannot even be opened
     // Takes the length that a pipe's header states as final, and fails if more audio follows.
     // Otherwise a pipe's length is unknown, so that a wrong one can be repaired.
     bool needs_length;

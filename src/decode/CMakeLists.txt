@@ -1,0 +1,2 @@
+target_sources(flacuda_objects PRIVATE
+  chain.c guess.c probe.c reader.c search.c verify.c)

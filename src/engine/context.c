@@ -47,6 +47,8 @@ void context_destroy(flacuda_context *context) {
     for (unsigned i = 0; i < context->workers_started; i++) {
         struct worker *worker = &context->workers[i];
         thread_join(&worker->thread);
+        if (worker->decoder)
+            cpu_decoder_destroy(worker->decoder);
         if (worker->encoder)
             cpu_encoder_destroy(worker->encoder);
         verifier_destroy(worker->verifier);

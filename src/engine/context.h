@@ -1,10 +1,10 @@
 // What lasts from one call to the next: the threads, the job buffers, the GPU and the totals.
 #pragma once
 
+#include "decode/verify.h"
 #include "encode/cpu/cpu.h"
 #include "engine/accelerator.h"
 #include "engine/job_pool.h"
-#include "engine/verify.h"
 #include "gpu/encode_job.h"
 #include "os/lock.h"
 
@@ -12,6 +12,8 @@
 enum stage {
     STAGE_OPEN,
     STAGE_READ,
+    STAGE_DECODE,
+    STAGE_ACCEPT,
     STAGE_TAP,
     STAGE_ENCODE,
     STAGE_SUBMIT,
@@ -27,6 +29,7 @@ struct worker {
     flacuda_context *context;
     struct thread thread;
     // Each is created at its first use.
+    struct cpu_decoder *decoder;
     struct cpu_encoder *encoder;
     struct verifier *verifier;
 };

@@ -20,7 +20,8 @@ void run_add_work(struct run *run, const struct open_stream *open, uint64_t samp
     const double bytes = (double)(samples * sample_bytes);
     struct workload *work = &run->work;
     work->bytes += bytes;
-    work->weighted_bytes += bytes * stream->plan.cpu_cost / 100;
+    const uint32_t cpu_cost = stream->plan.cpu_cost + (stream->frames ? DECODE_CPU_COST : 0);
+    work->weighted_bytes += bytes * cpu_cost / 100;
     work->verified_bytes += stream->verify ? bytes : 0;
     if (open->is_tapped)
         work->longest_hashed = GREATER(work->longest_hashed, (double)(length * sample_bytes));

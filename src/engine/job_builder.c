@@ -7,7 +7,8 @@
 static size_t job_bytes(const struct run *run, const struct job *job, bool on_device) {
     const uint32_t cpu_cost = job->encode.plan.cpu_cost;
     if (job->for_gpu)
-        return cpu_cost <= QUICK_CPU_COST && !on_device ? QUICK_GPU_JOB_BYTES : GPU_JOB_BYTES;
+        return cpu_cost <= QUICK_CPU_COST && !on_device && !job->is_decoding ? QUICK_GPU_JOB_BYTES
+                                                                             : GPU_JOB_BYTES;
     size_t bytes = CPU_JOB_BYTES * 100 / GREATER(cpu_cost, 100);
     if (!run->has_unknown_length) {
         const double share = run_expected_work(run).bytes / run->context->options.threads;
@@ -33,7 +34,7 @@ static double share_of_the_rest(const struct run *run, const struct open_stream 
 // Hashed streams share a job, to fill the MD5 lanes. One that is read in order does not: its reader
 // may be slow, and the other streams would wait behind it.
 static size_t segment_bytes(const struct run *run, const struct open_stream *open, size_t job) {
-    if (!open->is_tapped || reads_in_order(open))
+    if (!open->is_tapped || (reads_in_order(open) && !open->stream->frames))
         return job;
     const unsigned sharers = LESSER(run->unread_streams, run->context->tap_width);
     const size_t equal = GREATER(job / sharers, MIN_SEGMENT_BYTES);
@@ -41,16 +42,24 @@ static size_t segment_bytes(const struct run *run, const struct open_stream *ope
     return LESSER(GREATER(bytes, MIN_SEGMENT_BYTES / 4), job);
 }
 
+// A frame that two segments share is decoded for each.
+static uint32_t span_of(const struct stream *stream) {
+    if (stream->direction == TO_FLAC)
+        return stream->plan.span;
+    return stream->frames ? GREATER(stream->frames->chain.block, 1) : 1;
+}
+
 // Whole spans, or all that is left.
 static uint32_t segment_samples(const struct open_stream *open, size_t bytes) {
     const struct stream *stream = open->stream;
-    const uint32_t span = stream->direction == TO_FLAC ? stream->plan.span : 1;
+    const uint32_t span = span_of(stream);
     const size_t spans = bytes / (span * SAMPLE_BYTES(stream->format));
     return (uint32_t)LESSER(GREATER(spans, 1) * span, open->end - open->claimed);
 }
 
 static bool can_share_a_job(const struct stream *a, const struct stream *b) {
     return a->direction == b->direction && a->pcm.on_device == b->pcm.on_device &&
+           !a->frames == !b->frames && a->layout == b->layout &&
            same_format(a->format, b->format) && memcmp(&a->plan, &b->plan, sizeof a->plan) == 0;
 }
 
@@ -71,6 +80,8 @@ static void claim(struct run *run, struct job *job, struct open_stream *open, ui
     run->unclaimed_bytes += stream_unclaimed_bytes(open);
     open->is_reading = reads_in_order(open);
     queue_push(&open->unwritten, &state->write_link);
+    if (stream->frames)
+        queue_push(&open->unaccepted, &state->accept_link);
     if (open->is_tapped)
         queue_push(&open->untapped, &state->tap_link);
     const unsigned holds = open->is_tapped ? 2 : 1;
@@ -87,7 +98,9 @@ void build_job(struct run *run, struct job *job) {
     if (first->pcm.on_device)
         job->encode.device_layout = *first->layout;
     job->segment_count = 0;
-    job->for_gpu = job->direction == TO_FLAC && (first->pcm.on_device || run_uses_gpu(run));
+    job->is_decoding = first->frames;
+    job->for_gpu = (job->direction == TO_FLAC || job->is_decoding) &&
+                   (first->pcm.on_device || run_uses_gpu(run));
     job->full_pcm_bytes = job_bytes(run, job, first->pcm.on_device);
 
     size_t filled = 0;

@@ -24,8 +24,9 @@ static bool reserve(struct job *job, size_t bytes, struct failure *failure) {
         return true;
     release_memory(job);
     // Pinning is too slow to repeat each time that a slightly fuller job comes along.
-    const size_t full_job = job->for_gpu ? 2 * job->full_pcm_bytes + job->full_pcm_bytes / 8 : 0;
-    bytes = GREATER(bytes, full_job);
+    const size_t copies = job->direction == TO_FLAC ? 2 : 1;
+    if (job->for_gpu)
+        bytes = GREATER(bytes, copies * job->full_pcm_bytes + job->full_pcm_bytes / 8);
     const size_t capacity = ROUND_UP(bytes, HUGE_PAGE_BYTES);
     job->memory = pages_map(capacity, bytes);
     job->capacity = job->memory ? capacity : 0;
@@ -64,9 +65,9 @@ bool job_pin(struct job *job, struct gpu *gpu, struct failure *failure) {
     if (job->pinned_by)
         return true;
     // The driver would fault the pages in one thread at a time; this way the threads share it.
-    // Another thread may be hashing the PCM, but those pages are in already.
-    for (volatile uint8_t *page = job->encode.output.bytes; page < job->memory + job->capacity;
-         page += PAGE_BYTES)
+    // Once there is PCM, another thread may be hashing it, but those pages are in already.
+    for (volatile uint8_t *page = job->is_decoding ? job->memory : job->encode.output.bytes;
+         page < job->memory + job->capacity; page += PAGE_BYTES)
         *page = 0;
     if (!gpu_pin(gpu, job->memory, job->capacity, failure))
         return false;
@@ -76,6 +77,7 @@ bool job_pin(struct job *job, struct gpu *gpu, struct failure *failure) {
 
 void job_destroy(struct job *job) {
     release_memory(job);
+    frame_batch_free(&job->batch);
     free(job);
 }
 
@@ -108,8 +110,9 @@ struct job *job_pool_take(struct job_pool *pool) {
 }
 
 void job_pool_recount(struct job_pool *pool, struct job *job) {
-    pool->bytes += job->capacity - job->pooled_bytes;
-    job->pooled_bytes = job->capacity;
+    const size_t bytes = job->capacity + frame_batch_capacity(&job->batch);
+    pool->bytes += bytes - job->pooled_bytes;
+    job->pooled_bytes = bytes;
 }
 
 bool job_pool_return(struct job_pool *pool, struct job *job, size_t budget) {

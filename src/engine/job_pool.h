@@ -12,8 +12,10 @@ struct segment_state {
     struct job *job;
     struct open_stream *owner;
     uint64_t output_offset;
-    bool is_read, is_complete; // complete: ready for the writer
-    struct link tap_link, write_link;
+    struct frame_guess guess; // where its stream has frames
+    bool is_decoded, is_read;
+    bool is_complete; // ready for the writer
+    struct link accept_link, tap_link, write_link;
 };
 
 // Segments from any number of streams, which have one format, direction and plan.
@@ -21,6 +23,13 @@ struct job {
     struct audio_format format;
     enum direction direction;
     struct encode_job encode; // for TO_FLAC
+
+    // Where the streams have frames, a back end decodes those first.
+    bool is_decoding;
+    struct frame_batch batch;
+    struct decode_job decode;
+    struct exported_run exports[MAX_JOB_SEGMENTS];
+    unsigned unaccepted; // segments
 
     struct segment segments[MAX_JOB_SEGMENTS];
     struct segment_state states[MAX_JOB_SEGMENTS];
@@ -34,7 +43,7 @@ struct job {
 
     uint8_t *memory; // the PCM, then the output and the table of frames
     size_t capacity;
-    size_t pooled_bytes; // the capacity that the pool last counted
+    size_t pooled_bytes; // that and the batch, as the pool last counted them
     struct gpu *pinned_by;
 };
 
@@ -61,7 +70,7 @@ void job_pool_free(struct job_pool *pool);
 bool job_pool_has_room(const struct job_pool *pool, size_t budget);
 // Returns NULL if out of memory.
 struct job *job_pool_take(struct job_pool *pool);
-// Counts the memory that job_lay_out gave a job.
+// Counts the memory that a job has taken since.
 void job_pool_recount(struct job_pool *pool, struct job *job);
 // False if the pool is over its budget, and has let go of the job for the caller to destroy.
 bool job_pool_return(struct job_pool *pool, struct job *job, size_t budget);

@@ -1,7 +1,8 @@
-// The tasks that turn a job's PCM into checked frames: on the CPU or the GPU, then through libFLAC.
+// The tasks that give a job to a back end, to decode or to encode, and then to libFLAC.
 #include <zlib.h>
 
 #include "engine/run.h"
+#include "gpu/decode_job.h"
 
 static uint64_t job_pcm_bytes(const struct job *job) {
     uint64_t samples = 0;
@@ -10,7 +11,7 @@ static uint64_t job_pcm_bytes(const struct job *job) {
     return samples * SAMPLE_BYTES(job->format);
 }
 
-static bool is_worth_encoding(const struct run *run, const struct job *job) {
+static bool has_work(const struct run *run, const struct job *job) {
     return !run->failed && job_pcm_bytes(job) > 0;
 }
 
@@ -28,7 +29,37 @@ static void finish_encoding(struct run *run, struct job *job, uint64_t *work_don
 
 static void abandon(struct run *run, struct job *job, const struct failure *failure) {
     run_fail(run, failure);
-    job_complete(run, job);
+    (job->is_decoding ? job_decoded : job_complete)(run, job);
+}
+
+// A job that is encoded too counts once, then.
+static void finish_decoding(struct run *run, struct job *job, uint64_t *work_done) {
+    if (job->direction == TO_PCM)
+        *work_done += job_pcm_bytes(job);
+    job_decoded(run, job);
+}
+
+static bool decode_on_cpu(struct worker *worker, struct job *job, struct failure *failure) {
+    if (!worker->decoder)
+        worker->decoder = cpu_decoder_create(worker->context->isa);
+    return worker->decoder ? cpu_decode(worker->decoder, &job->decode, failure)
+                           : fail_out_of_memory(failure);
+}
+
+void task_decode(struct run *run, struct worker *worker) {
+    struct job *job = pop_job(&run->to_decode);
+    if (run->failed) {
+        job_decoded(run, job);
+        return;
+    }
+    struct failure failure;
+    task_leave_lock(run, STAGE_DECODE);
+    const bool ok = decode_on_cpu(worker, job, &failure);
+    task_retake_lock(run, STAGE_DECODE);
+    if (ok)
+        finish_decoding(run, job, &run->context->cpu_pcm_bytes);
+    else
+        abandon(run, job, &failure);
 }
 
 static bool encode_on_cpu(struct worker *worker, struct job *job, struct failure *failure) {
@@ -40,7 +71,7 @@ static bool encode_on_cpu(struct worker *worker, struct job *job, struct failure
 
 void task_encode(struct run *run, struct worker *worker) {
     struct job *job = pop_job(&run->to_encode);
-    if (!is_worth_encoding(run, job)) {
+    if (!has_work(run, job)) {
         job_complete(run, job);
         return;
     }
@@ -54,6 +85,10 @@ void task_encode(struct run *run, struct worker *worker) {
         abandon(run, job, &failure);
 }
 
+static struct queue *cpu_queue(struct run *run, const struct job *job) {
+    return job->is_decoding ? &run->to_decode : &run->to_encode;
+}
+
 // Under `auto`, the CPU does the job again, and all that follow it.
 static void handle_gpu_failure(struct run *run, struct job *job, const struct failure *failure) {
     if (run->context->options.backend != FLACUDA_BACKEND_AUTO) {
@@ -62,14 +97,14 @@ static void handle_gpu_failure(struct run *run, struct job *job, const struct fa
     }
     accelerator_give_up(&run->context->accelerator, failure);
     job->for_gpu = false;
-    queue_push(job_is_on_device(job) ? &run->to_reread : &run->to_encode, &job->link);
+    queue_push(job_is_on_device(job) ? &run->to_reread : cpu_queue(run, job), &job->link);
 }
 
 void task_submit(struct run *run, struct worker *worker) {
     struct accelerator *accelerator = &worker->context->accelerator;
     struct job *job = pop_job(&run->to_submit);
-    if (!is_worth_encoding(run, job) || !(run_uses_gpu(run) || job_is_on_device(job))) {
-        queue_push(&run->to_encode, &job->link);
+    if (!has_work(run, job) || !(run_uses_gpu(run) || job_is_on_device(job))) {
+        queue_push(cpu_queue(run, job), &job->link);
         return;
     }
     job->executor = accelerator_take_executor(accelerator);
@@ -81,7 +116,8 @@ void task_submit(struct run *run, struct worker *worker) {
         *executor = gpu_executor_create(accelerator->gpu, GPU_JOB_BYTES,
                                         worker->context->options.time_stages, &failure);
     const bool ok = *executor && job_pin(job, accelerator->gpu, &failure) &&
-                    gpu_encode_submit(*executor, &job->encode, &failure);
+                    (job->is_decoding ? gpu_decode_submit(*executor, &job->decode, &failure)
+                                      : gpu_encode_submit(*executor, &job->encode, &failure));
     task_retake_lock(run, STAGE_SUBMIT);
 
     if (ok) {
@@ -101,11 +137,17 @@ void task_collect(struct run *run, struct worker *worker) {
     struct job *job = pop_job(&run->to_collect);
     struct failure failure;
     task_leave_lock(run, STAGE_COLLECT);
-    const bool ok = gpu_encode_wait(accelerator->executors[job->executor], &job->encode, &failure);
+    struct gpu_executor *executor = accelerator->executors[job->executor];
+    const bool ok = job->is_decoding ? gpu_decode_wait(executor, &job->decode, &failure)
+                                     : gpu_encode_wait(executor, &job->encode, &failure);
+    for (unsigned i = 0; ok && job->is_decoding && i < job->segment_count; i++)
+        job->segments[i].is_exported = job->states[i].owner->stream->device_array != NULL;
     task_retake_lock(run, STAGE_COLLECT);
     accelerator_return_executor(accelerator, job->executor);
     if (!ok)
         handle_gpu_failure(run, job, &failure);
+    else if (job->is_decoding)
+        finish_decoding(run, job, &run->context->gpu_pcm_bytes);
     else if (job->encode.has_misfit)
         queue_push(&run->to_reread, &job->link);
     else

@@ -1,5 +1,5 @@
-// A stream's segments are read and encoded in any order. This puts them back in order for its taps
-// and its writer.
+// A stream's segments are read, decoded and encoded in any order. This puts them back in order for
+// its frame reader, its taps and its writer.
 #include "engine/run.h"
 
 uint64_t stream_unclaimed_bytes(const struct open_stream *open) {
@@ -12,6 +12,7 @@ void stream_start(struct run *run, struct open_stream *open, uint64_t start, uin
     open->claimed = start;
     open->end = end;
     open->is_tapped = open->stream->taps && open->stream->taps->take;
+    open->accepts_slowly = open->stream->frames && open->stream->frames->asks_libflac;
     run->open_streams++;
     run->unread_streams++;
     run->unclaimed_bytes += stream_unclaimed_bytes(open);
@@ -41,13 +42,22 @@ static void offer_to_read(struct run *run, struct open_stream *open) {
         run->unread_streams--;
         run->unclaimed_bytes -= stream_unclaimed_bytes(open);
     }
-    const bool readable =
-        !open->is_exhausted && !open->is_reading && open->untapped.count < TAP_READ_AHEAD;
+    const bool readable = !open->is_exhausted && !open->is_reading &&
+                          open->untapped.count < TAP_READ_AHEAD &&
+                          (!open->accepts_slowly || open->unaccepted.count < TAP_READ_AHEAD);
     if (readable && !open->is_readable)
         queue_push(&run->readable, &open->read_link);
     if (!readable && open->is_readable)
         queue_remove(&run->readable, &open->read_link);
     open->is_readable = readable;
+}
+
+static void offer_to_accept(struct run *run, struct open_stream *open) {
+    if (open->is_accepting || !open->unaccepted.count ||
+        !OWNER_OF(open->unaccepted.first, struct segment_state, accept_link)->is_decoded)
+        return;
+    open->is_accepting = true;
+    queue_push(&run->acceptable, &open->accept_link);
 }
 
 static void offer_to_tap(struct run *run, struct open_stream *open) {
@@ -76,11 +86,21 @@ static void offer_to_write(struct run *run, struct open_stream *open) {
 
 void stream_advance(struct run *run, struct open_stream *open) {
     offer_to_read(run, open);
+    offer_to_accept(run, open);
     offer_to_tap(run, open);
     offer_to_write(run, open);
     const bool has_gpu_taps = open->stream->taps && !open->is_tapped;
     if (open->is_exhausted && open->holds == 0 && !open->stays_open)
         queue_push(has_gpu_taps ? &run->awaiting_gpu_taps : &run->closable, &open->link);
+}
+
+void job_decoded(struct run *run, struct job *job) {
+    job->is_decoding = false;
+    job->unaccepted = job->segment_count;
+    for (unsigned i = 0; i < job->segment_count; i++) {
+        job->states[i].is_decoded = true;
+        stream_advance(run, job->states[i].owner);
+    }
 }
 
 void job_complete(struct run *run, struct job *job) {

@@ -1,11 +1,14 @@
 // A run takes a list of streams through the stages:
 //
-//   open -> read -+-> taps ---------------------------------------------+-> close
-//                 +-> [encode, or submit and collect -> verify] -> write
+//   open -> read -> [decode -> accept] -+-> taps ----------------------+-> close
+//                                       +-> [encode -> verify] -> write
+//
+// A FLAC file is read by guessing its frames, which are decoded and then accepted. On the GPU,
+// decoding and encoding are each two tasks: submit and collect.
 //
 // Each stage has a queue, and every thread serves them all, most urgent first (schedule.c). Only a
-// stream's taps and its writes must go in order, and no thread ever waits for those: whichever one
-// finishes a segment finds the next in the queue. With one long stream, one thread thus does
+// stream's accepts, taps and writes must go in order, and no thread ever waits for those: whichever
+// one finishes a segment finds the next in the queue. With one long stream, one thread thus does
 // nothing but hash; with many, each thread tends to take a job through every stage while its cache
 // is warm.
 //
@@ -23,19 +26,21 @@ struct open_stream {
     bool stays_open;  // after `end`, for engine_run_part
     bool is_tapped;   // a tap wants its PCM
 
-    struct queue untapped, unwritten; // segments, in stream order
+    struct queue unaccepted, untapped, unwritten; // segments, in stream order
     unsigned writes_under_way;
     unsigned holds; // its segments' taps and writes that are still to come
 
-    bool is_readable;  // it is in the run's queue of that name
-    bool is_reading;   // a read that must finish before the next can start is under way
-    bool is_tapping;   // it is queued for its taps, or they are at work
-    bool is_exhausted; // no more segments will come
+    bool is_readable;    // it is in the run's queue of that name
+    bool is_reading;     // a read that must finish before the next can start is under way
+    bool is_accepting;   // it is queued to have a segment accepted, or that is under way
+    bool accepts_slowly; // libFLAC or its own reader has to decode too
+    bool is_tapping;     // it is queued for its taps, or they are at work
+    bool is_exhausted;   // no more segments will come
 
     atomic_bool failed;
     struct failure failure;
 
-    struct link read_link;
+    struct link read_link, accept_link;
     struct link link; // to tap, or to close
 };
 
@@ -51,9 +56,9 @@ struct run {
     size_t held_bytes;        // by the open streams
 
     // Streams. The readable ones are taken in turn.
-    struct queue readable, tappable, closable, awaiting_gpu_taps;
+    struct queue readable, acceptable, tappable, closable, awaiting_gpu_taps;
     // Jobs.
-    struct queue to_reread, to_encode, to_submit, to_collect, to_verify, to_destroy;
+    struct queue to_reread, to_decode, to_encode, to_submit, to_collect, to_verify, to_destroy;
     // Segments.
     struct queue writable;
 
@@ -112,6 +117,8 @@ void stream_start(struct run *run, struct open_stream *open, uint64_t start, uin
 uint64_t stream_unclaimed_bytes(const struct open_stream *open);
 // Puts the stream and its segments in whichever queues they have become ready for.
 void stream_advance(struct run *run, struct open_stream *open);
+// Offers a job's segments to be accepted, whatever has become of their frames.
+void job_decoded(struct run *run, struct job *job);
 // Hands a job's segments to their writers.
 void job_complete(struct run *run, struct job *job);
 // Ends a segment's taps or its write.
@@ -137,6 +144,9 @@ void task_close_after_gpu_taps(struct run *run, struct worker *worker);
 void task_read(struct run *run, struct worker *worker);
 void task_reread(struct run *run, struct worker *worker);
 
+void task_accept(struct run *run, struct worker *worker);
+
+void task_decode(struct run *run, struct worker *worker);
 void task_encode(struct run *run, struct worker *worker);
 void task_submit(struct run *run, struct worker *worker);
 void task_collect(struct run *run, struct worker *worker);

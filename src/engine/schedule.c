@@ -25,11 +25,13 @@ static bool can_read(const struct run *run) {
     return run->readable.count && job_pool_has_room(&run->context->jobs, run_pool_budget(run));
 }
 
-// The hash leads, since nothing can make up for time that it loses. Then work goes before the work
-// that feeds it, which frees buffers soonest. Collecting sleeps until the GPU is done, so it comes
-// last unless a job needs the executor.
+// Accepting and the hash lead, since nothing can make up for time that they lose. Then work goes
+// before the work that feeds it, which frees buffers soonest. Collecting sleeps until the GPU is
+// done, so it comes last unless a job needs the executor.
 static task *next_task(const struct run *run) {
     const bool can_collect = run->to_collect.count;
+    if (run->acceptable.count)
+        return task_accept;
     if (taps_are_due(run))
         return task_tap;
     if (run->to_submit.count && run->context->accelerator.free_executors)
@@ -46,6 +48,8 @@ static task *next_task(const struct run *run) {
         return task_verify;
     if (run->to_encode.count)
         return task_encode;
+    if (run->to_decode.count)
+        return task_decode;
     if (run->to_reread.count)
         return task_reread;
     if (run->to_submit.count && can_collect)
@@ -76,8 +80,8 @@ void schedule_wake_worker(flacuda_context *context) {
 // waiting for the first of these that is running: the ones that cannot be shared come first.
 static void account_time(struct run *run) {
     static const enum stage suspects[STAGE_COUNT] = {
-        STAGE_TAP,     STAGE_WRITE,  STAGE_READ,   STAGE_OPEN,   STAGE_COLLECT,
-        STAGE_GPU_TAP, STAGE_SUBMIT, STAGE_ENCODE, STAGE_VERIFY, STAGE_CLOSE,
+        STAGE_TAP,     STAGE_ACCEPT, STAGE_WRITE,  STAGE_READ,   STAGE_OPEN,   STAGE_COLLECT,
+        STAGE_GPU_TAP, STAGE_SUBMIT, STAGE_DECODE, STAGE_ENCODE, STAGE_VERIFY, STAGE_CLOSE,
     };
     flacuda_context *context = run->context;
     const double now = monotonic_seconds(), elapsed = now - run->accounted_until;

@@ -5,6 +5,7 @@
 #include <stdatomic.h>
 
 #include "container/writer.h"
+#include "decode/reader.h"
 #include "encode/model/job.h"
 #include "pcm/tap.h"
 
@@ -22,11 +23,20 @@ struct stream {
                  size_t *got, struct failure *failure);
     bool random_access;
 
+    // Where the source is a FLAC file, the back ends decode what this reader can guess, and `read`
+    // is then called, in order, for whatever each segment still lacks, even if that is nothing.
+    struct frame_reader *frames;
+    uint64_t first_sample; // of that file, which is the stream's sample 0
+
     // PCM that is on the device is encoded where it lies, and `read` serves only a job that has to
     // be done again on the host. Such a stream is not verified, and its taps take no PCM.
     struct buffer pcm;
+    // Device memory, or NULL, where the GPU also puts the segments that it decodes. The writer must
+    // put there any that is not marked `is_exported`.
+    uint8_t *device_array;
+    // Of either of those two. Only streams with the very same layout share a job.
+    const struct clip_layout *layout;
     uint64_t plane_stride;
-    const struct clip_layout *layout; // the same for all streams of a list
 
     enum direction direction;
     struct plan plan; // for TO_FLAC

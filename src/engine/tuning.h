@@ -64,6 +64,8 @@ enum {
 #define VERIFY_THREAD_RATE 200e6
 #define MD5_STREAM_RATE 450e6
 
+enum { DECODE_CPU_COST = 40 }; // in hundredths of encoding at that level
+
 #define GPU_LATENCY_SECONDS 0.5e-3 // of one job
 #define GPU_START_SECONDS 0.3      // the CPU works meanwhile
 #define GPU_COST_SECONDS 0.15      // pinning, and tearing down at exit

@@ -1,6 +1,7 @@
 #include "files/conversion.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "os/pipe.h"
 
@@ -15,7 +16,21 @@ bool conversion_begin(struct conversion *conversion, struct file_run *run, size_
     return file_run_check_alive(run, failure) && file_run_check_claim(run, index, failure);
 }
 
-struct input *conversion_parse_input(const struct conversion *conversion, struct failure *failure) {
+// A FLAC input's MD5 proves our decoder, where there is one. Before the input is given up for a
+// file that has no such proof in it, libFLAC decodes it too.
+static void choose_checks(const struct file_run *run, struct input_options *options) {
+    const bool tests = run_has(run, FLACUDA_TEST_ONLY);
+    if (tests)
+        options->on_damage = DAMAGE_IS_LISTED;
+    else if (run_has(run, FLACUDA_SALVAGE))
+        options->on_damage = DAMAGE_IS_SALVAGED;
+    if (!tests && !run->decodes)
+        options->asks_libflac = LIBFLAC_WITHOUT_MD5;
+    else if (run->settings.verify || run_has(run, FLACUDA_DELETE_INPUT))
+        options->asks_libflac = LIBFLAC_ALWAYS;
+}
+
+struct input *conversion_parse_input(struct conversion *conversion, struct failure *failure) {
     const struct file_run *run = conversion->run;
     struct input_options options = {.raw = run->options.raw ? &run->raw : NULL,
                                     .ignore_chunk_sizes = run_has(run, FLACUDA_IGNORE_CHUNK_SIZES),
@@ -24,7 +39,9 @@ struct input *conversion_parse_input(const struct conversion *conversion, struct
                                     .charset = run->options.charset,
                                     .no_channel_map = run_has(run, FLACUDA_NO_CHANNEL_MAP),
                                     .is_test = run_has(run, FLACUDA_TEST_ONLY),
+                                    .header_health = &conversion->header_health,
                                     .cancelled = run->cancelled};
+    choose_checks(run, &options);
     // The header goes first into a pipe, so it can state the length only if that is known now.
     options.needs_length = output_is_pipe(&conversion->output) || range_counts_back(&run->options);
     if (run_has(run, FLACUDA_KEEP_FOREIGN_METADATA))
@@ -48,8 +65,12 @@ bool conversion_select_range(struct conversion *conversion, struct failure *fail
     conversion->stream = (struct stream){.format = facts->format,
                                          .samples = conversion->range.samples,
                                          .random_access = facts->random_access,
+                                         .first_sample = conversion->range.first,
                                          .direction = TO_PCM};
-    return true;
+    struct md5_tap *md5 = conversion->range.is_partial ? NULL : input_share_md5(conversion->input);
+    conversion->stream.taps = md5 ? &md5->tap : NULL;
+    return input_share_frames(conversion->input, conversion->range.first,
+                              &conversion->stream.frames, failure);
 }
 
 void *conversion_attach(struct conversion *conversion, size_t bytes, void (*release)(void *state),
@@ -123,6 +144,20 @@ bool conversion_check_warnings(const struct conversion *conversion, struct failu
     return fail(failure, FLACUDA_ERROR_INPUT, "a warning counts as an error: %s", texts[0]);
 }
 
+static void describe_health(const struct stored_flac *flac, flacuda_file_result *result) {
+    const struct flac_health *health = &flac->health;
+    result->health = health->state;
+    result->damage = health->damage;
+    result->damage_count = health->damage_count;
+    memcpy(result->md5, flac->info.md5, MD5_BYTES);
+    if (health->fault.status && result->status == FLACUDA_OK) {
+        const bool is_written = result->outcome != FLACUDA_FILE_SKIPPED;
+        result->outcome = is_written ? FLACUDA_FILE_SALVAGED : FLACUDA_FILE_FAILED;
+        result->status = health->fault.status;
+        result->message = health->fault.message;
+    }
+}
+
 static flacuda_file_result describe(const struct conversion *conversion,
                                     const struct failure *failure) {
     flacuda_file_result result = {
@@ -131,7 +166,8 @@ static flacuda_file_result describe(const struct conversion *conversion,
         .message = "",
         .samples = conversion->samples,
         .output_bytes = failure && !conversion->is_published ? 0 : conversion->output_bytes,
-        .input_deleted = conversion->input_deleted};
+        .input_deleted = conversion->input_deleted,
+        .health = conversion->header_health};
     if (failure) {
         result.outcome = failure->status ? FLACUDA_FILE_FAILED : FLACUDA_FILE_SKIPPED;
         result.status = failure->status;
@@ -142,6 +178,8 @@ static flacuda_file_result describe(const struct conversion *conversion,
         result.samples = samples == FLACUDA_UNKNOWN_LENGTH ? 0 : samples;
     } else if (run_has(conversion->run, FLACUDA_TEST_ONLY)) {
         result.outcome = FLACUDA_FILE_TESTED;
+    } else if (conversion->run->decodes) {
+        result.outcome = FLACUDA_FILE_DECODED;
     }
     if (conversion->input) {
         const struct audio_format format = input_facts(conversion->input)->format;
@@ -150,6 +188,7 @@ static flacuda_file_result describe(const struct conversion *conversion,
         result.bits_per_sample = format.bits;
         result.pcm_bytes = result.samples * SAMPLE_BYTES(format);
         result.input_bytes = input_bytes(conversion->input);
+        describe_health(&input_facts(conversion->input)->flac, &result);
     }
     return result;
 }

@@ -27,7 +27,8 @@ struct conversion {
     size_t index;       // among the run's files
     flacuda_file paths; // as the caller gave them
     struct input_file input_file;
-    struct input *input; // the audio in `input_file`; NULL until its header has been read
+    struct input *input;          // the audio in `input_file`; NULL until its header has been read
+    flacuda_health header_health; // of a FLAC input that could not be opened
     struct range range;
     struct output output;
 
@@ -53,12 +54,13 @@ static inline bool conversion_may_overwrite(const struct conversion *conversion)
 }
 
 // Reads the header of `input_file`, as the run's options say. The caller closes the result.
-struct input *conversion_parse_input(const struct conversion *conversion, struct failure *failure);
+struct input *conversion_parse_input(struct conversion *conversion, struct failure *failure);
 
 // Waits until `input_file` can be read, and sets `input`.
 bool conversion_open_input(struct conversion *conversion, struct failure *failure);
 
-// Sets `range`, and makes that the source of `stream`, which goes nowhere yet.
+// Sets `range`, and makes that the source of `stream`, which goes nowhere yet. If the input has an
+// MD5 to check, the stream gets the tap for that.
 bool conversion_select_range(struct conversion *conversion, struct failure *failure);
 
 // Returns a zeroed `state` of this size, or NULL.

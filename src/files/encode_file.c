@@ -157,8 +157,10 @@ static bool start_encoding(struct conversion *conversion, struct failure *failur
     stream->verify = settings->verify || input_is_at_stake(conversion);
     stream->checksum = encoding->flac.keeps_checksum = input_is_at_stake(conversion);
     if (settings->md5 && sink.seekable) {
-        stream->taps = md5_tap_init(&encoding->md5);
-        encoding->flac.md5 = encoding->md5.digest;
+        // The tap that checks a FLAC input's MD5 serves the output too.
+        if (!stream->taps)
+            stream->taps = md5_tap_init(&encoding->md5);
+        encoding->flac.md5 = ((struct md5_tap *)stream->taps)->digest;
     }
     conversion->finish = finish_encoding;
     return sink.seekable || flac_writer_write_header(&encoding->flac, failure);

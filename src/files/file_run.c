@@ -81,7 +81,7 @@ static void remember_failure(struct file_run *run, const flacuda_file_result *re
 void file_run_report_result(struct file_run *run, const flacuda_file_result *result) {
     lock_take(&run->lock);
     run->files_done++;
-    if (result->outcome == FLACUDA_FILE_FAILED && result->index < run->first_failed)
+    if (result->status != FLACUDA_OK && result->index < run->first_failed)
         remember_failure(run, result);
     // The call's own status reports a cancel. The files that happened to be open get no result.
     if (run->options.on_result && result->status != FLACUDA_ERROR_CANCELLED &&

@@ -9,14 +9,15 @@
 #include "format/frame_header.h"
 #include "os/source.h"
 
-enum { READ_BYTES = 256 * 1024, DECODED_SAMPLES = 16384 };
+enum { READ_BYTES = 256 * 1024, DECODED_SAMPLES = 65536 };
 
 bool sync_output(struct file file, struct failure *failure) {
     return file_sync(file) || fail_os(failure, "cannot sync the output");
 }
 
 struct input *open_flac(struct file file, const atomic_bool *cancelled, struct failure *failure) {
-    const struct input_options options = {.is_test = true, .cancelled = cancelled};
+    const struct input_options options = {
+        .is_test = true, .asks_libflac = LIBFLAC_ALWAYS, .cancelled = cancelled};
     struct input *input = input_open(file, &options, failure);
     if (!input || input_facts(input)->is_flac)
         return input;

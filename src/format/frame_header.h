@@ -52,10 +52,15 @@ PORTABLE uint32_t frame_take_rate(const uint8_t **next, uint32_t code) {
     return frame_take_big_endian(next, 2) * (code == RATE_IN_HZ ? 1 : 10);
 }
 
+// Whether these bytes could be the start of a frame, though they may be too few to tell.
+PORTABLE bool frame_has_sync(const uint8_t *bytes, size_t count) {
+    return count && bytes[0] == 0xFF && (count == 1 || bytes[1] >> 1 == 0xF8 >> 1);
+}
+
 // False unless the `count` bytes begin with a legal header that has the right CRC.
 PORTABLE bool frame_read_header(const uint8_t *bytes, size_t count, struct frame_header *header) {
     enum { FIXED_BYTES = 4, LAST_LAYOUT = 10, RESERVED_DEPTH = 3, FORBIDDEN_RATE = 15 };
-    if (count <= FIXED_BYTES || bytes[0] != 0xFF || bytes[1] >> 1 != 0xF8 >> 1)
+    if (count <= FIXED_BYTES || !frame_has_sync(bytes, count))
         return false;
     const uint32_t block_code = bytes[2] >> 4, rate_code = bytes[2] & 15;
     const uint32_t layout = bytes[3] >> 4, depth_code = bytes[3] >> 1 & 7;

@@ -158,3 +158,14 @@ void source_end_hold(struct source *source, uint64_t previous) {
 uint64_t source_earliest(const struct source *source) {
     return source->seekable ? 0 : source->window_start;
 }
+
+bool source_copy(struct source *source, uint64_t offset, void *bytes, size_t count, size_t *got,
+                 struct failure *failure) {
+    if (source->seekable) {
+        *got = (size_t)LESSER(count, source->size - LESSER(offset, source->size));
+        return source_read(source, offset, bytes, *got, failure);
+    }
+    const struct view view = source_view(source, offset, count);
+    memcpy(bytes, view.bytes, *got = view.count);
+    return true;
+}

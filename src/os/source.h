@@ -56,3 +56,7 @@ uint64_t source_earliest(const struct source *source);
 // Reads exactly `count` bytes of a file, from any thread.
 bool source_read(const struct source *source, uint64_t offset, void *bytes, size_t count,
                  struct failure *failure);
+// Copies the `count` bytes at `offset`, or all that are left. For a pipe this is a view; a file
+// can be copied from any thread.
+bool source_copy(struct source *source, uint64_t offset, void *bytes, size_t count, size_t *got,
+                 struct failure *failure);

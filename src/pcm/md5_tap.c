@@ -4,16 +4,19 @@ static_assert((int)MAX_TAPS_AT_ONCE == (int)MD5_MAX_LANES, "the engine fills eve
 
 static void take(struct tap *const *taps, const struct view *pcm, unsigned count) {
     struct md5_input inputs[MD5_MAX_LANES];
-    for (unsigned i = 0; i < count; i++)
-        inputs[i] =
-            (struct md5_input){&((struct md5_tap *)taps[i])->state, pcm[i].bytes, pcm[i].count};
+    for (unsigned i = 0; i < count; i++) {
+        struct md5_tap *md5 = (struct md5_tap *)taps[i];
+        inputs[i] = (struct md5_input){&md5->state, pcm[i].bytes, pcm[i].count};
+        md5->bytes += pcm[i].count;
+    }
     md5_update_many(best_isa(), inputs, count);
 }
 
 static bool finish(struct tap *tap, struct failure *failure) {
     (void)failure;
     struct md5_tap *md5 = (struct md5_tap *)tap;
-    MD5_Final(md5->digest, &md5->state);
+    MD5_CTX copy = md5->state;
+    MD5_Final(md5->digest, &copy);
     return true;
 }
 

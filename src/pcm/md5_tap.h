@@ -8,7 +8,8 @@
 struct md5_tap {
     struct tap tap;
     MD5_CTX state;
-    uint8_t digest[MD5_BYTES]; // once the tap has finished
+    uint64_t bytes;            // taken so far
+    uint8_t digest[MD5_BYTES]; // once the tap has finished; it can then take more, and finish again
 };
 
 // Returns the tap.

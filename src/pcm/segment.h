@@ -17,6 +17,7 @@ struct segment {
     // says, with `plane_stride` values from one channel to the next if that is planar.
     struct buffer pcm;
     uint64_t plane_stride;
+    bool is_exported; // the GPU has also put the PCM into its stream's array on the device
 
     // The frames lie back to back.
     uint8_t *flac;

@@ -4,8 +4,8 @@
 #include "backend/encode.h"
 #include "base/portable.h"
 #include "check.h"
-#include "container/libflac.h"
 #include "decode.h"
+#include "decode/libflac.h"
 
 static void check_limits(const struct test_case *test, const struct decoded *decoded) {
     const flacuda_settings *settings = &test->settings;

@@ -2,9 +2,9 @@
 #include <string.h>
 
 #include "check.h"
-#include "container/libflac.h"
 #include "decode.h"
 #include "decode/cpu/decoder.h"
+#include "decode/libflac.h"
 #include "frame_writer.h"
 #include "pcm/sample.h"
 

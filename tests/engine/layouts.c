@@ -2,8 +2,8 @@
 #include <math.h>
 
 #include "base/bytes.h"
-#include "container/libflac.h"
 #include "decode.h"
+#include "decode/libflac.h"
 #include "support.h"
 
 enum { SAMPLES = 5003, PLANE_STRIDE = SAMPLES + 7 };

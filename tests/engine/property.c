@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "conformance.h"
-#include "container/libflac.h"
+#include "decode/libflac.h"
 
 #ifndef DEFAULT_BACKEND
 #define DEFAULT_BACKEND "cpu"

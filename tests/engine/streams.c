@@ -6,7 +6,7 @@
 
 enum { STREAM_COUNT = 600, SOURCE_COUNT = 6 };
 
-static struct source {
+static struct recording {
     struct audio audio;
     uint8_t *pcm;
     struct plan plan;
@@ -38,7 +38,7 @@ struct test_stream {
     struct md5_tap md5;
     struct counting_tap counter;
     struct flac_writer flac;
-    const struct source *source;
+    const struct recording *source;
     bool doomed;
     uint64_t next_read, next_write;
     atomic_bool is_reading, is_writing;
@@ -81,7 +81,7 @@ static bool write_stream(void *user, uint64_t offset, const void *bytes, size_t 
 
 static void close_stream(struct stream *stream, const struct failure *failure) {
     struct test_stream *self = (struct test_stream *)stream;
-    const struct source *source = self->source;
+    const struct recording *source = self->source;
     const struct output expected = source->expected;
     if (!failure) {
         const size_t pcm_bytes = source->audio.samples * SAMPLE_BYTES(stream->format);
@@ -236,7 +236,7 @@ static void make_sources(flacuda_context *context) {
     struct failure failure;
     CHECK(block_list_set_vendor(&blocks, "flacuda " FLACUDA_VERSION, &failure));
     for (size_t i = 0; i < SOURCE_COUNT; i++) {
-        struct source *source = &sources[i];
+        struct recording *source = &sources[i];
         source->audio = make_audio(SIGNAL_MUSIC, formats[i], lengths[i], i);
         source->pcm = signal_pcm(SIGNAL_MUSIC, formats[i], lengths[i], i);
         CHECK(plan_make(&source->plan, formats[i], &settings, &failure));

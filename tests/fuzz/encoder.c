@@ -2,8 +2,8 @@
 // verify, fit the stated bound, and decode to the input.
 #include <string.h>
 
-#include "container/libflac.h"
 #include "decode.h"
+#include "decode/libflac.h"
 #include "flacuda.h"
 #include "fuzz.h"
 

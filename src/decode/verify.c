@@ -1,4 +1,4 @@
-#include "engine/verify.h"
+#include "decode/verify.h"
 
 #include <FLAC/stream_decoder.h>
 #include <inttypes.h>
@@ -7,23 +7,24 @@
 
 #include "base/portable.h"
 #include "base/view.h"
-#include "container/libflac.h"
+#include "decode/libflac.h"
 #include "format/stream_header.h"
 #include "pcm/sample.h"
 
 struct verifier {
     FLAC__StreamDecoder *decoder;
 
-    // libFLAC sees each segment as a stream of its own: a bare header, then the frames.
+    // libFLAC sees what each call gives it as a stream of its own: a bare header, then the frames.
     uint8_t header[STREAM_HEADER_MIN_BYTES];
     struct view unread_header, unread_frames;
     uint64_t bytes_read;
 
     // What the next frame must hold.
     struct audio_format format;
-    const uint8_t *pcm;
+    const uint8_t *pcm; // of the samples that are kept
     uint64_t position;
-    uint32_t samples;
+    struct coded_frame frame;
+    bool is_ours; // the encoder wrote it, so its number is its position
 
     bool frame_matched;
     struct failure *failure; // its status stays FLACUDA_OK until something is wrong
@@ -79,22 +80,24 @@ PORTABLE uint32_t first_difference(const int32_t *decoded, const uint8_t *pcm, s
 static bool compare_samples(struct verifier *verifier, const FLAC__int32 *const decoded[]) {
     const unsigned width = VALUE_BYTES(verifier->format);
     const size_t stride = SAMPLE_BYTES(verifier->format);
-    uint32_t equal = verifier->samples, worst = 0;
+    const uint32_t skipped = verifier->frame.skipped;
+    uint32_t equal = verifier->frame.kept, worst = 0;
     for (uint32_t channel = 0; channel < verifier->format.channels; channel++) {
         const uint8_t *pcm = verifier->pcm + (size_t)channel * width;
-        const uint32_t count =
-            WITH_CONSTANT_WIDTH(width, first_difference, decoded[channel], pcm, stride, equal);
+        const uint32_t count = WITH_CONSTANT_WIDTH(width, first_difference,
+                                                   decoded[channel] + skipped, pcm, stride, equal);
         if (count < equal) {
             equal = count;
             worst = channel;
         }
     }
-    if (equal == verifier->samples)
+    if (equal == verifier->frame.kept)
         return true;
     return fail(verifier->failure, FLACUDA_ERROR_VERIFY,
                 "verification failed: sample %" PRIu64 " of channel %" PRIu32 " decodes to %" PRId32
-                ", but the input has %" PRId32,
-                verifier->position + equal, worst, decoded[worst][equal],
+                "%s %" PRId32,
+                verifier->position + skipped + equal, worst, decoded[worst][skipped + equal],
+                verifier->is_ours ? ", but the input has" : " in libFLAC, but here to",
                 load_value(verifier->pcm + equal * stride + (size_t)worst * width, width));
 }
 
@@ -103,8 +106,8 @@ static bool check_frame_header(struct verifier *verifier, const FLAC__FrameHeade
     if (header->channels != format.channels || header->bits_per_sample != format.bits ||
         header->sample_rate != format.sample_rate)
         return bad_frame(verifier, "states the wrong format");
-    if (header->number.sample_number != verifier->position ||
-        header->blocksize != verifier->samples)
+    if ((verifier->is_ours && header->number.sample_number != verifier->position) ||
+        header->blocksize != verifier->frame.samples)
         return bad_frame(verifier, "states the wrong position or length");
     return true;
 }
@@ -140,23 +143,29 @@ void verifier_destroy(struct verifier *verifier) {
     free(verifier);
 }
 
-static bool begin_segment(struct verifier *verifier, const struct streaminfo *info,
-                          const struct segment *segment) {
-    const struct stream_header header = {.info = *info};
+static bool begin_stream(struct verifier *verifier, const struct streaminfo *info,
+                         struct view frames, struct failure *failure) {
+    failure->status = FLACUDA_OK;
+    verifier->failure = failure;
+    if (info->format.bits > LIBFLAC_MAX_BITS)
+        return fail(failure, FLACUDA_ERROR_UNSUPPORTED,
+                    "verifying %" PRIu32 "-bit FLAC needs libFLAC 1.4 or later, and this is %s",
+                    info->format.bits, FLAC__VERSION_STRING);
+    // Told the length, newer decoders would stop there.
+    struct stream_header header = {.info = *info};
+    header.info.samples = 0;
     stream_header_store(&header, verifier->header);
     verifier->unread_header = (struct view){verifier->header, sizeof verifier->header};
-    verifier->unread_frames = (struct view){segment->flac, segment->flac_bytes};
+    verifier->unread_frames = frames;
     verifier->bytes_read = 0;
     verifier->format = info->format;
-    verifier->pcm = segment->pcm.bytes;
-    verifier->position = segment->position;
-    return FLAC__stream_decoder_reset(verifier->decoder) &&
-           FLAC__stream_decoder_process_until_end_of_metadata(verifier->decoder);
+    return (FLAC__stream_decoder_reset(verifier->decoder) &&
+            FLAC__stream_decoder_process_until_end_of_metadata(verifier->decoder)) ||
+           fail_out_of_memory(failure);
 }
 
-// The table of frames is checked too, since STREAMINFO and the seek table are made from it.
-static bool verify_frame(struct verifier *verifier, uint32_t samples, uint64_t end_offset) {
-    verifier->samples = samples;
+static bool verify_frame(struct verifier *verifier, struct coded_frame frame, uint64_t end_offset) {
+    verifier->frame = frame;
     verifier->frame_matched = false;
     FLAC__stream_decoder_process_single(verifier->decoder);
     if (FLAC__stream_decoder_get_state(verifier->decoder) ==
@@ -168,19 +177,29 @@ static bool verify_frame(struct verifier *verifier, uint32_t samples, uint64_t e
     if (!FLAC__stream_decoder_get_decode_position(verifier->decoder, &offset) ||
         offset != end_offset)
         return bad_frame(verifier, "is not of its recorded size");
-    verifier->pcm += samples * SAMPLE_BYTES(verifier->format);
-    verifier->position += samples;
+    verifier->pcm += frame.kept * SAMPLE_BYTES(verifier->format);
+    verifier->position += frame.samples;
     return true;
 }
 
+bool verify_decoded_frame(struct verifier *verifier, const struct streaminfo *info,
+                          struct view bytes, const struct coded_frame *frame, uint64_t position,
+                          const uint8_t *pcm, struct failure *failure) {
+    verifier->pcm = pcm;
+    verifier->position = position;
+    verifier->is_ours = false;
+    return begin_stream(verifier, info, bytes, failure) &&
+           verify_frame(verifier, *frame, sizeof verifier->header + bytes.count);
+}
+
+// The table of frames is checked too, since STREAMINFO and the seek table are made from it.
 bool verify_segment(struct verifier *verifier, const struct streaminfo *info,
                     const struct segment *segment, struct failure *failure) {
-    failure->status = FLACUDA_OK;
-    verifier->failure = failure;
-    if (!libflac_decodes(info->format.bits, "verifying", failure))
+    verifier->pcm = segment->pcm.bytes;
+    verifier->position = segment->position;
+    verifier->is_ours = true;
+    if (!begin_stream(verifier, info, (struct view){segment->flac, segment->flac_bytes}, failure))
         return false;
-    if (!begin_segment(verifier, info, segment))
-        return fail_out_of_memory(failure);
 
     const uint64_t end = segment->position + segment->samples;
     uint64_t offset = sizeof verifier->header;
@@ -189,7 +208,9 @@ bool verify_segment(struct verifier *verifier, const struct streaminfo *info,
         if (frame.samples > end - verifier->position)
             return bad_frame(verifier, "runs past the input");
         offset += frame.bytes;
-        if (!verify_frame(verifier, frame.samples, offset))
+        if (!verify_frame(verifier,
+                          (struct coded_frame){.samples = frame.samples, .kept = frame.samples},
+                          offset))
             return false;
     }
     if (verifier->position != end)
