@@ -29,6 +29,7 @@ struct job {
     struct frame_batch batch;
     struct decode_job decode;
     struct exported_run exports[MAX_JOB_SEGMENTS];
+    uint64_t *work_done; // the total of the back end that decoded it
     unsigned unaccepted; // segments
 
     struct segment segments[MAX_JOB_SEGMENTS];

@@ -32,10 +32,9 @@ static void abandon(struct run *run, struct job *job, const struct failure *fail
     (job->is_decoding ? job_decoded : job_complete)(run, job);
 }
 
-// A job that is encoded too counts once, then.
+// `work_done` is the total of the back end that decoded the job.
 static void finish_decoding(struct run *run, struct job *job, uint64_t *work_done) {
-    if (job->direction == TO_PCM)
-        *work_done += job_pcm_bytes(job);
+    job->work_done = work_done;
     job_decoded(run, job);
 }
 

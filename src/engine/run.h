@@ -133,7 +133,18 @@ bool stream_is_doomed(const struct run *run, const struct open_stream *open);
 // Fills a job with segments of the readable streams.
 void build_job(struct run *run, struct job *job);
 
-// ---- stream_tasks.c, read_task.c and job_tasks.c: each takes its work from its queue ----
+// ---- read_task.c and frame_tasks.c: filling a job ----
+
+// Reads a segment from its sample `first` on, without the lock. Returns how many it has in all.
+uint32_t read_segment(struct run *run, const struct segment_state *state, size_t first);
+// Gives a segment that length, and offers it to its taps.
+void finish_read(struct run *run, struct segment_state *state, uint32_t samples);
+// Sends a job whose segments are all read on in its direction.
+void send_on(struct run *run, struct job *job);
+// Guesses the frames of a job's segments, and queues it to be decoded.
+void guess_job(struct run *run, struct job *job);
+
+// ---- The tasks, each of which takes its work from its queue ----
 
 void task_open(struct run *run, struct worker *worker);
 void task_tap(struct run *run, struct worker *worker);
