@@ -1,4 +1,4 @@
-// A frame's CRC-16, sixteen bytes at a time.
+// A frame's CRC-16, many bytes at a time.
 #pragma once
 
 #include <stddef.h>

@@ -97,10 +97,31 @@ def encodings() -> list[bytes]:
     ]
 
 
+def frame(channels: int, bits: int, samples: int, *options: str) -> bytes:
+    """One frame of flac's, as the frames target draws it."""
+    pcm = (b.stored(music(samples)) * 8)[: samples * channels * bits // 8]
+    raw = f"--force-raw-format --endian=little --sign=signed --channels={channels} --bps={bits}"
+    bare = "-c --totally-silent --lax --no-padding --no-seektable --sample-rate=44100"
+    flac = b.tool("flac", *raw.split(), *bare.split(), *options, "-", input=pcm)
+    coded = flac[flac.index(b"\xff\xf8\x69") :]
+    mode, subframes = max(0, (coded[3] >> 4) - 7), coded[7:]
+    return struct.pack("<BHxxH", mode, samples - 1, len(subframes)) + subframes
+
+
+def frames() -> list[bytes]:
+    return [
+        bytes([channels - 1, bits - 4]) + frame(channels, bits, samples, *options) * copies
+        for channels, bits in ((1, 8), (2, 16), (2, 24), (2, 32), (3, 16))
+        for samples, copies in ((20, 1), (64, 4))
+        for options in (["-0"], ["-8"], ["-m", "-l32", "-r2,4"])
+    ]
+
+
 def main(folder: Path) -> None:
     stretched_in_the_audio = struct.pack("<BH", 16, 100)
     containers = [how + file for file in files() for how in (bytes(3), stretched_in_the_audio)]
     corpora = {"file": containers, "pipe": containers, "metadata": steps(), "encoder": encodings()}
+    corpora["frames"] = frames()
     for target, seeds in corpora.items():
         (folder / target).mkdir(parents=True, exist_ok=True)
         for number, seed in enumerate(seeds):

@@ -40,3 +40,8 @@ struct batch {
 static inline bool frame_is_wanted(const struct batch_frame *frame) {
     return frame_is_sound(frame->verdict) && frame->coded->kept;
 }
+
+// Gives each frame its verdict, and writes its kept samples. All three give the same results.
+void decode_batch_plain(struct batch *batch, uint8_t *pcm);
+void decode_batch_avx2(struct batch *batch, uint8_t *pcm);
+void decode_batch_avx512(struct batch *batch, uint8_t *pcm);

@@ -3,6 +3,9 @@
 #pragma once
 
 #include <string.h>
+#ifdef __LZCNT__
+#include <immintrin.h>
+#endif
 
 #include "base/portable.h"
 
@@ -13,6 +16,15 @@ struct bit_reader {
     size_t size;       // in bytes
     uint64_t position; // in bits
 };
+
+// At least WINDOW_BITS for 0. With LZCNT, this is the one instruction.
+static inline uint64_t leading_zeros(uint64_t word) {
+#ifdef __LZCNT__
+    return _lzcnt_u64(word);
+#else
+    return __builtin_clzll(word | 1);
+#endif
+}
 
 static inline bool bits_overran(const struct bit_reader *reader) {
     return reader->position > 8 * (uint64_t)reader->size;
@@ -55,6 +67,6 @@ static inline uint64_t bits_take_unary(struct bit_reader *reader) {
     uint64_t window;
     while (!(window = bits_window(reader)) && !bits_overran(reader))
         reader->position += WINDOW_BITS;
-    reader->position += __builtin_clzll(window | 1) + 1;
+    reader->position += leading_zeros(window) + 1;
     return reader->position - start - 1;
 }

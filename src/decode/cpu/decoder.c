@@ -1,11 +1,10 @@
 #include "decode/cpu/decoder.h"
 
+#include <fenv.h>
 #include <stdlib.h>
 
 #include "base/arena.h"
-#include "decode/cpu/output.h"
-#include "decode/cpu/prediction.h"
-#include "decode/cpu/rice.h"
+#include "decode/cpu/batch.h"
 #include "format/frame_header.h"
 
 // What the largest frame needs, and so what a batch of smaller ones may have.
@@ -90,19 +89,35 @@ static bool provide_scratch(struct cpu_decoder *decoder, size_t bytes) {
     return decoder->scratch;
 }
 
-bool cpu_decode(struct cpu_decoder *decoder, struct decode_job *job, struct failure *failure) {
+static void decode_batch(enum isa isa, struct batch *batch, uint8_t *pcm) {
+#ifdef __x86_64__
+    if (isa != ISA_PLAIN) {
+        (isa == ISA_AVX512 ? decode_batch_avx512 : decode_batch_avx2)(batch, pcm);
+        return;
+    }
+#endif
+    (void)isa;
+    decode_batch_plain(batch, pcm);
+}
+
+static bool decode_batches(struct cpu_decoder *decoder, struct decode_job *job) {
     struct batch *batch = &decoder->batch;
     for (uint32_t first = 0; first < job->frame_count; first += batch->frame_count) {
         if (!provide_scratch(decoder, gather_batch(batch, job, first)))
-            return fail_out_of_memory(failure);
-        parse_frames(batch);
-        predict_frames(batch);
-        for (uint32_t n = 0; n < batch->frame_count; n++) {
-            struct batch_frame *frame = &batch->frames[n];
-            if (frame_is_wanted(frame) && !output_frame(frame, batch->format, job->pcm.bytes))
-                frame->verdict = FRAME_IS_DAMAGED;
-            job->verdicts[first + n] = frame->verdict;
-        }
+            return false;
+        decode_batch(decoder->isa, batch, job->pcm.bytes);
+        for (uint32_t n = 0; n < batch->frame_count; n++)
+            job->verdicts[first + n] = batch->frames[n].verdict;
     }
     return true;
+}
+
+bool cpu_decode(struct cpu_decoder *decoder, struct decode_job *job, struct failure *failure) {
+    // The caller's rounding mode or traps must not reach the lanes.
+    fenv_t callers;
+    fegetenv(&callers);
+    fesetenv(FE_DFL_ENV);
+    const bool had_memory = decode_batches(decoder, job);
+    fesetenv(&callers);
+    return had_memory || fail_out_of_memory(failure);
 }

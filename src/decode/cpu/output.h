@@ -3,7 +3,9 @@
 
 #include <string.h>
 
+#include "base/bytes.h"
 #include "decode/cpu/batch.h"
+#include "pcm/sample.h"
 
 static inline void restore_wasted_bits(const struct channel *channel) {
     uint32_t *values = (uint32_t *)channel->values;
@@ -56,11 +58,25 @@ static inline bool unmix(const struct channel *channels, uint32_t bits, enum ste
                                        : unmix_as(first, second, count, bits, STEREO_MID_SIDE);
 }
 
+PORTABLE void store_value(uint8_t *bytes, int32_t value, size_t width) {
+    if (width == 2)
+        *(stored_int16 *)bytes = (int16_t)value;
+    else if (width == 4)
+        *(stored_int32 *)bytes = value;
+    else
+        store_le(bytes, (uint32_t)value, width);
+}
+
 PORTABLE void interleave(uint8_t *restrict pcm, const int32_t *const *planes, size_t count,
-                         uint32_t channels, uint32_t width) {
-    for (size_t i = 0; i < count; i++)
-        for (uint32_t c = 0; c < channels; c++)
-            memcpy(pcm + (i * channels + c) * width, &planes[c][i], width);
+                         size_t channels, size_t width) {
+    // Three bytes are quickest stored as four. The next value covers the spare one.
+    const size_t roomy = width == 3 ? count - 1 : 0;
+    for (size_t i = 0; i < roomy; i++)
+        for (size_t c = 0; c < channels; c++)
+            memcpy(pcm + (i * channels + c) * width, &planes[c][i], sizeof planes[c][i]);
+    for (size_t i = roomy; i < count; i++)
+        for (size_t c = 0; c < channels; c++)
+            store_value(pcm + (i * channels + c) * width, planes[c][i], width);
 }
 
 static inline void write_pcm(const struct batch_frame *frame, struct audio_format format,
@@ -68,8 +84,13 @@ static inline void write_pcm(const struct batch_frame *frame, struct audio_forma
     const int32_t *planes[FLAC_MAX_CHANNELS];
     for (uint32_t c = 0; c < format.channels; c++)
         planes[c] = frame->channels[c].values + frame->coded->skipped;
-    WITH_CONSTANT_WIDTH(VALUE_BYTES(format), interleave, pcm, planes, frame->coded->kept,
-                        format.channels);
+    const uint32_t width = VALUE_BYTES(format), count = frame->coded->kept;
+    if (format.channels == 1)
+        WITH_CONSTANT_WIDTH(width, interleave, pcm, planes, count, 1);
+    else if (format.channels == 2)
+        WITH_CONSTANT_WIDTH(width, interleave, pcm, planes, count, 2);
+    else
+        WITH_CONSTANT_WIDTH(width, interleave, pcm, planes, count, format.channels);
 }
 
 // False if a sample does not fit the depth.

@@ -138,9 +138,9 @@ static inline void begin_partition(struct parser *parser) {
 
 // Parses on until a Rice code is next.
 static inline bool seek_codes(struct parser *parser, struct audio_format format) {
-    while (parser->next == parser->end) {
-        if (bits_overran(&parser->bits))
-            return reject_frame(parser);
+    while (!bits_overran(&parser->bits)) {
+        if (parser->next != parser->end)
+            return true;
         if (parser->partitions_left)
             begin_partition(parser);
         else if (parser->channels_begun == format.channels)
@@ -148,7 +148,7 @@ static inline bool seek_codes(struct parser *parser, struct audio_format format)
         else if (!begin_subframe(parser, format.bits))
             return false;
     }
-    return true;
+    return reject_frame(parser);
 }
 
 // Any one Rice code. A residual must fit 32 bits, and may not be the most negative such number.

@@ -1,0 +1,5 @@
+#include "decode/cpu/stages.h"
+
+void decode_batch_avx2(struct batch *batch, uint8_t *pcm) {
+    run_stages(batch, pcm);
+}
