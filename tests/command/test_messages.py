@@ -5,13 +5,14 @@ import os
 import pty
 import re
 import select
+import signal
 import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from support import FLACUDA, assert_holds, files_under, music, run, wav_bytes, write_wav
+from support import FLACUDA, assert_holds, files_under, music, run, wav_bytes, write_flac, write_wav
 
 pytestmark = pytest.mark.usefixtures("audio")
 
@@ -25,10 +26,13 @@ def test_summary():
     result = run("--backend=cpu", "in.wav")
     size, input_size = Path("in.flac").stat().st_size, Path("in.wav").stat().st_size
     sizes = f"40 kB -> {size / 1000:.3g} kB, ratio {size / input_size:.3f}"
+    saved = f"{(input_size - size) / 1000:.3g} kB saved"
     assert re.fullmatch(
-        rf"flacuda: 1 file, {sizes}, [\d.]+ s, [\d.]+ .?B/s on cpu\n", result.stderr
+        rf"flacuda: 1 file, {sizes}, {saved}, [\d.]+ s, [\d.]+ .?B/s on cpu\n", result.stderr
     )
     assert result.stdout == b""
+    assert "saved" not in run("-f", "--until=100", "in.wav").stderr
+    assert "saved" not in run("-d", "in.flac", "out.wav").stderr
 
 
 @pytest.mark.parametrize("has_driver", [False, True])
@@ -60,6 +64,42 @@ def test_one_bad_file_does_not_stop_the_rest(audio):
     assert_holds("in.flac", audio)
 
 
+def test_the_end_repeats_the_failures():
+    lines = run("missing.wav", "in.wav", status=1).stderr.replace("flacuda: ", "").splitlines()
+    assert lines[0].startswith("missing.wav: ")
+    assert lines[1:3] == ["what failed:", f"  {lines[0]}"]
+
+
+def test_skips_are_counted_and_only_a_lone_one_is_explained():
+    write_wav("other.wav")
+    run("in.wav", "other.wav")
+    assert run("--skip-existing", "in.wav", "other.wav").stderr == "flacuda: 2 of 2 files skipped\n"
+    assert "in.wav: skipped: the output exists" in run("--skip-existing", "in.wav").stderr
+
+
+def test_an_interrupted_run_still_ends_with_its_summary():
+    os.mkfifo("stalled.wav")
+    line = [FLACUDA, "-j4", "--json", "in.wav", "missing.wav", "stalled.wav"]
+    with subprocess.Popen(
+        line,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        for _ in range(2):
+            process.stdout.readline()
+        process.send_signal(signal.SIGINT)
+        said = process.communicate(timeout=60)[1]
+    assert process.returncode == -signal.SIGINT
+    assert re.search(r"interrupted after 2 of 3 files\n.*\n.*missing.wav.*\n.* kB saved", said)
+
+
+def test_a_dry_run_of_decoding_says_so():
+    write_flac("a.flac")
+    assert run("-d", "--dry-run", "a.flac").stdout == b"decode a.flac -> a.wav\n"
+
+
 def test_silence_and_warnings():
     assert "in.wav: warning: " in run("-s", "-c", "in.wav").stderr
     assert "ratio" in run("-s", "--no-silent", "in.wav").stderr
@@ -85,6 +125,9 @@ def test_json_for_each_outcome():
         "message": "",
         "warnings": [],
         "input_deleted": False,
+        "health": None,
+        "damage": [],
+        "md5": None,
         "sample_rate": 44100,
         "channels": 2,
         "bits_per_sample": 16,
@@ -99,6 +142,8 @@ def test_json_for_each_outcome():
     assert json_lines("--skip-existing", "in.wav")[0]["outcome"] == "skipped"
     assert json_lines("--dry-run", "-f", "in.wav")[0]["outcome"] == "planned"
     assert json_lines("-t", "in.flac")[0]["outcome"] == "tested"
+    (decoded,) = json_lines("-d", "in.flac", "out.wav")
+    assert (decoded["outcome"], decoded["output_bytes"]) == ("decoded", 40044)
     assert json_lines("-f", "--delete-input-file", "--skip=1", "in.wav")[0]["warnings"]
     assert json_lines("-f", "--delete-input-file", "in.wav")[0]["input_deleted"] is True
 
@@ -152,5 +197,39 @@ def test_a_terminal_gets_a_progress_line_and_then_the_summary_in_its_place():
                 break
     assert re.search(rb"\r0/1 files, \d+ MB, \d+ MB/s", shown)
     assert b"\r\x1b[Kflacuda: " in os.read(controller, 65536)
+    os.close(terminal)
+    os.close(controller)
+
+
+@pytest.mark.parametrize("option", ["-t", "-d"])
+def test_progress_counts_decoded_bytes_and_outlasts_other_lines(option):
+    write_flac("long.flac", np.zeros((2**23, 2), int))
+    write_flac("short.flac")
+    for name in "a.flac", "b.flac":
+        os.mkfifo(name)
+    controller, terminal = pty.openpty()
+
+    def shown_until(pattern):
+        shown = b""
+        while not re.search(pattern, shown):
+            assert select.select([controller], [], [], 60)[0]
+            shown += os.read(controller, 4096)
+            assert len(shown) < 20000, shown[-200:]
+        return shown
+
+    line = [FLACUDA, option, "-j4", "--json", "long.flac", "a.flac", "b.flac"]
+    with (
+        Path("log").open("wb") as log,
+        subprocess.Popen(line, stdout=log, stderr=terminal) as process,
+    ):
+        try:
+            shown_until(rb"1/3 files, 34 MB")
+            Path("a.flac").write_bytes(Path("short.flac").read_bytes())
+            shown = shown_until(rb"2/3 files")
+        finally:
+            process.terminate()
+    # The line is erased only for a message, and comes straight back.
+    assert b"\r\x1b[K" not in shown.replace(b"\r\x1b[Kflacuda: a.flac: sound\r\n1/3 files", b"")
+    assert len(Path("log").read_bytes().splitlines()) == 2
     os.close(terminal)
     os.close(controller)

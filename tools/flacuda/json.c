@@ -7,12 +7,14 @@
 #include <string.h>
 
 #include "allocate.h"
+#include "health.h"
 #include "text.h"
 
 static const char *const outcome_names[] = {
-    [FLACUDA_FILE_ENCODED] = "encoded", [FLACUDA_FILE_FAILED] = "failed",
-    [FLACUDA_FILE_SKIPPED] = "skipped", [FLACUDA_FILE_PLANNED] = "planned",
-    [FLACUDA_FILE_TESTED] = "tested",
+    [FLACUDA_FILE_ENCODED] = "encoded",   [FLACUDA_FILE_FAILED] = "failed",
+    [FLACUDA_FILE_SKIPPED] = "skipped",   [FLACUDA_FILE_PLANNED] = "planned",
+    [FLACUDA_FILE_TESTED] = "tested",     [FLACUDA_FILE_DECODED] = "decoded",
+    [FLACUDA_FILE_SALVAGED] = "salvaged",
 };
 
 static const char *const error_names[] = {
@@ -42,11 +44,10 @@ static json_t *text_value(const char *text) {
     return value;
 }
 
-static json_t *hex_value(const char *text) {
-    size_t length = strlen(text);
+static json_t *hex_value(const void *bytes, size_t length) {
     char *hex = resize(NULL, 2 * length + 1);
     for (size_t i = 0; i < length; i++)
-        snprintf(hex + 2 * i, sizeof "NN", "%02x", (unsigned char)text[i]);
+        snprintf(hex + 2 * i, sizeof "NN", "%02x", ((const unsigned char *)bytes)[i]);
     json_t *value = json_stringn(hex, 2 * length);
     free(hex);
     return value;
@@ -56,7 +57,7 @@ static json_t *hex_value(const char *text) {
 static void set_path(json_t *line, const char *key, const char *hex_key, const char *path) {
     json_t *value = path ? text_value(path) : json_null();
     if (path && json_string_length(value) != strlen(path))
-        json_object_set_new(line, hex_key, hex_value(path));
+        json_object_set_new(line, hex_key, hex_value(path, strlen(path)));
     json_object_set_new(line, key, value);
 }
 
@@ -64,9 +65,31 @@ static void set_count(json_t *line, const char *key, uint64_t count) {
     json_object_set_new(line, key, json_integer((json_int_t)count));
 }
 
+static json_t *damage_value(flacuda_damage lost, double rate) {
+    return json_pack("{sI sI sf sf}", "start", (json_int_t)lost.start, "end", (json_int_t)lost.end,
+                     "start_seconds", (double)lost.start / rate, "end_seconds",
+                     (double)lost.end / rate);
+}
+
+static void set_health(json_t *line, const flacuda_file_result *result) {
+    static const uint8_t no_md5[sizeof result->md5];
+    const bool has_md5 = memcmp(result->md5, no_md5, sizeof no_md5) != 0;
+    json_t *md5 = has_md5 ? hex_value(result->md5, sizeof result->md5) : json_null();
+    json_t *damage = json_array();
+    for (size_t i = 0; i < result->damage_count; i++)
+        json_array_append_new(damage, damage_value(result->damage[i], result->sample_rate));
+    json_object_update_new(line, json_pack("{ss? so so}", "health", health_key(result->health),
+                                           "damage", damage, "md5", md5));
+}
+
+static bool went_through(flacuda_outcome outcome) {
+    return outcome != FLACUDA_FILE_FAILED && outcome != FLACUDA_FILE_SKIPPED &&
+           outcome != FLACUDA_FILE_PLANNED;
+}
+
 void print_json_result(const flacuda_file *file, const flacuda_file_result *result) {
     const char *outcome = outcome_names[result->outcome];
-    const char *error = result->outcome == FLACUDA_FILE_FAILED ? error_name(result->status) : NULL;
+    const char *error = result->status != FLACUDA_OK ? error_name(result->status) : NULL;
     json_t *warnings = json_array();
     for (size_t i = 0; i < result->warning_count; i++)
         json_array_append_new(warnings, text_value(result->warnings[i]));
@@ -77,7 +100,8 @@ void print_json_result(const flacuda_file *file, const flacuda_file_result *resu
     json_object_update_new(line, json_pack("{ss ss? so so sb}", "outcome", outcome, "error", error,
                                            "message", text_value(result->message), "warnings",
                                            warnings, "input_deleted", (int)result->input_deleted));
-    if (result->outcome == FLACUDA_FILE_ENCODED || result->outcome == FLACUDA_FILE_TESTED) {
+    set_health(line, result);
+    if (went_through(result->outcome)) {
         set_count(line, "sample_rate", result->sample_rate);
         set_count(line, "channels", result->channels);
         set_count(line, "bits_per_sample", result->bits_per_sample);
@@ -86,7 +110,7 @@ void print_json_result(const flacuda_file *file, const flacuda_file_result *resu
         set_count(line, "input_bytes", result->input_bytes);
         set_count(line, "output_bytes", result->output_bytes);
     }
-    json_dumpf(line, stdout, JSON_COMPACT);
+    json_dumpf(line, stdout, JSON_COMPACT | JSON_REAL_PRECISION(12));
     putchar('\n');
     json_decref(line);
 }

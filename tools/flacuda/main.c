@@ -89,7 +89,6 @@ static noreturn void run(const struct request *request) {
     cancel_on_signals(context);
     flacuda_status status = convert_files(context, request, &list, &report);
     clear_progress_line();
-    die_if_signalled();
 
     // The library checks the options before it opens any file.
     size_t reported = report.done + report.skipped + report.failed;
@@ -98,11 +97,15 @@ static noreturn void run(const struct request *request) {
 
     // Each file's failure has been printed already. This prints a failure of the whole run.
     bool all_reported = reported == list.count;
-    if (status != FLACUDA_OK && !report.stdout_error && !(all_reported && report.failed > 0))
+    if (status == FLACUDA_ERROR_CANCELLED)
+        say(VERBOSITY_ALL, "interrupted after %zu of %zu %s", reported, list.count,
+            files_word(list.count));
+    else if (status != FLACUDA_OK && !report.stdout_error && !(all_reported && report.failed > 0))
         say(VERBOSITY_PROBLEMS, "%s", flacuda_error_message());
     print_summary(&report, context);
     if (request->stats)
         print_stage_times(context);
+    die_if_signalled();
 
     bool warning_fails = report.warned && (request->flags & FLACUDA_WARNINGS_AS_ERRORS);
     finish(context, status == FLACUDA_OK && report.unreadable_folders == 0 && !warning_fails,

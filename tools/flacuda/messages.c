@@ -9,7 +9,7 @@
 #define ERASE_TO_END_OF_LINE "\033[K"
 
 static enum verbosity verbosity = VERBOSITY_ALL;
-static bool progress_line_is_shown;
+static char progress_line[PROGRESS_LINE_BYTES]; // empty if none is shown
 
 void set_verbosity(enum verbosity level) {
     verbosity = level;
@@ -20,8 +20,8 @@ static void say_list(enum verbosity level, const char *format, va_list arguments
         return;
     char *line = format_text_list(format, arguments);
     char *safe = printable(line);
-    clear_progress_line();
-    fprintf(stderr, "flacuda: %s\n", safe);
+    fprintf(stderr, "%sflacuda: %s\n%s", *progress_line ? "\r" ERASE_TO_END_OF_LINE : "", safe,
+            progress_line);
     free(safe);
     free(line);
 }
@@ -51,11 +51,11 @@ bool progress_line_is_wanted(void) {
 
 void show_progress_line(const char *line) {
     fprintf(stderr, "\r%s" ERASE_TO_END_OF_LINE, line);
-    progress_line_is_shown = true;
+    snprintf(progress_line, sizeof progress_line, "%s", line);
 }
 
 void clear_progress_line(void) {
-    if (progress_line_is_shown)
+    if (*progress_line)
         fputs("\r" ERASE_TO_END_OF_LINE, stderr);
-    progress_line_is_shown = false;
+    *progress_line = '\0';
 }

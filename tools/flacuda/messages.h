@@ -21,7 +21,8 @@ PRINTF_LIKE(1) noreturn void refuse(const char *format, ...);
 // "file" or "files".
 const char *files_word(size_t count);
 
-// The progress line stays at the foot of a terminal until something else is printed.
+// The progress line stays at the foot of a terminal, below what is said, until it is cleared.
+enum { PROGRESS_LINE_BYTES = 160 };
 bool progress_line_is_wanted(void);
 void show_progress_line(const char *line);
 void clear_progress_line(void);

@@ -5,15 +5,19 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "allocate.h"
 #include "json.h"
 #include "messages.h"
 #include "os/clock.h"
+#include "os/process.h"
 #include "text.h"
 
 static const double PROGRESS_INTERVAL_SECONDS = 0.2;
 
 struct report start_report(const struct request *request) {
-    return (struct report){.request = request, .start_seconds = clock_seconds()};
+    return (struct report){.request = request,
+                           .stdout_is_terminal = stdout_is_terminal(),
+                           .start_seconds = clock_seconds()};
 }
 
 double seconds_since_start(const struct report *report) {
@@ -28,16 +32,21 @@ static void say_warning(const char *path, const char *warning) {
     say(VERBOSITY_PROBLEMS, "%s: warning: %s", path, warning);
 }
 
-static void print_plan(uint64_t flags, const flacuda_file *file) {
+static const char *plan_verb(const struct request *request) {
+    if (request->flags & FLACUDA_DELETE_INPUT)
+        return request->decodes ? "decode and delete " : "encode and delete ";
+    return request->decodes ? "decode " : "encode ";
+}
+
+static void print_plan(const struct request *request, const flacuda_file *file) {
     char *line;
-    if (flags & FLACUDA_TEST_ONLY)
+    if (request->flags & FLACUDA_TEST_ONLY)
         line = CONCATENATE("test ", input_name(file));
-    else if (flags & FLACUDA_IN_PLACE)
+    else if (request->flags & FLACUDA_IN_PLACE)
         line = CONCATENATE("recompress ", input_name(file));
     else
-        line =
-            CONCATENATE(flags & FLACUDA_DELETE_INPUT ? "encode and delete " : "encode ",
-                        input_name(file), " -> ", file->output ? file->output : "standard output");
+        line = CONCATENATE(plan_verb(request), input_name(file), " -> ",
+                           file->output ? file->output : "standard output");
     char *safe = printable(line);
     puts(safe);
     free(safe);
@@ -51,13 +60,14 @@ static bool print_result(struct report *report, flacuda_file file,
     const struct request *request = report->request;
     if (!request->json && result->outcome != FLACUDA_FILE_PLANNED)
         return true;
-    clear_progress_line();
+    if (report->stdout_is_terminal)
+        clear_progress_line();
     if (request->flags & FLACUDA_IN_PLACE)
         file.output = file.input;
     if (request->json)
         print_json_result(&file, result);
     else
-        print_plan(request->flags, &file);
+        print_plan(request, &file);
     if (fflush(stdout) != 0 || ferror(stdout))
         report->stdout_error = errno;
     return report->stdout_error == 0;
@@ -68,10 +78,16 @@ void report_warning(struct report *report, const char *path, const char *warning
     report->warned = true;
 }
 
+// Takes `line`, and keeps it for the summary.
+static void say_failure(struct report *report, char *line) {
+    say(VERBOSITY_PROBLEMS, "%s", line);
+    APPEND(report->failures, report->failure_count, line);
+}
+
 void report_unreadable_folder(struct report *report, const char *path, int error) {
     const flacuda_file_result result = {
         .outcome = FLACUDA_FILE_FAILED, .status = FLACUDA_ERROR_IO, .message = strerror(error)};
-    say(VERBOSITY_PROBLEMS, "%s: %s", path, result.message);
+    say_failure(report, CONCATENATE(path, ": ", result.message));
     print_result(report, (flacuda_file){.input = path}, &result);
     report->unreadable_folders++;
 }
@@ -84,25 +100,55 @@ static const char *advice_on_existing_output(uint64_t flags) {
     return flags & FLACUDA_OVERWRITE ? "" : " (-f replaces it)";
 }
 
+static void report_failure(struct report *report, const char *name,
+                           const flacuda_file_result *result) {
+    const bool is_salvaged = result->outcome == FLACUDA_FILE_SALVAGED;
+    report->failed++;
+    report->salvaged += is_salvaged;
+    // Any other run stops at the first damage, so it has no verdict on the whole file.
+    if (health_is_fault(result->health) && (is_salvaged || (report->flags & FLACUDA_TEST_ONLY))) {
+        say_failure(report, CONCATENATE(name, ": ", health_words(result->health),
+                                        is_salvaged ? ", and salvaged: " : ": ", result->message));
+        say_damage(name, result);
+    } else {
+        const bool exists = result->status == FLACUDA_ERROR_EXISTS;
+        say_failure(report, CONCATENATE(name, ": ", result->message,
+                                        exists ? advice_on_existing_output(report->flags) : ""));
+    }
+}
+
+static void report_skip(struct report *report, const char *name,
+                        const flacuda_file_result *result) {
+    report->skipped++;
+    if (report->file_count == 1)
+        say(VERBOSITY_ALL, "%s: skipped: %s", name, result->message);
+}
+
+static void report_done(struct report *report, const char *name,
+                        const flacuda_file_result *result) {
+    report->done++;
+    report->pcm_bytes += result->pcm_bytes;
+    report->input_bytes += result->input_bytes;
+    report->output_bytes += result->output_bytes;
+    if (result->outcome == FLACUDA_FILE_TESTED)
+        say(VERBOSITY_ALL, "%s: %s", name, health_words(result->health));
+}
+
 int report_result(void *user, const flacuda_file_result *result) {
     struct report *report = user;
     const flacuda_file *file = &report->files[result->index];
+    const char *name = input_name(file);
     for (size_t i = 0; i < result->warning_count; i++)
-        say_warning(input_name(file), result->warnings[i]);
+        say_warning(name, result->warnings[i]);
 
-    if (result->outcome == FLACUDA_FILE_FAILED) {
-        report->failed++;
-        say(VERBOSITY_PROBLEMS, "%s: %s%s", input_name(file), result->message,
-            result->status == FLACUDA_ERROR_EXISTS ? advice_on_existing_output(report->flags) : "");
-    } else if (result->outcome == FLACUDA_FILE_SKIPPED) {
-        report->skipped++;
-        say(VERBOSITY_ALL, "%s: skipped: %s", input_name(file), result->message);
-    } else {
-        report->done++;
-        report->pcm_bytes += result->pcm_bytes;
-        report->input_bytes += result->input_bytes;
-        report->output_bytes += result->output_bytes;
-    }
+    if (report->flags & FLACUDA_TEST_ONLY)
+        report->health_counts[result->health]++;
+    if (result->status != FLACUDA_OK)
+        report_failure(report, name, result);
+    else if (result->outcome == FLACUDA_FILE_SKIPPED)
+        report_skip(report, name, result);
+    else
+        report_done(report, name, result);
     return !print_result(report, *file, result);
 }
 
@@ -120,7 +166,7 @@ int report_progress(void *user, const flacuda_progress *progress) {
         snprintf(estimate, sizeof estimate, ", %d%%, %lu:%02lu left",
                  (int)(100 * progress->fraction), whole / 60, whole % 60);
     }
-    char line[160];
+    char line[PROGRESS_LINE_BYTES];
     double megabytes = 1e-6 * (double)progress->pcm_bytes_done;
     snprintf(line, sizeof line, "%zu/%zu files, %.0f MB, %.0f MB/s%s", progress->files_done,
              report->file_count, megabytes, megabytes / seconds, estimate);

@@ -1,6 +1,7 @@
 // Prints each file's result as it comes, shows progress, and keeps the totals.
 #pragma once
 
+#include "health.h"
 #include "passed_over.h"
 #include "request.h"
 
@@ -9,9 +10,14 @@ struct report {
     const flacuda_file *files;
     size_t file_count;
     uint64_t flags; // as the library got them
+    bool stdout_is_terminal;
     double start_seconds, progress_seconds;
 
     size_t done, skipped, failed;
+    size_t salvaged;                    // of those that failed
+    size_t health_counts[HEALTH_KINDS]; // under -t
+    char **failures;                    // as they were printed, with those of folders
+    size_t failure_count;
     size_t unreadable_folders;
     struct passed_over passed_over;
     bool warned;                                   // of something other than a file

@@ -32,6 +32,21 @@ static struct phrase backends_phrase(const flacuda_stats *stats) {
     return phrase;
 }
 
+static bool is_given(flacuda_position position) {
+    return position.samples > 0 || position.seconds > 0;
+}
+
+// Only an encoding of whole files can be said to save anything.
+static struct phrase saving_phrase(const struct report *report) {
+    const struct request *request = report->request;
+    struct phrase phrase = {""};
+    if (report->output_bytes < report->input_bytes && !request->decodes &&
+        !is_given(request->skip) && !is_given(request->until))
+        snprintf(phrase.text, sizeof phrase.text, ", %.16s saved",
+                 size_phrase((double)(report->input_bytes - report->output_bytes)).text);
+    return phrase;
+}
+
 static void print_work(const struct report *report, const flacuda_stats *stats) {
     size_t count = report->done;
     double seconds = seconds_since_start(report);
@@ -40,26 +55,47 @@ static void print_work(const struct report *report, const flacuda_stats *stats) 
     if (report->request->flags & FLACUDA_DRY_RUN)
         say(VERBOSITY_ALL, "%zu %s to do; nothing was changed", count, files_word(count));
     else if (report->request->flags & FLACUDA_TEST_ONLY)
-        say(VERBOSITY_ALL, "%zu %s passed, %.2f s, %s/s", count, files_word(count), seconds,
-            speed.text);
+        say(VERBOSITY_ALL, "%zu %s passed, %.2f s, %s/s on %s", count, files_word(count), seconds,
+            speed.text, backends_phrase(stats).text);
     else
-        say(VERBOSITY_ALL, "%zu %s, %s -> %s, ratio %.3f, %.2f s, %s/s on %s", count,
+        say(VERBOSITY_ALL, "%zu %s, %s -> %s, ratio %.3f%s, %.2f s, %s/s on %s", count,
             files_word(count), size_phrase(input).text, size_phrase(output).text,
-            input > 0 ? output / input : 1, seconds, speed.text, backends_phrase(stats).text);
+            input > 0 ? output / input : 1, saving_phrase(report).text, seconds, speed.text,
+            backends_phrase(stats).text);
+}
+
+// They may have scrolled away. The totals come after them, so that those cannot.
+static void repeat_failures(const struct report *report) {
+    if (report->failure_count > 0)
+        say(VERBOSITY_ALL, "what failed:");
+    for (size_t i = 0; i < report->failure_count; i++)
+        say(VERBOSITY_ALL, "  %s", report->failures[i]);
+}
+
+static void print_counts(const struct report *report) {
+    say_health_counts(report->health_counts);
+    if (report->skipped > 0)
+        say(VERBOSITY_ALL, "%zu of %zu files skipped", report->skipped, report->file_count);
+    if (report->salvaged > 0)
+        say(VERBOSITY_PROBLEMS, "%zu of %zu files failed, of which %zu salvaged", report->failed,
+            report->file_count, report->salvaged);
+    else if (report->failed > 0)
+        say(VERBOSITY_PROBLEMS, "%zu of %zu files failed", report->failed, report->file_count);
 }
 
 void print_summary(const struct report *report, flacuda_context *context) {
+    const bool has_many = report->file_count > 1;
     flacuda_stats stats = {.size = sizeof stats};
     flacuda_get_stats(context, &stats);
+    if (has_many)
+        repeat_failures(report);
     // Without a driver the CPU is the usual way to run, which needs no explanation.
     if (stats.gpu_problem && cuda_driver_is_loaded())
         say(VERBOSITY_ALL, "went on without the GPU: %s", stats.gpu_problem);
     if (report->done > 0)
         print_work(report, &stats);
-    if (report->skipped > 0 && report->file_count > 1)
-        say(VERBOSITY_ALL, "%zu of %zu files skipped", report->skipped, report->file_count);
-    if (report->failed > 0 && report->file_count > 1)
-        say(VERBOSITY_PROBLEMS, "%zu of %zu files failed", report->failed, report->file_count);
+    if (has_many)
+        print_counts(report);
     if (report->unreadable_folders > 0)
         say(VERBOSITY_PROBLEMS, "folders that could not be read: %zu", report->unreadable_folders);
     print_passed_over(&report->passed_over);
