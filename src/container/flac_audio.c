@@ -20,8 +20,15 @@ bool flac_audio_init(struct flac_audio *audio, struct input *input, struct flac_
     const struct stored_flac *stored = &input->facts.flac;
     *audio = (struct flac_audio){.input = input, .health = health};
     md5_tap_init(&audio->md5);
-    return frame_reader_init(&audio->frames, &input->source, &stored->info, stored->frames_start,
-                             failure);
+    struct frame_reader *frames = &audio->frames;
+    if (!frame_reader_init(frames, &input->source, &stored->info, stored->frames_start, failure))
+        return false;
+    if (!input->source.seekable)
+        audio->lead = flac_samples_before_start(&frames->chain);
+    else if (input->options.on_damage != DAMAGE_FAILS && !input->options.trust_frames &&
+             flac_lacks_its_start(&frames->chain))
+        frames->cursor.number = frames->chain.start.number = 0;
+    return true;
 }
 
 void flac_audio_free(struct flac_audio *audio) {
@@ -61,8 +68,10 @@ static void describe_obstacle(const struct frame_reader *frames, struct failure 
 static bool is_clean_end(struct flac_audio *audio) {
     const struct frame_cursor at = audio->frames.cursor;
     const uint64_t count = audio->input->facts.flac.info.samples;
-    return audio->frames.obstacle == NO_FRAME &&
-           ((count && at.position == count) || flac_ends_cleanly(audio->input, at.offset));
+    // While samples are owed, frames may follow what looks like the end.
+    if (audio->frames.obstacle != NO_FRAME || (audio->goes_past_damage && at.position < count))
+        return false;
+    return (count && at.position == count) || flac_ends_cleanly(audio->input, at.offset);
 }
 
 // Looks for the frames that follow an obstacle.
@@ -171,7 +180,9 @@ static bool read_the_rest(struct flac_audio *audio, struct failure *failure) {
     if (!got)
         return true;
     uint8_t *pcm = malloc(DISCARDED_BYTES);
-    bool ok = pcm || fail_out_of_memory(failure);
+    if (!pcm)
+        return fail_out_of_memory(failure);
+    bool ok = true;
     for (got = samples; ok && got == samples;)
         ok = read_frames(audio, audio->reached, samples, pcm, &got, failure);
     free(pcm);
@@ -189,6 +200,29 @@ static enum md5_verdict judge_md5(struct flac_audio *audio) {
     return memcmp(md5.digest, info->md5, MD5_BYTES) == 0 ? MD5_MATCHES : MD5_DIFFERS;
 }
 
+// Records the fault in `failure`, which flac_length_check found, and what it has cost. Returns
+// false.
+static bool record_bad_ending(struct flac_audio *audio, const struct flac_ending *ending,
+                              flacuda_health state, struct failure *failure) {
+    const uint64_t count = audio->input->facts.flac.info.samples;
+    const bool has_lost =
+        ending->md5 != MD5_MATCHES &&
+        (count > ending->samples || ending->is_cut || (!count && state == FLACUDA_HEALTH_DAMAGED));
+    // A pipe shows only now that it lacks its start, which is too late to move what was written.
+    if (has_lost && audio->input->options.is_test && audio->lead &&
+        audio->lead + ending->samples == count) {
+        fail(failure, FLACUDA_ERROR_INPUT, "audio is missing at sample 0");
+        audio->health->fault = *failure;
+        audio->health->state = FLACUDA_HEALTH_DAMAGED;
+        health_add_lost_start(audio->health, audio->lead, failure);
+        return false;
+    }
+    health_add_fault(audio->health, state, failure);
+    if (has_lost)
+        record_loss(audio, count, failure);
+    return false;
+}
+
 static bool judge_ending(struct flac_audio *audio, struct failure *failure) {
     struct input *input = audio->input;
     const struct flac_ending ending = {.offset = audio->frames.cursor.offset,
@@ -196,15 +230,8 @@ static bool judge_ending(struct flac_audio *audio, struct failure *failure) {
                                        .is_cut = audio->is_cut,
                                        .md5 = judge_md5(audio)};
     flacuda_health state;
-    if (!flac_length_check(input, &ending, &state, failure)) {
-        health_add_fault(audio->health, state, failure);
-        const uint64_t count = input->facts.flac.info.samples;
-        const bool has_lost =
-            ending.md5 != MD5_MATCHES && (count > ending.samples || ending.is_cut);
-        if (has_lost)
-            record_loss(audio, count, failure);
-        return false;
-    }
+    if (!flac_length_check(input, &ending, &state, failure))
+        return record_bad_ending(audio, &ending, state, failure);
     // A file's closing tags have been read if they are where they were thought to be.
     const bool is_read = ending.offset == input->facts.flac.frames_end;
     if (!is_read && !(ending.is_cut && input->options.trust_frames) &&
@@ -227,9 +254,19 @@ static bool judge(struct flac_audio *audio, struct failure *failure) {
 
 // ---- The calls ----
 
-// A salvaged file keeps its length.
-static bool pad_to_length(struct flac_audio *audio, struct failure *failure) {
-    const uint64_t length = audio->input->facts.samples;
+// The length that the audio must reach now that its frames have ended, or FLACUDA_UNKNOWN_LENGTH.
+// A salvage keeps even a count that nothing has relied on, unless the MD5 shows it to be wrong.
+static uint64_t owed_length(struct flac_audio *audio) {
+    const struct input *input = audio->input;
+    const uint64_t count = input->facts.flac.info.samples;
+    const bool keeps_count = input->facts.samples == FLACUDA_UNKNOWN_LENGTH && is_salvaged(audio) &&
+                             !input->options.trust_frames &&
+                             count > audio->frames.cursor.position &&
+                             judge_md5(audio) != MD5_MATCHES;
+    return keeps_count ? count : input->facts.samples;
+}
+
+static bool pad_to_length(struct flac_audio *audio, uint64_t length, struct failure *failure) {
     if (!is_salvaged(audio) || length > silence_limit(audio)) {
         *failure = audio->health->fault;
         return false;
@@ -240,15 +277,16 @@ static bool pad_to_length(struct flac_audio *audio, struct failure *failure) {
 
 bool flac_audio_read(struct flac_audio *audio, uint64_t position, size_t samples, uint8_t *pcm,
                      size_t *got, struct failure *failure) {
-    const struct input_facts *facts = &audio->input->facts;
+    const size_t sample_bytes = SAMPLE_BYTES(audio->input->facts.format);
     bool ok = read_frames(audio, position, samples, pcm, got, failure);
-    // Short of a length that was relied on, the check finds a fault.
-    if (ok && *got < samples && facts->samples != FLACUDA_UNKNOWN_LENGTH) {
-        ok = judge(audio, failure) && pad_to_length(audio, failure);
-        memset(pcm + *got * SAMPLE_BYTES(facts->format), 0,
-               (samples - *got) * SAMPLE_BYTES(facts->format));
-        *got = samples;
-        audio->reached = position + samples;
+    const uint64_t length = ok && *got < samples ? owed_length(audio) : FLACUDA_UNKNOWN_LENGTH;
+    // Short of that length, the check finds a fault.
+    if (length != FLACUDA_UNKNOWN_LENGTH && audio->reached < length) {
+        const size_t silence = (size_t)LESSER(samples - *got, length - audio->reached);
+        ok = judge(audio, failure) && pad_to_length(audio, length, failure);
+        memset(pcm + *got * sample_bytes, 0, silence * sample_bytes);
+        *got += silence;
+        audio->reached += silence;
     }
     // Hundreds of inputs may be open in the engine, and each needs its own decoder but seldom.
     if (audio->frames.guess_cursor.offset)

@@ -15,6 +15,7 @@ struct flac_audio {
     struct md5_tap md5;
     bool md5_is_shared; // the engine feeds it
 
+    uint64_t lead;      // the samples that a pipe's frame numbers put before its first frame
     flacuda_damage gap; // the latest samples that were lost, which read as silence
     uint64_t silence;   // all that there has been
     uint64_t reached;   // the end of the latest read

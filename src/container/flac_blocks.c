@@ -24,9 +24,9 @@ static bool read_block(struct input *input, uint64_t *offset, uint8_t type, size
     if (is_needed && !reader_count_metadata(input, bytes, failure))
         return false;
     const struct view body = source_view(&input->source, *offset, is_needed ? bytes : 0);
-    if (is_needed ? body.count < bytes : !source_reaches(&input->source, *offset + bytes))
-        return fail(failure, FLACUDA_ERROR_INPUT, "a metadata block runs past the end of the file");
     *offset += bytes;
+    if (is_needed ? body.count < bytes : !source_reaches(&input->source, *offset))
+        return fail(failure, FLACUDA_ERROR_INPUT, "a metadata block runs past the end of the file");
     if (type == BLOCK_PADDING)
         facts->padding_bytes = LESSER(facts->padding_bytes + bytes, BLOCK_MAX_BYTES);
     if (is_first)

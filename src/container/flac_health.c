@@ -29,6 +29,19 @@ bool health_add_loss(struct flac_health *health, flacuda_damage lost, struct fai
     return true;
 }
 
+bool health_add_lost_start(struct flac_health *health, uint64_t samples, struct failure *failure) {
+    struct flac_health earlier = *health;
+    *health = (struct flac_health){.state = earlier.state, .fault = earlier.fault};
+    bool ok = health_add_loss(health, (flacuda_damage){0, samples}, failure);
+    for (size_t i = 0; ok && i < earlier.damage_count; i++) {
+        const flacuda_damage lost = earlier.damage[i];
+        ok = health_add_loss(health, (flacuda_damage){samples + lost.start, samples + lost.end},
+                             failure);
+    }
+    health_free(&earlier);
+    return ok;
+}
+
 void health_free(struct flac_health *health) {
     free(health->damage);
 }

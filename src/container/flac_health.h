@@ -18,4 +18,7 @@ bool health_add_fault(struct flac_health *health, flacuda_health state,
 // Records lost samples, which follow any recorded before. Fails only for want of memory.
 bool health_add_loss(struct flac_health *health, flacuda_damage lost, struct failure *failure);
 
+// Records that the first `samples` are lost, and that earlier records did not count them.
+bool health_add_lost_start(struct flac_health *health, uint64_t samples, struct failure *failure);
+
 void health_free(struct flac_health *health);

@@ -62,6 +62,22 @@ bool flac_length_looks_right(struct input *input, const struct chain *chain) {
     return true;
 }
 
+uint64_t flac_samples_before_start(const struct chain *chain) {
+    struct frame_header first;
+    return chain->start.number && probe_header(chain, chain->start.offset, &first)
+               ? chain_reckon(chain, (struct frame_cursor){0}, 0, &first).position
+               : 0;
+}
+
+bool flac_lacks_its_start(const struct chain *chain) {
+    struct frame_header header;
+    if (!chain->start.number || !probe_header(chain, chain->start.offset, &header))
+        return false;
+    const uint64_t last = find_last_header(chain, &header);
+    return chain_reckon(chain, (struct frame_cursor){0}, last, &header).position + header.samples ==
+           chain->info.samples;
+}
+
 bool flac_ends_cleanly(struct input *input, uint64_t offset) {
     const uint64_t held = source_hold(&input->source, offset);
     const bool is_clean =

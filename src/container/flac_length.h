@@ -8,6 +8,13 @@
 // sets `facts.flac.frames_end` and returns true. Frames between them may still be wrong.
 bool flac_length_looks_right(struct input *input, const struct chain *chain);
 
+// The samples that the frames' numbers put before the first frame. A stream that was cut from a
+// longer one has some, and is whole all the same unless its header counts them.
+uint64_t flac_samples_before_start(const struct chain *chain);
+
+// Whether a file's header counts them.
+bool flac_lacks_its_start(const struct chain *chain);
+
 // Whether there is nothing at `offset` but tags, padding or the end of the input.
 bool flac_ends_cleanly(struct input *input, uint64_t offset);
 

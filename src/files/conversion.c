@@ -67,7 +67,11 @@ bool conversion_select_range(struct conversion *conversion, struct failure *fail
                                          .random_access = facts->random_access,
                                          .first_sample = conversion->range.first,
                                          .direction = TO_PCM};
-    struct md5_tap *md5 = conversion->range.is_partial ? NULL : input_share_md5(conversion->input);
+    // A salvage of a pipe needs the MD5 as soon as the frames end, to know whether more are owed.
+    const bool hashes_itself =
+        run_has(conversion->run, FLACUDA_SALVAGE) && facts->samples == FLACUDA_UNKNOWN_LENGTH;
+    struct md5_tap *md5 =
+        conversion->range.is_partial || hashes_itself ? NULL : input_share_md5(conversion->input);
     conversion->stream.taps = md5 ? &md5->tap : NULL;
     return input_share_frames(conversion->input, conversion->range.first,
                               &conversion->stream.frames, failure);

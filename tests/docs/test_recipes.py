@@ -240,5 +240,5 @@ def test_check_the_archive_for_damage(steps):
     damaged[-1000] ^= 1
     Path("archive/2.flac").write_bytes(damaged)
     said = shell(check, status=1).stderr
-    assert "archive/2.flac: " in said
-    assert "archive/1.flac" not in said
+    assert "archive/2.flac: damaged" in said
+    assert "archive/1.flac: sound" in said
