@@ -63,7 +63,7 @@ template <class Value> PORTABLE void decode_frames(const device_job &job) {
 // The variants are named for the most bits that they take.
 static_assert(NARROW_DEPTH == 30, "a kernel's name states it");
 
-KERNEL __launch_bounds__(DECODE_THREADS) decode_frames_30(const device_job job) {
+KERNEL __launch_bounds__(DECODE_THREADS, 3) decode_frames_30(const device_job job) {
     decoder::decode_frames<int32_t>(job);
 }
 

@@ -43,12 +43,10 @@ PORTABLE Wrapping add_product(Wrapping sum, int32_t coefficient, Value sample) {
         return sum + (Wrapping)coefficient * (Wrapping)sample;
 }
 
-// The transposed form: a sample adds its share to each of the next ORDER sums. So no history moves
-// between registers, and a sample waits for only one product of the one before it.
 template <class Value, class Sum, int ORDER> struct filter {
     typedef std::make_unsigned_t<Sum> Wrapping;
     int32_t coefficients[ORDER];
-    Wrapping sums[ORDER + 1] = {};
+    Value history[ORDER] = {}; // the latest first
 
     MEMBER explicit filter(const coefficient_table &table) {
         UNROLLED
@@ -56,14 +54,21 @@ template <class Value, class Sum, int ORDER> struct filter {
             coefficients[i] = table[i][lane_index()];
     }
 
+    // The latest sample comes last, so that only one product has to wait for it.
     MEMBER Sum predict(Value residual, uint32_t shift) const {
-        return (Sum)((Wrapping)residual + (Wrapping)((Sum)sums[0] >> shift));
+        Wrapping sum = 0;
+        UNROLLED
+        for (int i = ORDER - 1; i >= 0; i--)
+            sum = add_product(sum, coefficients[i], history[i]);
+        return (Sum)((Wrapping)residual + (Wrapping)((Sum)sum >> shift));
     }
 
+    // In an unrolled loop this only renames registers.
     MEMBER void push(Value sample) {
         UNROLLED
-        for (int i = 0; i < ORDER; i++)
-            sums[i] = add_product(sums[i + 1], coefficients[i], sample);
+        for (int i = ORDER - 1; i > 0; i--)
+            history[i] = history[i - 1];
+        history[0] = sample;
     }
 };
 
@@ -71,7 +76,7 @@ template <class Sum, int ORDER, class Value>
 PORTABLE void predict_with(const group_frame &frame, const subframe_header &header,
                            const coefficient_table &table, tile_ring<Value> &tiles,
                            uint32_t group_samples) {
-    enum { STRIDE = ORDER <= 12 && sizeof(Value) == 4 ? 16 : 4 }; // samples to a turn of the loop
+    enum { STRIDE = sizeof(Sum) == 4 ? 16 : 4 }; // samples to a turn of the loop
     filter<Value, Sum, ORDER> filter(table);
     depth_check<Sum> check(header.depth);
     for_each_tile(PREDICTING, group_samples, [&](uint32_t first) {
@@ -82,7 +87,8 @@ PORTABLE void predict_with(const group_frame &frame, const subframe_header &head
             const int32_t left = (int32_t)(frame.samples - at);
             UNROLLED
             for (int32_t i = 0; i < STRIDE; i++) {
-                const Sum sample = i < warm_ups ? row[i] : filter.predict(row[i], header.shift);
+                const Sum predicted = filter.predict(row[i], header.shift);
+                const Sum sample = i < warm_ups ? row[i] : predicted;
                 if (i < left)
                     check.add(sample);
                 filter.push((Value)sample);

@@ -15,11 +15,24 @@ enum {
 // A partition's header, a batch of the longest codes that it takes, and its look ahead.
 static_assert(1 + BATCH + 4 <= WINDOW_REACH, "a batch stays within the window");
 
+// The index of a word's highest one, or -1. __clz is this and a subtraction, which nvcc would not
+// merge with ours.
+PORTABLE uint32_t highest_one(uint32_t word) {
+#ifdef __CUDA_ARCH__
+    uint32_t index;
+    asm("bfind.u32 %0, %1;" : "=r"(index) : "r"(word));
+    return index;
+#else
+    return 31 - __clz(word);
+#endif
+}
+
 PORTABLE int32_t unfold(uint32_t folded) {
     return (int32_t)(folded >> 1 ^ -(folded & 1));
 }
 
-// Values go to `put(index, value)`, with indices that count from 0 in each call.
+// Values go to `put(index, value)`, with indices that count from 0 in each call. An index below
+// `most` that is past the returned count may get anything.
 struct residual_reader {
     bit_reader bits;
     bit_window window;
@@ -54,7 +67,7 @@ struct residual_reader {
             next = window.fetch(bits);
         if (!left)
             open_partition(window.peek(bits.place));
-        most = LESSER(most, left);
+        most = LESSER(LESSER(most, left), (uint32_t)BATCH);
         uint32_t count = is_rice ? read_short_codes(most, put) : read_plain(most, put);
         if (!count) {
             put(0, is_rice ? take_long_code() : bits.take_signed(width));
@@ -92,25 +105,32 @@ struct residual_reader {
     // Stops before a code of more than 32 bits. A code's place depends on the one before it, and
     // that chain sets the decoder's latency. With three words in hand it holds no load.
     template <class Put> MEMBER uint32_t read_short_codes(uint32_t most, Put put) {
-        uint32_t place = bits.place, count = 0;
-        uint32_t first = window.peek(place), second = window.peek(place + 32);
-        bool goes_on = true;
+        // Each code's place, plus the 64 bits of look ahead. To note them all and choose at the end
+        // is quicker than to stop.
+        __shared__ uint32_t starts[BATCH + 1][WARP];
+        uint32_t *start = &starts[0][lane_index()];
+        uint32_t first = window.peek(bits.place), second = window.peek(bits.place + 32);
+        uint32_t ahead = start[0] = bits.place + 64, longest = 0;
         UNROLLED
         for (uint32_t i = 0; i < BATCH; i++) {
-            const uint32_t third = window.peek(place + 64);
-            const uint32_t zeros = __clz(first), length = zeros + 1 + width;
+            const uint32_t third = window.peek(ahead);
+            const uint32_t one = highest_one(first), length = 32 + width - one;
             // The code's own bits bring the one that ends its zeros.
-            const uint32_t folded = top_bits(first, length) + ((zeros - 1) << width);
+            const uint32_t folded = top_bits(first, length) + ((30 - one) << width);
             first = __funnelshift_lc(second, first, length);
             second = __funnelshift_lc(third, second, length);
-            place += length;
-            goes_on &= (length <= 32) & (i < most);
-            if (goes_on) {
+            start[(i + 1) * WARP] = ahead += length;
+            longest = GREATER(longest, length);
+            if (i < most)
                 put(i, unfold(folded));
-                bits.place = place;
-                count = i + 1;
-            }
         }
+        uint32_t count = most;
+        if (longest > 32) {
+            count = 0;
+            while (count < most && start[(count + 1) * WARP] - start[count * WARP] <= 32)
+                count++;
+        }
+        bits.place = start[count * WARP] - 64;
         return count;
     }
 
@@ -118,15 +138,16 @@ struct residual_reader {
     template <class Put> MEMBER uint32_t read_plain(uint32_t most, Put put) {
         if (width > 32)
             return 0;
-        const uint32_t count = LESSER(most, (uint32_t)BATCH);
+        uint32_t words[BATCH]; // all loaded first, since no load may pass a store
         UNROLLED
-        for (uint32_t i = 0; i < BATCH; i++) {
-            const int32_t value = signed_top_bits(window.peek(bits.place + i * width), width);
-            if (i < count)
-                put(i, value);
-        }
-        bits.place += count * width;
-        return count;
+        for (uint32_t i = 0; i < BATCH; i++)
+            words[i] = window.peek(bits.place + i * width);
+        UNROLLED
+        for (uint32_t i = 0; i < BATCH; i++)
+            if (i < most)
+                put(i, signed_top_bits(words[i], width));
+        bits.place += most * width;
+        return most;
     }
 
     MEMBER int32_t take_long_code() {

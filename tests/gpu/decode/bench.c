@@ -11,7 +11,8 @@ enum { MOST_FRAMES = 10000, MOST_FILES = 64, RUNS = 21 };
 
 static struct failure failure;
 static struct caller caller;
-static uint8_t *host; // pinned, and laid out as the caller's memory is: the FLAC, then the PCM
+static uint8_t *host;     // pinned, and laid out as the caller's memory is: the FLAC, then the PCM
+static uint8_t *expected; // what the PCM should be
 static struct decode_job files[MOST_FILES];
 static size_t file_count;
 
@@ -21,9 +22,15 @@ static void add_file(const char *path) {
     const size_t bytes = fread(host, 1, ROOM, file);
     uint8_t *flac = malloc(bytes);
     CHECK(flac && feof(file) && fclose(file) == 0);
-    files[file_count] = list_frames(memcpy(flac, host, bytes), bytes);
-    const struct audio_format first = files->format, format = files[file_count].format;
-    file_count += format.channels == first.channels && format.bits == first.bits;
+    struct decode_job job = list_frames(memcpy(flac, host, bytes), bytes);
+    struct cpu_decoder *cpu = cpu_decoder_create(best_isa());
+    job.pcm.bytes = malloc(job.pcm_bytes);
+    job.verdicts = calloc(job.frame_count, sizeof *job.verdicts);
+    CHECK_DONE(cpu && job.pcm.bytes && job.verdicts && cpu_decode(cpu, &job, &failure));
+    cpu_decoder_destroy(cpu);
+    files[file_count] = job;
+    file_count +=
+        job.format.channels == files->format.channels && job.format.bits == files->format.bits;
 }
 
 // Jobs take the files' frames in turn, and begin again after the last.
@@ -44,11 +51,14 @@ static struct decode_job deal_job(struct dealer *dealer, uint32_t most_frames, s
         const struct decode_job *file = &files[dealer->file];
         struct coded_frame frame = file->frames[dealer->frame];
         memcpy(job.flac.bytes + job.flac_bytes, file->flac.bytes + frame.offset, frame.bytes);
+        const size_t pcm_bytes = frame.kept * SAMPLE_BYTES(job.format);
+        memcpy(expected + dealer->pcm_bytes + job.pcm_bytes, file->pcm.bytes + frame.pcm_offset,
+               pcm_bytes);
         frame.offset = (uint32_t)job.flac_bytes;
         frame.pcm_offset = (uint32_t)job.pcm_bytes;
         frames[job.frame_count++] = frame;
         job.flac_bytes += frame.bytes;
-        job.pcm_bytes += frame.kept * SAMPLE_BYTES(job.format);
+        job.pcm_bytes += pcm_bytes;
         if (++dealer->frame == file->frame_count) {
             dealer->frame = 0;
             dealer->file = (dealer->file + 1) % file_count;
@@ -72,20 +82,15 @@ static void upload_flac(const struct dealer *dealer) {
 
 // Checks what the jobs left on the device.
 static void check_and_free(struct decode_job *jobs, size_t count, const struct dealer *dealer) {
-    struct cpu_decoder *cpu = cpu_decoder_create(best_isa());
     caller_download(&caller, host, ROOM + dealer->pcm_bytes);
     for (struct decode_job *job = jobs; job < jobs + count; job++) {
         for (uint32_t i = 0; i < job->frame_count; i++)
             CHECK(job->verdicts[i] == job->frames[i].bytes);
-        const uint8_t *got = job->pcm.bytes;
-        job->pcm.bytes = malloc(job->pcm_bytes);
-        CHECK_DONE(cpu && job->pcm.bytes && cpu_decode(cpu, job, &failure));
-        CHECK(memcmp(got, job->pcm.bytes, job->pcm_bytes) == 0);
-        free(job->pcm.bytes);
+        CHECK(memcmp(job->pcm.bytes, expected + (job->pcm.bytes - host - ROOM), job->pcm_bytes) ==
+              0);
         free(job->verdicts);
         free((void *)job->frames);
     }
-    cpu_decoder_destroy(cpu);
 }
 
 static struct gpu_executor *make_executor(bool time_stages) {
@@ -166,7 +171,8 @@ int main(int argc, char **argv) {
     CHECK_THAT(argc > 1, "usage: %s FILE...", argv[0]);
     caller = caller_open(2 * ROOM);
     host = pages_map(2 * ROOM, 2 * ROOM);
-    CHECK_DONE(host && gpu_pin(caller.gpu, host, 2 * ROOM, &failure));
+    expected = pages_map(ROOM, ROOM);
+    CHECK_DONE(host && expected && gpu_pin(caller.gpu, host, 2 * ROOM, &failure));
     for (int i = 1; i < argc; i++)
         add_file(argv[i]);
     printf("%s, %zu files of %u channels and %u bits: PCM from device memory to device memory\n",

@@ -39,10 +39,12 @@ struct tally {
 
 static void check_mutant(struct rig *rig, uint64_t seed, struct tally *tally) {
     uint64_t dice = seed;
-    // Short frames, so that more of the mutations strike their structure.
+    // Most frames are short, so that more of the mutations strike their structure. Some are alone,
+    // so that no neighbour keeps them from the quick filters.
     const uint32_t block = seed % 8 ? 16 * dice_between(&dice, 1, 12) : 0;
-    struct written_stream stream = write_stream(
-        (struct stream_recipe){.seed = seed, .block = block, .frame_count = block ? 20 : 0});
+    const uint32_t frames = !block ? 0 : seed % 5 ? 20 : 1;
+    struct written_stream stream =
+        write_stream((struct stream_recipe){.seed = seed, .block = block, .frame_count = frames});
     struct decode_job job = job_for_stream(&stream, NULL, NULL);
     for (struct coded_frame *frame = stream.frames; frame < job.frames + job.frame_count; frame++) {
         const enum mutation mutation = dice_between(&dice, 0, LEAVE_ALONE);
@@ -64,7 +66,7 @@ static void check_mutant(struct rig *rig, uint64_t seed, struct tally *tally) {
 }
 
 int main(int argc, char **argv) {
-    const uint64_t streams = argc > 1 ? strtoull(argv[1], NULL, 10) : 400;
+    const uint64_t streams = argc > 1 ? strtoull(argv[1], NULL, 10) : 1000;
     struct rig rig = rig_open();
     struct tally tally = {0};
     for (uint64_t seed = 0; seed < streams; seed++)
