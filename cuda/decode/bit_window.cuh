@@ -8,16 +8,22 @@ namespace decoder {
 
 enum {
     CHUNK_WORDS = FLAC_CHUNK_BYTES / 4,
-    WINDOW_WORDS = 4 * CHUNK_WORDS,
-    WINDOW_REACH = 24, // words that `cover` promises
+    WINDOW_WORDS = 8 * CHUNK_WORDS,
+    WINDOW_REACH = 37, // words that `cover` promises
 };
 
 // A ring for each lane, in a bank of its own. The last row repeats the first.
 typedef uint32_t window_rings[WINDOW_WORDS + 1][WARP];
 
 struct chunk {
+    uint32_t first; // the index of its first word
     uint4 quads[CHUNK_WORDS / 4];
 };
+
+// The index of the first word of the chunk that holds a place.
+PORTABLE uint32_t chunk_of(uint32_t place) {
+    return place / 32 / CHUNK_WORDS * CHUNK_WORDS;
+}
 
 struct bit_window {
     uint32_t *ring;
@@ -32,14 +38,12 @@ struct bit_window {
         return __funnelshift_l(word[WARP], word[0], place);
     }
 
-    MEMBER bool has_room(const bit_reader &reader) const {
-        return end + CHUNK_WORDS <= reader.place / 32 + WINDOW_WORDS;
-    }
-
-    // Fetching and appending are apart so that work between them can hide the wait.
+    // A full ring takes its last chunk again, which costs less than a branch.
     MEMBER chunk fetch(const bit_reader &reader) const {
-        const uint32_t first = LESSER(end, reader.limit / 32 / CHUNK_WORDS * CHUNK_WORDS);
+        const uint32_t oldest = chunk_of(reader.place);
         chunk next;
+        next.first = LESSER(GREATER(end, oldest), oldest + WINDOW_WORDS - CHUNK_WORDS);
+        const uint32_t first = LESSER(next.first, chunk_of(reader.limit));
         UNROLLED
         for (uint32_t i = 0; i < CHUNK_WORDS / 4; i++)
             next.quads[i] = __ldg((const uint4 *)(reader.words + first) + i);
@@ -47,7 +51,7 @@ struct bit_window {
     }
 
     MEMBER void append(const chunk &next) {
-        uint32_t *row = ring + end % WINDOW_WORDS * WARP;
+        uint32_t *row = ring + next.first % WINDOW_WORDS * WARP;
         UNROLLED
         for (uint32_t i = 0; i < CHUNK_WORDS / 4; i++) {
             row[(4 * i + 0) * WARP] = swap_bytes(next.quads[i].x);
@@ -55,18 +59,21 @@ struct bit_window {
             row[(4 * i + 2) * WARP] = swap_bytes(next.quads[i].z);
             row[(4 * i + 3) * WARP] = swap_bytes(next.quads[i].w);
         }
-        if (end % WINDOW_WORDS == 0)
+        if (next.first % WINDOW_WORDS == 0)
             ring[WINDOW_WORDS * WARP] = swap_bytes(next.quads[0].x);
-        end += CHUNK_WORDS;
+        end = next.first + CHUNK_WORDS;
     }
 
-    // Waits, if need be, until the ring holds WINDOW_REACH words from the reader's on.
-    MEMBER void cover(const bit_reader &reader) {
+    // Waits, if need be, until the ring holds WINDOW_REACH words from the reader's on. Returns a
+    // chunk that is still on its way, to be appended after work that hides the wait.
+    MEMBER chunk cover(const bit_reader &reader) {
+        chunk next = fetch(reader);
         ROLLED
         while (end < reader.place / 32 + WINDOW_REACH) {
-            end = GREATER(end, reader.place / 32 / CHUNK_WORDS * CHUNK_WORDS);
-            append(fetch(reader));
+            append(next);
+            next = fetch(reader);
         }
+        return next;
     }
 };
 

@@ -30,7 +30,8 @@ PORTABLE uint32_t parse_subframe(const group_frame &frame, const bit_reader &rea
         const uint32_t end = LESSER(first + TILE, frame.samples);
         while (done < end && !residual.bits.has_overrun()) {
             Value *to = tiles.row(first, lane_index()) + (done - first);
-            done += residual.read(end - done, [=](uint32_t i, Value value) { to[i] = value; });
+            done += residual.read(end - done,
+                                  [=](uint32_t i, uint64_t folded) { to[i] = (Value)folded; });
         }
     });
     frame.damage_if(residual.bits.has_overrun());

@@ -1,6 +1,7 @@
 // Turns residuals into samples, in place, a lane to a subframe.
 #pragma once
 
+#include "folding.cuh"
 #include "subframe_header.cuh"
 #include "tiles.cuh"
 
@@ -87,7 +88,7 @@ PORTABLE void predict_with(const group_frame &frame, const subframe_header &head
             const int32_t left = (int32_t)(frame.samples - at);
             UNROLLED
             for (int32_t i = 0; i < STRIDE; i++) {
-                const Sum predicted = filter.predict(row[i], header.shift);
+                const Sum predicted = filter.predict(unfold(row[i]), header.shift);
                 const Sum sample = i < warm_ups ? row[i] : predicted;
                 if (i < left)
                     check.add(sample);

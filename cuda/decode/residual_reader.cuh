@@ -4,12 +4,14 @@
 #pragma once
 
 #include "bit_window.cuh"
+#include "folding.cuh"
 #include "subframe_header.cuh"
 
 namespace decoder {
 
 enum {
-    BATCH = 16, // Rice codes that are read with no branch between them
+    BATCH = 32,      // Rice codes that are read with no branch between them
+    LOOK_AHEAD = 64, // bits
     ESCAPED_WIDTH_BITS = 5,
 };
 // A partition's header, a batch of the longest codes that it takes, and its look ahead.
@@ -27,11 +29,25 @@ PORTABLE uint32_t highest_one(uint32_t word) {
 #endif
 }
 
-PORTABLE int32_t unfold(uint32_t folded) {
-    return (int32_t)(folded >> 1 ^ -(folded & 1));
-}
+// Where each code of a batch starts, and where the last ends, for each lane.
+struct batch_places {
+    uint32_t aheads[BATCH + 1][WARP]; // plus LOOK_AHEAD, as the reader has them at hand
 
-// Values go to `put(index, value)`, with indices that count from 0 in each call. An index below
+    MEMBER void set(uint32_t code, uint32_t ahead) {
+        aheads[code][lane_index()] = ahead;
+    }
+
+    MEMBER uint32_t get(uint32_t code) const {
+        return aheads[code][lane_index()] - LOOK_AHEAD;
+    }
+};
+
+struct discard {
+    MEMBER void operator()(uint32_t, uint64_t) const {
+    }
+};
+
+// Values go to `put(index, folded)`, with indices that count from 0 in each call. An index below
 // `most` that is past the returned count may get anything.
 struct residual_reader {
     bit_reader bits;
@@ -58,38 +74,28 @@ struct residual_reader {
             bits.give_up();
     }
 
-    // Reads from 1 to `most` values, and returns how many.
+    // Reads from 1 to `most` values, and returns how many. A branch costs a lone warp as much as a
+    // code does, so this guesses that the values are short Rice codes, and looks afterwards.
     template <class Put> MEMBER uint32_t read(uint32_t most, Put put) {
-        window.cover(bits);
-        const bool fetches = window.has_room(bits);
-        chunk next;
-        if (fetches)
-            next = window.fetch(bits);
+        __shared__ batch_places places;
+        const chunk next = window.cover(bits);
         if (!left)
             open_partition(window.peek(bits.place));
-        most = LESSER(LESSER(most, left), (uint32_t)BATCH);
-        uint32_t count = is_rice ? read_short_codes(most, put) : read_plain(most, put);
-        if (!count) {
-            put(0, is_rice ? take_long_code() : bits.take_signed(width));
-            count = 1;
-        }
-        if (fetches)
-            window.append(next);
+        uint32_t count = LESSER(LESSER(most, left), (uint32_t)BATCH);
+        const uint32_t longest = guess_codes(count, put, places);
+        if (is_rice & (longest <= 32))
+            bits.place = places.get(count);
+        else
+            count = is_rice ? mend_guess(count, put, places) : read_plain(count, put);
+        window.append(next);
         left -= count;
         return count;
     }
 
-    // Passes over `count` values, in time that depends on their bits alone.
+    // Passes over all `count` values, in time that depends on their bits alone.
     MEMBER void skip(uint32_t count) {
-        while (count && !bits.has_overrun()) {
-            if (is_rice || !left) {
-                count -= read(count, [](uint32_t, int64_t) {});
-            } else {
-                bits.place += left * width;
-                count -= left;
-                left = 0;
-            }
-        }
+        while (count && !bits.has_overrun())
+            count -= read(count, discard{});
     }
 
   private:
@@ -102,59 +108,75 @@ struct residual_reader {
         left = partition_size;
     }
 
-    // Stops before a code of more than 32 bits. A code's place depends on the one before it, and
-    // that chain sets the decoder's latency. With three words in hand it holds no load.
-    template <class Put> MEMBER uint32_t read_short_codes(uint32_t most, Put put) {
-        // Each code's place, plus the 64 bits of look ahead. To note them all and choose at the end
-        // is quicker than to stop.
-        __shared__ uint32_t starts[BATCH + 1][WARP];
-        uint32_t *start = &starts[0][lane_index()];
+    // Reads a batch as if no code had more than 32 bits, and returns the longest's length. A code's
+    // place depends on the one before it, and that chain sets the decoder's latency. With three
+    // words in hand it holds no load.
+    template <class Put>
+    MEMBER uint32_t guess_codes(uint32_t count, Put put, batch_places &places) {
         uint32_t first = window.peek(bits.place), second = window.peek(bits.place + 32);
-        uint32_t ahead = start[0] = bits.place + 64, longest = 0;
+        uint32_t ahead = bits.place + LOOK_AHEAD, longest = 0;
+        places.set(0, ahead);
         UNROLLED
         for (uint32_t i = 0; i < BATCH; i++) {
             const uint32_t third = window.peek(ahead);
             const uint32_t one = highest_one(first), length = 32 + width - one;
             // The code's own bits bring the one that ends its zeros.
-            const uint32_t folded = top_bits(first, length) + ((30 - one) << width);
+            const uint32_t folded = top_bits(first, length) + ((30 - one) << width % 32);
             first = __funnelshift_lc(second, first, length);
             second = __funnelshift_lc(third, second, length);
-            start[(i + 1) * WARP] = ahead += length;
+            places.set(i + 1, ahead += length);
             longest = GREATER(longest, length);
-            if (i < most)
-                put(i, unfold(folded));
+            if (i < count)
+                put(i, folded);
         }
-        uint32_t count = most;
-        if (longest > 32) {
-            count = 0;
-            while (count < most && start[(count + 1) * WARP] - start[count * WARP] <= 32)
-                count++;
-        }
-        bits.place = start[count * WARP] - 64;
+        return longest;
+    }
+
+    // Keeps the codes before the first long one, and reads that one again.
+    template <class Put>
+    MEMBER uint32_t mend_guess(uint32_t most, Put put, const batch_places &places) {
+        uint32_t long_codes = 0; // a bit for each
+        UNROLLED
+        for (uint32_t i = 0; i < BATCH; i++)
+            long_codes |= (uint32_t)(places.get(i + 1) - places.get(i) > 32) << i;
+        uint32_t count = LESSER(most, (uint32_t)__ffs(long_codes) - 1);
+        bits.place = places.get(count);
+        if (count < most)
+            put(count++, take_long_code());
         return count;
     }
 
-    // Reads nothing if the numbers have more than 32 bits.
-    template <class Put> MEMBER uint32_t read_plain(uint32_t most, Put put) {
-        if (width > 32)
-            return 0;
-        uint32_t words[BATCH]; // all loaded first, since no load may pass a store
-        UNROLLED
-        for (uint32_t i = 0; i < BATCH; i++)
-            words[i] = window.peek(bits.place + i * width);
-        UNROLLED
-        for (uint32_t i = 0; i < BATCH; i++)
-            if (i < most)
-                put(i, signed_top_bits(words[i], width));
-        bits.place += most * width;
-        return most;
+    template <class Put> MEMBER uint32_t read_plain(uint32_t count, Put put) {
+        if (width > 32) {
+            put(0, fold(bits.take_signed(width)));
+            return 1;
+        }
+        enum { AT_ONCE = 8 }; // loaded before any is put, since no load may pass a store
+        ROLLED
+        for (uint32_t first = 0; first < count; first += AT_ONCE) {
+            uint32_t words[AT_ONCE];
+            UNROLLED
+            for (uint32_t i = 0; i < AT_ONCE; i++)
+                words[i] = window.peek(bits.place + (first + i) * width);
+            UNROLLED
+            for (uint32_t i = 0; i < AT_ONCE; i++)
+                if (first + i < count)
+                    put(first + i, fold(signed_top_bits(words[i], width)));
+        }
+        bits.place += count * width;
+        return count;
     }
 
-    MEMBER int32_t take_long_code() {
+    MEMBER uint32_t read_plain(uint32_t, discard) {
+        bits.place += left * width;
+        return left;
+    }
+
+    MEMBER uint32_t take_long_code() {
         const uint64_t zeros = bits.take_unary(), folded = zeros << width | bits.take(width);
         if (folded >= UINT32_MAX)
             bits.give_up();
-        return unfold((uint32_t)folded);
+        return (uint32_t)folded;
     }
 };
 
