@@ -80,7 +80,8 @@ PORTABLE void put_strip(uint32_t *words, const tile_words<BITS> &tile, uint32_t 
 
 template <int BITS>
 PORTABLE void put_residual(uint32_t *words, uint32_t &position, residual_tiles<BITS> &tiles,
-                           const rice_coding &rice) {
+                           const rice_coding &rice, uint32_t *hints) {
+    static_assert(STRIP == RUN, "a strip's place is a run's hint");
     const partitioning partitions(tiles.samples, rice.partition_order);
     const uint32_t field_bits = rice.field_bits;
     position += RESIDUAL_HEADER_BITS + field_bits;
@@ -93,16 +94,18 @@ PORTABLE void put_residual(uint32_t *words, uint32_t &position, residual_tiles<B
         const strip_parameters parameters(partitions, rice.parameters, start);
         const uint32_t bits = strip_bits(tiles, start, folded, parameters, field_bits);
         const uint32_t tile_position = position, strip_position = warp_prefix_sum(position, bits);
+        const int strip_start = start + (int)lane_index() * STRIP;
+        if (strip_start < tiles.samples)
+            hints[strip_start / RUN] = strip_position << HINT_PARAMETER_BITS | parameters.before;
         const tile_words<BITS> tile(tile_position, position);
-        put_strip(words, tile, strip_position, tiles, start + (int)lane_index() * STRIP, folded,
-                  parameters, field_bits);
+        put_strip(words, tile, strip_position, tiles, strip_start, folded, parameters, field_bits);
         tile.add_to(words);
     }
 }
 
 template <int BITS>
 PORTABLE void put_subframe(uint32_t *words, uint32_t &position, residual_tiles<BITS> &tiles,
-                           const subframe *subframe) {
+                           const subframe *subframe, uint32_t *hints) {
     const uint32_t lane = lane_index(), plain = subframe_plain_samples(subframe);
     position += SUBFRAME_HEADER_BITS;
     if (lane == 0) {
@@ -129,7 +132,7 @@ PORTABLE void put_subframe(uint32_t *words, uint32_t &position, residual_tiles<B
         position += predictor.order * precision;
     }
     tiles.use(predictor);
-    put_residual(words, position, tiles, subframe->rice);
+    put_residual(words, position, tiles, subframe->rice, hints);
 }
 
 // Zeroes as many words as the frame may take, in whole quads.
@@ -171,7 +174,8 @@ template <int BITS> PORTABLE void write_frames(const pass &pass) {
         const uint32_t signal = stored_signal(mode, channel);
         residual_tiles<BITS> tiles(group_memory[warp_in_group()], pass,
                                    index * plan->signals + signal);
-        put_subframe(words, position, tiles, &subframes[signal]);
+        put_subframe(words, position, tiles, &subframes[signal],
+                     subframe_hints(&pass, block.first_slice, channel));
     }
     if (lane_index() == 0)
         pass.blocks[index].bytes = DIVIDE_UP(position, 8) + FRAME_CRC_BYTES;

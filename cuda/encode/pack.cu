@@ -1,8 +1,8 @@
 // Packs the frames, back to back, into the job's output.
 #include "frame_words.cuh"
 
-// Gives each frame its offset in the output, by a prefix sum of their sizes, and reports its size
-// to the host. One group takes them all.
+// Gives each frame its offset in the output, by a prefix sum of their sizes. One group takes
+// them all.
 KERNEL __launch_bounds__(SCAN_GROUP) place_frames(const pass pass) {
     static_assert(SCAN_GROUP == WARP * WARP, "one warp adds up the warps' totals");
     __shared__ uint32_t warp_bytes[WARP];
@@ -19,10 +19,8 @@ KERNEL __launch_bounds__(SCAN_GROUP) place_frames(const pass pass) {
             __shfl_sync(WHOLE_WARP, warp_prefix_sum(total, (uint64_t)warp_bytes[lane_index()]),
                         warp_in_group());
         __syncthreads();
-        if (index < pass.block_count) {
+        if (index < pass.block_count)
             pass.blocks[index].offset = warp_start + in_warp;
-            pass.frames[index] = {block.samples, block.bytes};
-        }
     }
     if (threadIdx.x == 0)
         *pass.output_bytes = total;

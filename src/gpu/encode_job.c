@@ -1,16 +1,25 @@
 #include "gpu/encode_job.h"
 
+#include <string.h>
+
 #include "base/arena.h"
+#include "gpu/encode_check.h"
 #include "gpu/encode_launch.h"
 #include "gpu/encode_scratch.h"
 #include "gpu/executor.h"
+#include "pcm/checksum.h"
+
+struct findings {
+    uint32_t has_misfit, import_differs; // set by kernels
+    uint64_t pcm_checksum;               // of the PCM in host memory, as the host sees it
+};
 
 // A job's tables, in its executor's pinned memory.
 struct tables {
     size_t span_count;
     struct pass_span *spans;
-    struct frame_entry *frames; // an entry for each place for a block
-    uint32_t *has_misfit;
+    struct receipt *receipts; // one for each place for a block
+    struct findings *findings;
 };
 
 static size_t spans_in(const struct plan *plan, const struct segment *segment) {
@@ -23,9 +32,9 @@ static struct tables find_tables(const struct encode_job *job, uint8_t *memory, 
         tables.span_count += spans_in(&job->plan, &job->segments[i]);
     struct arena arena = {.base = (uintptr_t)memory};
     tables.spans = arena_take(&arena, tables.span_count, sizeof *tables.spans);
-    tables.frames =
-        arena_take(&arena, tables.span_count * SPAN_BLOCKS(&job->plan), sizeof *tables.frames);
-    tables.has_misfit = arena_take(&arena, 1, sizeof *tables.has_misfit);
+    tables.receipts =
+        arena_take(&arena, tables.span_count * SPAN_BLOCKS(&job->plan), sizeof *tables.receipts);
+    tables.findings = arena_take(&arena, 1, sizeof *tables.findings);
     *bytes = arena.used;
     return tables;
 }
@@ -43,13 +52,19 @@ static size_t imported_bytes(const struct encode_job *job, const struct segment 
     return needs_import(job) ? ROUND_UP(bytes, SEGMENT_ALIGNMENT) : 0;
 }
 
+static size_t output_room(const struct encode_job *job) {
+    size_t bytes = 0;
+    for (uint32_t i = 0; i < job->segment_count; i++)
+        bytes += plan_max_bytes(&job->plan, job->segments[i].samples);
+    return bytes;
+}
+
 static bool reserve_memory(struct gpu_executor *executor, const struct encode_job *job,
                            struct failure *failure) {
-    size_t output = 0, pcm = 0;
-    for (uint32_t i = 0; i < job->segment_count; i++) {
-        output += job->output.on_device ? 0 : plan_max_bytes(&job->plan, job->segments[i].samples);
+    const size_t output = job->output.on_device ? 0 : output_room(job) + JOB_BUFFER_SLACK;
+    size_t pcm = 0;
+    for (uint32_t i = 0; i < job->segment_count; i++)
         pcm += imported_bytes(job, &job->segments[i]);
-    }
     const size_t one_span = encode_scratch_bytes(&job->plan, !is_on_device(job), 1);
     const size_t scratch = executor->scratch.bytes;
     struct gpu *gpu = executor->gpu;
@@ -66,10 +81,13 @@ static bool reserve_memory(struct gpu_executor *executor, const struct encode_jo
     return ok && device_buffer_reserve(gpu, &executor->scratch, one_span, scratch, failure);
 }
 
-// Queues the kernel that turns the caller's clips into canonical PCM.
-static bool import_clips(struct gpu_executor *executor, const struct encode_job *job,
-                         uint32_t *has_misfit, struct failure *failure) {
-    struct import_arguments arguments = {.layout = job->device_layout, .has_misfit = has_misfit};
+// Queues the kernel that turns the caller's clips into canonical PCM, or the one that checks that.
+// Either sets `flag` for a value that is wrong.
+static bool launch_on_clips(struct gpu_executor *executor, const struct encode_job *job,
+                            enum gpu_kernel kernel, uint32_t *flag, struct failure *failure) {
+    if (!needs_import(job))
+        return true;
+    struct import_arguments arguments = {.layout = job->device_layout, .has_misfit = flag};
     uint8_t *pcm = device_pointer(executor->pcm.address);
     uint32_t groups = 0;
     for (uint32_t i = 0; i < job->segment_count; i++) {
@@ -79,8 +97,8 @@ static bool import_clips(struct gpu_executor *executor, const struct encode_job 
             {segment->pcm.bytes, segment->samples, segment->plane_stride}, pcm, groups};
         pcm += imported_bytes(job, segment);
     }
-    return gpu_launch(executor->gpu, executor->stream, KERNEL_IMPORT_CLIPS, groups, IMPORT_THREADS,
-                      &arguments, failure);
+    return gpu_launch(executor->gpu, executor->stream, kernel, groups, IMPORT_THREADS, &arguments,
+                      failure);
 }
 
 static void list_spans(const struct gpu_executor *executor, const struct encode_job *job,
@@ -113,27 +131,46 @@ static uint32_t gather_spans(const struct plan *plan, const struct pass_span *sp
     return count;
 }
 
-// Queues a pass of at most `*count` spans, and sets how many it took.
+// The checksum of the PCM of a pass's spans, from where it was copied.
+static uint64_t host_checksum(const struct pass *pass, const struct pass_span *spans,
+                              const uint8_t *host_pcm) {
+    uint64_t sum = 0;
+    for (uint32_t i = 0; i < pass->span_count; i++) {
+        const size_t place = (size_t)(spans[i].pcm - pass->pcm);
+        sum +=
+            checksum(host_pcm + place, spans[i].samples * SAMPLE_BYTES(pass->plan.format), place);
+    }
+    return sum;
+}
+
+// Queues a pass of at most `*count` spans from the `first`, and sets how many it took.
 static bool queue_pass(struct gpu_executor *executor, const struct encode_job *job,
-                       struct pass_span *spans, uint32_t *count, struct frame_entry *frames,
-                       bool starts_job, struct failure *failure) {
+                       const struct tables *host, const struct tables *device, size_t first,
+                       uint32_t *count, struct failure *failure) {
+    struct pass_span *spans = host->spans + first;
     const uint8_t *host_pcm = spans->pcm;
     size_t pcm_bytes = 0;
     if (!is_on_device(job))
         *count = gather_spans(&job->plan, spans, *count, &pcm_bytes);
     struct pass pass =
         encode_scratch_lay_out(&job->plan, *count, pcm_bytes, executor->scratch.address);
-    pass.starts_job = starts_job;
+    pass.starts_job = first == 0;
     pass.output =
         job->output.on_device ? job->output.bytes : device_pointer(executor->output.address);
-    pass.frames = frames;
+    pass.output_room = output_room(job);
+    pass.host_spans = device->spans + first;
+    pass.receipts = device->receipts + first * SPAN_BLOCKS(&job->plan);
     for (uint32_t i = 0; pcm_bytes && i < *count; i++)
         spans[i].pcm = pass.pcm + (spans[i].pcm - host_pcm);
-    return stopwatch_mark(&executor->stopwatch, GPU_STAGE_NONE, failure) &&
-           executor_copy_in(executor, pass.spans, spans, *count * sizeof *spans, failure) &&
-           (!pcm_bytes || executor_copy_in(executor, pass.pcm, host_pcm, pcm_bytes, failure)) &&
-           stopwatch_mark(&executor->stopwatch, GPU_STAGE_COPY_IN, failure) &&
-           encode_launch(executor->gpu, executor->stream, &executor->stopwatch, &pass, failure);
+    const bool ok =
+        stopwatch_mark(&executor->stopwatch, GPU_STAGE_NONE, failure) &&
+        executor_copy_in(executor, pass.spans, spans, *count * sizeof *spans, failure) &&
+        (!pcm_bytes || executor_copy_in(executor, pass.pcm, host_pcm, pcm_bytes, failure)) &&
+        stopwatch_mark(&executor->stopwatch, GPU_STAGE_COPY_IN, failure) &&
+        encode_launch(executor->gpu, executor->stream, &executor->stopwatch, &pass, failure);
+    if (ok && pcm_bytes) // while the GPU works
+        host->findings->pcm_checksum += host_checksum(&pass, spans, host_pcm);
+    return ok;
 }
 
 static bool queue_job(struct gpu_executor *executor, const struct encode_job *job,
@@ -145,9 +182,9 @@ static bool queue_job(struct gpu_executor *executor, const struct encode_job *jo
         return false;
     const struct tables host = find_tables(job, executor->tables, &bytes);
     const struct tables device = find_tables(job, executor->device_tables, &bytes);
-    *host.has_misfit = false;
+    memset(executor->tables, 0, bytes);
     list_spans(executor, job, host.spans);
-    if (needs_import(job) && !import_clips(executor, job, device.has_misfit, failure))
+    if (!launch_on_clips(executor, job, KERNEL_IMPORT_CLIPS, &device.findings->has_misfit, failure))
         return false;
 
     const size_t total = host.span_count;
@@ -157,12 +194,13 @@ static bool queue_job(struct gpu_executor *executor, const struct encode_job *jo
     const size_t even = DIVIDE_UP(total, DIVIDE_UP(total, capacity));
     for (size_t first = 0; first < total;) {
         uint32_t count = (uint32_t)LESSER(even, total - first);
-        if (!queue_pass(executor, job, host.spans + first, &count,
-                        device.frames + first * SPAN_BLOCKS(&job->plan), first == 0, failure))
+        if (!queue_pass(executor, job, &host, &device, first, &count, failure))
             return false;
         first += count;
     }
-    return executor_mark_done(executor, failure);
+    return launch_on_clips(executor, job, KERNEL_CHECK_IMPORT, &device.findings->import_differs,
+                           failure) &&
+           executor_mark_done(executor, failure);
 }
 
 bool gpu_encode_submit(struct gpu_executor *executor, struct encode_job *job,
@@ -171,39 +209,37 @@ bool gpu_encode_submit(struct gpu_executor *executor, struct encode_job *job,
            executor_leave(executor, queue_job(executor, job, failure));
 }
 
-// Leaves the empty places out of the table of frames, and finds each segment's share. Returns
-// the bytes of all.
-static size_t collect_frames(const struct gpu_executor *executor, struct encode_job *job) {
-    const struct tables tables = find_tables(job, executor->tables, &(size_t){0});
-    const struct frame_entry *place = tables.frames;
-    size_t bytes = 0;
-    job->has_misfit = *tables.has_misfit;
-    for (uint32_t i = 0; i < job->segment_count; i++) {
-        struct segment *segment = job_begin_segment(job, i);
-        const struct frame_entry *end =
-            place + spans_in(&job->plan, segment) * SPAN_BLOCKS(&job->plan);
-        for (; place < end; place++)
-            if (place->samples)
-                segment_add_frame(segment, *place);
-        bytes += segment->flac_bytes;
-    }
-    return bytes;
+static bool await_job(struct gpu_executor *executor, struct failure *failure) {
+    return executor_await(executor, "encode on the GPU", failure);
 }
 
 // A kernel could write to the host without waiting for the size, but its stores starve the copies
 // that are coming in.
+static bool fetch_frames(struct gpu_executor *executor, uint8_t *to,
+                         const struct receipt_totals *totals, struct failure *failure) {
+    return stopwatch_mark(&executor->stopwatch, GPU_STAGE_NONE, failure) &&
+           executor_copy_out(executor, to, device_pointer(executor->output.address),
+                             totals->flac_bytes, failure) &&
+           stopwatch_mark(&executor->stopwatch, GPU_STAGE_COPY_OUT, failure) &&
+           executor_mark_done(executor, failure) && await_job(executor, failure) &&
+           check_passes(checksum(to, totals->flac_bytes, 0) == totals->flac_checksum,
+                        "frames changed on their way to the host", failure);
+}
+
 static bool collect_job(struct gpu_executor *executor, struct encode_job *job,
                         struct failure *failure) {
-    const char *action = "encode on the GPU";
-    if (!executor_await(executor, action, failure))
+    if (!await_job(executor, failure))
         return false;
-    const size_t bytes = collect_frames(executor, job);
-    return job->output.on_device ||
-           (stopwatch_mark(&executor->stopwatch, GPU_STAGE_NONE, failure) &&
-            executor_copy_out(executor, job->output.bytes, device_pointer(executor->output.address),
-                              bytes, failure) &&
-            stopwatch_mark(&executor->stopwatch, GPU_STAGE_COPY_OUT, failure) &&
-            executor_mark_done(executor, failure) && executor_await(executor, action, failure));
+    const struct tables tables = find_tables(job, executor->tables, &(size_t){0});
+    const struct findings findings = *tables.findings;
+    job->has_misfit = findings.has_misfit;
+    if (job->has_misfit)
+        return true;
+    struct receipt_totals totals;
+    return take_receipts(job, tables.receipts, output_room(job), &totals, failure) &&
+           check_passes(totals.pcm_checksum == findings.pcm_checksum && !findings.import_differs,
+                        "samples changed in the GPU's memory", failure) &&
+           (job->output.on_device || fetch_frames(executor, job->output.bytes, &totals, failure));
 }
 
 bool gpu_encode_wait(struct gpu_executor *executor, struct encode_job *job,

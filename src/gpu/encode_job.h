@@ -10,7 +10,8 @@
 bool gpu_encode_submit(struct gpu_executor *executor, struct encode_job *job,
                        struct failure *failure);
 
-// Sleeps until the job is done, and fills in its results. After either call fails, the GPU no
-// longer touches the job, and its PCM is intact.
+// Sleeps until the job is done, and fills in its results: `has_misfit`, or else frames that were
+// checked to decode to the PCM. After either call fails, the GPU no longer touches the job, and its
+// PCM is intact.
 bool gpu_encode_wait(struct gpu_executor *executor, struct encode_job *job,
                      struct failure *failure);

@@ -94,5 +94,6 @@ bool encode_launch(struct gpu *gpu, CUstream stream, struct stopwatch *stopwatch
     launch(&launcher, GPU_STAGE_CRC, KERNEL_CRC, blocks * WARP);
     launch_groups(&launcher, GPU_STAGE_PACK, KERNEL_PLACE_FRAMES, 1, SCAN_GROUP);
     launch(&launcher, GPU_STAGE_PACK, KERNEL_PACK_FRAMES, blocks * WARP);
+    launch(&launcher, GPU_STAGE_CHECK, BY_DEPTH(KERNEL_CHECK_FRAMES, plan), blocks * WARP);
     return launcher.ok;
 }

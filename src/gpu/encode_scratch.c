@@ -22,7 +22,7 @@ static struct pass lay_out(const struct plan *plan, uint32_t spans, size_t pcm_b
 
     // First, so that it stays put from one pass to the next.
     pass.output_bytes = arena_take(arena, 1, sizeof(uint64_t));
-    pass.pcm = arena_take(arena, pcm_bytes, sizeof(uint8_t));
+    pass.pcm = pcm_bytes ? arena_take(arena, pcm_bytes, sizeof(uint8_t)) : NULL;
     pass.spans = arena_take(arena, spans, sizeof(struct pass_span));
     pass.planes = arena_take(arena, slices * SLICE * planes, sizeof(int32_t));
     pass.starts_block = arena_take(arena, slices, sizeof(uint8_t));
@@ -36,6 +36,8 @@ static struct pass lay_out(const struct plan *plan, uint32_t spans, size_t pcm_b
     pass.matrices = arena_take(arena, order == QUICK_ORDER ? 0 : subframes * MATRIX_SIZE(order),
                                sizeof(double));
     pass.frame_words = arena_take(arena, slices * pass.words_per_slice, sizeof(uint32_t));
+    pass.hints =
+        arena_take(arena, slices * RUNS_PER_SLICE * plan->format.channels, sizeof(uint32_t));
     return pass;
 }
 

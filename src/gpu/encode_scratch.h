@@ -14,6 +14,6 @@ uint32_t encode_scratch_span_capacity(const struct plan *plan, bool with_pcm, si
 // The room for the PCM of so many spans, gaps between their segments included.
 size_t encode_scratch_pcm_bytes(const struct plan *plan, uint32_t spans);
 
-// A pass whose tables lie in `scratch`. Its output and frames are for the caller to set.
+// A pass whose tables lie in `scratch`. The caller sets its output and what is in host memory.
 struct pass encode_scratch_lay_out(const struct plan *plan, uint32_t spans, size_t pcm_bytes,
                                    CUdeviceptr scratch);

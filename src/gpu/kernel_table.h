@@ -30,6 +30,9 @@
     X(KERNEL_CRC, crc)                                                                             \
     X(KERNEL_PLACE_FRAMES, place_frames)                                                           \
     X(KERNEL_PACK_FRAMES, pack_frames)                                                             \
+    /* cuda/check */                                                                               \
+    VARIANTS_BY_DEPTH(X, KERNEL_CHECK_FRAMES, check_frames)                                        \
+    X(KERNEL_CHECK_IMPORT, check_import)                                                           \
     DECODE_KERNELS(X)                                                                              \
     /* cuda/pcm */                                                                                 \
     X(KERNEL_IMPORT_CLIPS, import_clips)                                                           \

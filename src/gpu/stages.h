@@ -17,6 +17,7 @@
     X(GPU_STAGE_BIT_WRITER, "bit writer")                                                          \
     X(GPU_STAGE_CRC, "crc")                                                                        \
     X(GPU_STAGE_PACK, "pack")                                                                      \
+    X(GPU_STAGE_CHECK, "check")                                                                    \
     DECODE_STAGES(X)                                                                               \
     X(GPU_STAGE_COPY_OUT, "copy out")
 

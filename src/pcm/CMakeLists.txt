@@ -1,1 +1,1 @@
-target_sources(flacuda_objects PRIVATE arrays.c md5.c md5_tap.c speakers.c values.c)
+target_sources(flacuda_objects PRIVATE arrays.c checksum.c md5.c md5_tap.c speakers.c values.c)

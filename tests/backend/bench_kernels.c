@@ -6,7 +6,6 @@
 #include <fcntl.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "base/portable.h"
@@ -15,6 +14,7 @@
 #include "gpu/device.h"
 #include "gpu/encode_job.h"
 #include "gpu/executor.h"
+#include "os/thread.h"
 
 static struct failure failure;
 #define REQUIRE(call) CHECK_THAT(call, "%s", failure.message)
@@ -25,16 +25,12 @@ struct station {
     struct encode_job job;
     struct segment segment;
     uint8_t *pinned, *on_device; // the PCM, then the output
+    struct thread thread;
+    int jobs;
 };
 
 static size_t pcm_bytes(const struct station *station) {
     return station->segment.samples * SAMPLE_BYTES(station->job.plan.format);
-}
-
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }
 
 // Plays the input in a loop, from its start.
@@ -72,21 +68,32 @@ static void set_up(struct station *station, struct gpu *gpu, struct input *input
     station->on_device = (uint8_t *)(uintptr_t)memory; // NOLINT(performance-no-int-to-ptr)
 }
 
-// Keeps every executor busy for so many jobs, and returns the PCM's GB/s.
+static void *run_station(void *argument) {
+    struct station *station = argument;
+    struct failure why;
+    for (int i = 0; i < station->jobs; i++)
+        CHECK_THAT(gpu_encode_submit(station->executor, &station->job, &why) &&
+                       gpu_encode_wait(station->executor, &station->job, &why),
+                   "%s", why.message);
+    return NULL;
+}
+
+// Shares so many jobs among the executors, and returns the PCM's GB/s. Each has a thread, since the
+// host takes checksums of what it sends and gets.
 static double run(struct station *stations, int executors, int jobs, size_t job_bytes,
                   bool on_device) {
-    const double start = now();
-    for (int i = 0; i < jobs + executors; i++) {
-        struct station *station = &stations[i % executors];
-        if (i >= executors)
-            REQUIRE(gpu_encode_wait(station->executor, &station->job, &failure));
+    const double start = monotonic_seconds();
+    for (int i = 0; i < executors; i++) {
+        struct station *station = &stations[i];
         uint8_t *memory = on_device ? station->on_device : station->pinned;
         station->segment.pcm = (struct buffer){memory, on_device};
         station->job.output = (struct buffer){memory + job_bytes, on_device};
-        if (i < jobs)
-            REQUIRE(gpu_encode_submit(station->executor, &station->job, &failure));
+        station->jobs = (jobs + i) / executors;
+        REQUIRE(thread_start(&station->thread, run_station, station, &failure));
     }
-    return (double)pcm_bytes(stations) * jobs / (now() - start) / 1e9;
+    for (int i = 0; i < executors; i++)
+        thread_join(&stations[i].thread);
+    return (double)pcm_bytes(stations) * jobs / (monotonic_seconds() - start) / 1e9;
 }
 
 // What PCIe allows: the same bytes go in and out at once, and no kernel runs.
@@ -95,7 +102,7 @@ static double copy_alone(const struct cuda_driver *cuda, struct station *station
     CHECK(cuda->cuStreamCreate(&outward, CU_STREAM_NON_BLOCKING) == CUDA_SUCCESS);
     const size_t in = pcm_bytes(station), out = station->segment.flac_bytes;
     const CUdeviceptr device = (CUdeviceptr)station->on_device;
-    const double start = now();
+    const double start = monotonic_seconds();
     for (int i = 0; i < jobs; i++) {
         CHECK(cuda->cuMemcpyHtoDAsync(device, station->pinned, in, inward) == CUDA_SUCCESS);
         CHECK(cuda->cuMemcpyDtoHAsync(station->pinned + in, device + in, out, outward) ==
@@ -103,7 +110,7 @@ static double copy_alone(const struct cuda_driver *cuda, struct station *station
     }
     CHECK(cuda->cuStreamSynchronize(inward) == CUDA_SUCCESS);
     CHECK(cuda->cuStreamSynchronize(outward) == CUDA_SUCCESS);
-    return (double)in * jobs / (now() - start) / 1e9;
+    return (double)in * jobs / (monotonic_seconds() - start) / 1e9;
 }
 
 static void time_kernels(struct station *station, struct gpu *gpu, int jobs, size_t job_bytes) {

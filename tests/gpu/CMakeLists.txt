@@ -37,6 +37,15 @@ set(support caller.c ../engine/support.c)
 flacuda_add_gpu_test(device_batch device_batch.c ${support})
 flacuda_add_stand_in_test(gpu_faults faults.c ${support})
 
+# These damage the GPU's memory between two kernels.
+flacuda_add_gpu_test(frame_check frame_check.c ${support})
+flacuda_add_gpu_test(frame_check_rules frame_check_rules.c check_rig.c ${support})
+flacuda_add_gpu_test(frame_check_sweep frame_check_sweep.c check_rig.c ${support})
+foreach(name frame_check frame_check_rules frame_check_sweep)
+  target_link_options(test_${name} PRIVATE LINKER:--wrap=gpu_launch)
+endforeach()
+flacuda_add_test(checksum checksum.c)
+
 add_executable(bench_device_batch bench_device_batch.c ${support})
 target_link_libraries(bench_device_batch PRIVATE flacuda_objects test_support)
 

@@ -56,3 +56,14 @@ void caller_download(struct caller *caller, void *to, size_t bytes) {
     gpu_leave(caller->gpu);
     caller_wait(caller);
 }
+
+void device_read(struct gpu *gpu, CUstream stream, void *to, const void *from, size_t bytes) {
+    CHECK(gpu_driver(gpu)->cuMemcpyDtoHAsync(to, (uintptr_t)from, bytes, stream) == CUDA_SUCCESS);
+    CHECK(gpu_driver(gpu)->cuStreamSynchronize(stream) == CUDA_SUCCESS);
+}
+
+void device_write(struct gpu *gpu, CUstream stream, const void *to, const void *from,
+                  size_t bytes) {
+    CHECK(gpu_driver(gpu)->cuMemcpyHtoDAsync((uintptr_t)to, from, bytes, stream) == CUDA_SUCCESS);
+    CHECK(gpu_driver(gpu)->cuStreamSynchronize(stream) == CUDA_SUCCESS);
+}

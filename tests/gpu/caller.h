@@ -15,6 +15,10 @@ struct caller {
 struct caller caller_open(size_t bytes);
 void caller_close(struct caller *caller);
 
+// Copies within a CUDA stream of the current context, and waits for all that it has queued.
+void device_read(struct gpu *gpu, CUstream stream, void *to, const void *from, size_t bytes);
+void device_write(struct gpu *gpu, CUstream stream, const void *to, const void *from, size_t bytes);
+
 // Queues a copy to the start of its memory, and does not wait for it.
 void caller_upload(struct caller *caller, const void *from, size_t bytes);
 void caller_wait(struct caller *caller);

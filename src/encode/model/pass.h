@@ -5,6 +5,8 @@
 // division. Entries past the end of a span's samples, or of its blocks, are empty.
 #pragma once
 
+#include <stdalign.h>
+
 #include "base/thread_group.h"
 #include "encode/model/job.h"
 #include "encode/model/subframe.h"
@@ -21,6 +23,18 @@ struct pass_block {
     uint64_t offset; // of its frame, in the job's output
 };
 
+// A hint says where a run of a subframe's residual starts: its bit in the frame, above the Rice
+// parameter that is then in force.
+enum { RUN = 16, RUNS_PER_SLICE = SLICE / RUN, HINT_PARAMETER_BITS = 5 };
+
+// The check's word to the host that a frame is sound, with what it found. See cuda/check/frames.cu.
+struct receipt {
+    alignas(16) struct frame_entry frame;
+    uint32_t start;                       // its first sample, in its span
+    uint32_t end;                         // after its last byte, in the job's output
+    uint64_t pcm_checksum, flac_checksum; // the first is 0 for PCM that was never on the host
+};
+
 struct pass {
     struct plan plan;
     uint32_t span_count, slices_per_span, blocks_per_span;
@@ -29,7 +43,7 @@ struct pass {
     uint32_t starts_job;      // false if its frames follow an earlier pass's
     uint32_t words_per_slice; // in frame_words
 
-    const uint8_t *pcm; // where the PCM of the spans is copied to, if it is in host memory
+    const uint8_t *pcm; // where the PCM of the spans is copied to, or NULL if it is on the device
     const struct pass_span *spans;
     // The samples, one channel after another, or one pair after another (see PAIRED_BITS). Each
     // slice has SLICE words in a plane, which are zero after its span's last sample.
@@ -49,10 +63,19 @@ struct pass {
     // Frames are written before their offsets are known, so each starts at its first slice's share
     // of this table, and is then packed into the output. See cuda/encode/frame_words.cuh.
     uint32_t *frame_words;
-    uint64_t *output_bytes;     // written so far in the job
-    uint8_t *output;            // the job's
-    struct frame_entry *frames; // one for each entry of `blocks`, in host memory
+    uint32_t *hints;        // RUNS_PER_SLICE for each slice, one stored channel after another
+    uint64_t *output_bytes; // written so far in the job
+    uint8_t *output;        // the job's, which has JOB_BUFFER_SLACK after its room
+    uint64_t output_room;
+
+    // In host memory, for the check.
+    const struct pass_span *host_spans; // what `spans` is a copy of
+    struct receipt *receipts;           // one for each entry of `blocks`, all zero at first
 };
+
+PORTABLE uint32_t *subframe_hints(const struct pass *pass, uint32_t first_slice, uint32_t channel) {
+    return pass->hints + ((size_t)channel * pass->slice_count + first_slice) * RUNS_PER_SLICE;
+}
 
 enum {
     PAIRED_BITS = 16, // up to this depth, two channels share the words of one plane
