@@ -74,10 +74,11 @@ def _run(clips: Clips, layout: _native.Format, settings: _native.Settings, optio
     gpu = clips.gpu
     if gpu and gpu.device is not None and options.setdefault("device", gpu.device) != gpu.device:
         raise ValueError(f"the audio is on GPU {gpu.device}, but device={options['device']}")
-    call = _context.context(options), layout, settings, clips.table.ctypes.data, len(clips.table)
+    context = _context.context(options)
+    batch = layout, settings, clips.table.ctypes.data, len(clips.table)
     if gpu:
-        return int(lib.flacuda_encode_device_batch(*call, gpu.stream))
-    return int(lib.flacuda_encode_batch(*call))
+        return context.call(lib.flacuda_encode_device_batch, *batch, gpu.stream)
+    return context.call(lib.flacuda_encode_batch, *batch)
 
 
 def encode_batch(

@@ -3,11 +3,14 @@
 import ctypes
 import functools
 import os
+import threading
+import warnings
 import weakref
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from typing import Literal, TypedDict
 
 from . import _native
+from ._messages import reworded
 from ._native import lib
 
 _BACKENDS = ("auto", "cpu", "cuda")
@@ -68,6 +71,21 @@ class Context:
         _native.check(lib.flacuda_context_create(options, handle))
         # At exit a daemon thread may still be inside a call, so the system cleans up instead.
         weakref.finalize(self, _destroy, handle, os.getpid()).atexit = False
+        self._turn = threading.RLock()
+        self._has_warned = False
+
+    def call(self, function: Callable[..., int], *arguments: object) -> int:
+        """Returns the function's status, and warns once if a GPU that had started has failed."""
+        stats = _native.Stats()
+        with self._turn:  # or the statistics could wait for all of another thread's call
+            status = function(self, *arguments)
+            lib.flacuda_get_stats(self, stats)
+            is_news = stats.gpu_name and stats.gpu_problem and not self._has_warned
+            self._has_warned |= bool(is_news)
+        if is_news:
+            message = f"went on without the GPU: {reworded(stats.gpu_problem)}"
+            warnings.warn(message, RuntimeWarning, stacklevel=1)
+        return status
 
 
 def _destroy(handle: ctypes.c_void_p, owner: int) -> None:

@@ -161,7 +161,9 @@ class Run:
 
         def call() -> None:
             context = _context.context(options)
-            status = lib.flacuda_encode_files(context, settings, file_options, table, len(table))
+            status = context.call(
+                lib.flacuda_encode_files, settings, file_options, table, len(table)
+            )
             if check or len(self._results) < len(table):
                 _native.check(status)
 

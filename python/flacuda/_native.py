@@ -75,6 +75,14 @@ class ContextOptions(Struct):
     ]
 
 
+class Stats(Struct):
+    _fields_ = [
+        ("size", c_size_t),
+        *_each(c_uint64, "cpu_pcm_bytes gpu_pcm_bytes"),
+        *_each(c_char_p, "gpu_name gpu_problem"),
+    ]
+
+
 class Settings(Struct):
     _fields_ = [
         ("size", c_size_t),
@@ -173,6 +181,7 @@ _declare("version", c_char_p)
 _declare("error_message", c_char_p)
 _declare("context_create", c_int, POINTER(ContextOptions), POINTER(c_void_p))
 _declare("context_destroy", None, c_void_p)
+_declare("get_stats", c_int, c_void_p, POINTER(Stats))
 _declare("settings_init", None, POINTER(Settings), c_size_t)
 _declare("settings_check", c_int, POINTER(Settings))
 _declare("encode_bound", c_int, *_RECIPE, POINTER(Metadata), c_uint64, POINTER(c_size_t))

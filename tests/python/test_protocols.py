@@ -5,7 +5,10 @@ Its streams put off their work until somebody waits, so reading too early gives 
 
 import ctypes
 import os
+import subprocess
+import sys
 from ctypes import byref, c_size_t, c_void_p
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -22,12 +25,16 @@ def cuda(name, *arguments):
     assert getattr(ctypes.CDLL("libcuda.so.1"), name)(*arguments) == 0, name
 
 
-@pytest.fixture(scope="module", autouse=True)
-def current_context():
+def start_cuda():
     context = c_void_p()
     cuda("cuInit", 0)
     cuda("cuDevicePrimaryCtxRetain", byref(context), 0)
     cuda("cuCtxPushCurrent_v2", context)
+
+
+@pytest.fixture(scope="module", autouse=True)
+def current_context():
+    start_cuda()
 
 
 class Upload:
@@ -92,3 +99,18 @@ class TestProtocol:
             flacuda.encode_batch(upload(STACK[:, ::2]), 16000)
         with pytest.raises(ValueError, match="device"):
             flacuda.encode_batch([upload(STACK[0]), STACK[1]], 16000)
+
+
+def encode_twice_on_a_full_gpu():
+    start_cuda()
+    with pytest.warns(RuntimeWarning, match="went on without the GPU: .*is full") as warned:
+        for clip in STACK[:2]:
+            assert flacuda.encode(ByInterface(clip), 16000) == flacuda.encode(clip, 16000)
+    assert len(warned) == 1
+
+
+def test_a_gpu_that_fails_under_auto_gets_one_warning():
+    # The stand-in reads its fault only when CUDA starts.
+    script = "import test_protocols; test_protocols.encode_twice_on_a_full_gpu()"
+    env = os.environ | {"FLACUDA_STAND_IN": "memory=100000"}
+    subprocess.run([sys.executable, "-Bc", script], cwd=Path(__file__).parent, env=env, check=True)
