@@ -1,6 +1,7 @@
 #include "decode/guess.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     MIN_FETCH_BYTES = 4096,
@@ -22,12 +23,16 @@ struct guesser {
 static bool reserve_bytes(struct frame_batch *batch, size_t count) {
     if (count <= batch->byte_capacity)
         return true;
-    uint8_t *bytes = realloc(batch->bytes, count + count / 2);
-    if (bytes) {
-        batch->bytes = bytes;
-        batch->byte_capacity = count + count / 2;
-    }
-    return bytes;
+    const size_t capacity = count + count / 2;
+    uint8_t *bytes = realloc(batch->is_borrowed ? NULL : batch->bytes, capacity);
+    if (!bytes)
+        return false;
+    if (batch->is_borrowed)
+        memcpy(bytes, batch->bytes, batch->byte_count);
+    batch->bytes = bytes;
+    batch->byte_capacity = capacity;
+    batch->is_borrowed = false;
+    return true;
 }
 
 static bool add_frame(struct frame_batch *batch, struct coded_frame frame) {
@@ -149,7 +154,7 @@ struct decode_job frame_batch_job(const struct frame_batch *batch, struct audio_
 }
 
 size_t frame_batch_capacity(const struct frame_batch *batch) {
-    return batch->byte_capacity +
+    return (batch->is_borrowed ? 0 : batch->byte_capacity) +
            batch->frame_capacity * (sizeof *batch->frames + sizeof *batch->verdicts);
 }
 
@@ -158,8 +163,17 @@ void frame_batch_empty(struct frame_batch *batch) {
     batch->frame_count = 0;
 }
 
+void frame_batch_borrow(struct frame_batch *batch, uint8_t *memory, size_t bytes) {
+    if (!batch->is_borrowed)
+        free(batch->bytes);
+    batch->bytes = memory;
+    batch->byte_capacity = bytes;
+    batch->is_borrowed = true;
+    frame_batch_empty(batch);
+}
+
 void frame_batch_free(struct frame_batch *batch) {
-    free(batch->bytes);
+    frame_batch_borrow(batch, NULL, 0);
     free(batch->frames);
     free(batch->verdicts);
     *batch = (struct frame_batch){0};

@@ -12,6 +12,7 @@
 struct frame_batch {
     uint8_t *bytes;
     size_t byte_count, byte_capacity;
+    bool is_borrowed; // `bytes` is the caller's memory
     struct coded_frame *frames;
     uint32_t *verdicts;
     uint32_t frame_count, frame_capacity;
@@ -38,4 +39,6 @@ struct decode_job frame_batch_job(const struct frame_batch *batch, struct audio_
 // The memory that a batch holds.
 size_t frame_batch_capacity(const struct frame_batch *batch);
 void frame_batch_empty(struct frame_batch *batch);
+// Empties it, and has it keep its bytes in this memory for as long as they fit.
+void frame_batch_borrow(struct frame_batch *batch, uint8_t *memory, size_t bytes);
 void frame_batch_free(struct frame_batch *batch);

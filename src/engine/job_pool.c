@@ -24,9 +24,8 @@ static bool reserve(struct job *job, size_t bytes, struct failure *failure) {
         return true;
     release_memory(job);
     // Pinning is too slow to repeat each time that a slightly fuller job comes along.
-    const size_t copies = job->direction == TO_FLAC ? 2 : 1;
     if (job->for_gpu)
-        bytes = GREATER(bytes, copies * job->full_pcm_bytes + job->full_pcm_bytes / 8);
+        bytes = GREATER(bytes, 2 * job->full_pcm_bytes + job->full_pcm_bytes / 8);
     const size_t capacity = ROUND_UP(bytes, HUGE_PAGE_BYTES);
     job->memory = pages_map(capacity, bytes);
     job->capacity = job->memory ? capacity : 0;
@@ -48,6 +47,8 @@ bool job_lay_out(struct job *job, struct failure *failure) {
             frames += plan_max_frames(&job->encode.plan, segment->samples);
         }
     }
+    if (job->is_decoding)
+        output_bytes = GREATER(output_bytes, pcm_bytes);
     output_bytes = ROUND_UP(output_bytes, SEGMENT_ALIGNMENT);
     if (!reserve(job, pcm_bytes + output_bytes + frames * sizeof(struct frame_entry), failure))
         return false;
@@ -58,6 +59,8 @@ bool job_lay_out(struct job *job, struct failure *failure) {
             segment->pcm.bytes = next;
     job->encode.output = (struct buffer){.bytes = next};
     job->encode.frames = (struct frame_entry *)(next + output_bytes);
+    // The frames that come in are done with before any go out.
+    frame_batch_borrow(&job->batch, next, job->capacity - pcm_bytes);
     return true;
 }
 
@@ -68,7 +71,7 @@ bool job_pin(struct job *job, struct gpu *gpu, struct failure *failure) {
     // Once there is PCM, another thread may be hashing it, but those pages are in already.
     for (volatile uint8_t *page = job->is_decoding ? job->memory : job->encode.output.bytes;
          page < job->memory + job->capacity; page += PAGE_BYTES)
-        *page = 0;
+        *page = *page;
     if (!gpu_pin(gpu, job->memory, job->capacity, failure))
         return false;
     job->pinned_by = gpu;

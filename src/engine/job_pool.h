@@ -42,7 +42,7 @@ struct job {
     unsigned holds;    // its segments' taps and writes that are still to come
     struct link link;
 
-    uint8_t *memory; // the PCM, then the output and the table of frames
+    uint8_t *memory; // the PCM, then the FLAC and the table of encoded frames
     size_t capacity;
     size_t pooled_bytes; // that and the batch, as the pool last counted them
     struct gpu *pinned_by;

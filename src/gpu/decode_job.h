@@ -4,8 +4,8 @@
 #include "decode/job.h"
 #include "gpu/gpu.h"
 
-// Queues a job that has frames, and returns. Its `pcm` is pinned (gpu_pin); its other memory need
-// not be. Leave all of it alone until gpu_decode_wait returns.
+// Queues a job that has frames, and returns. Its `pcm` is pinned (gpu_pin), and its `flac` is
+// copied faster if that is too. Leave all of it alone until gpu_decode_wait returns.
 bool gpu_decode_submit(struct gpu_executor *executor, struct decode_job *job,
                        struct failure *failure);
 

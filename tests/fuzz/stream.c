@@ -7,7 +7,16 @@
 
 enum { MAX_BYTES = 60000 }; // so that a pipe holds them all
 enum { MAX_PCM_BYTES = 1 << 20, MAX_EDITS = 8, COUNT_START = 22, MD5_START = 26 };
-enum edit { SET_BYTE, SET_BYTE_AND_MEND, REMOVE, REPEAT, CUT, FORGET_COUNT, FORGET_MD5, EDIT_COUNT };
+enum edit {
+    SET_BYTE,
+    SET_BYTE_AND_MEND,
+    REMOVE,
+    REPEAT,
+    CUT,
+    FORGET_COUNT,
+    FORGET_MD5,
+    EDIT_COUNT
+};
 
 static uint8_t flac[2 * MAX_BYTES];
 
