@@ -30,6 +30,7 @@ ALLOWED = {
 # Where each library's headers may be included, by the start of their names.
 LIBRARIES = {
     "FLAC/": ("src/decode/", "tools/scripts/"),
+    "ogg/": ("src/container/",),
     "sndfile.h": ("src/container/", "tools/"),
     "openssl/": ("src/pcm/",),
     "zlib.h": ("src/container/", "src/engine/", "src/files/"),
