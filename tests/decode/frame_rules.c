@@ -128,6 +128,22 @@ static void check_residual_limits(uint32_t parameter, uint32_t place, uint32_t k
     CHECK(!step_is_sound(32, 0, 0, place, most + 2, parameter, kept));
 }
 
+// The weights sum to one, by way of the largest sums that can cancel. A rounding error in either
+// direction would take one of the two levels out of range.
+static void check_exact_sums(int64_t level, uint32_t shift) {
+    enum { ORDER = FLAC_MAX_LPC_ORDER, BLOCK = 100, MOST = (1 << (FLAC_MAX_PRECISION - 1)) - 1 };
+    struct bit_sink sink = begin_frame(1, 32, BLOCK, STEREO_LEFT_RIGHT);
+    put_bits(&sink, (CODE_LPC + ORDER) << 1, 8);
+    for (int i = 0; i < ORDER; i++)
+        put_bits(&sink, level, 32);
+    put_bits(&sink, FLAC_MAX_PRECISION - 1, LPC_PRECISION_BITS);
+    put_bits(&sink, shift, LPC_SHIFT_BITS);
+    for (int j = 0; j < ORDER; j++)
+        put_bits(&sink, j >= ORDER / 2 ? MOST : (j ? 0 : 1 << shift) - MOST, FLAC_MAX_PRECISION);
+    put_bits(&sink, 15 << 5, RESIDUAL_HEADER_BITS + RICE_NARROW_FIELD + 5); // all zeros
+    CHECK(is_sound(&sink, (struct audio_format){44100, 1, 32}, BLOCK, 1));
+}
+
 // Both subframes fit their own depths, whether or not `left` and `right` fit the frame's.
 static bool pair_is_sound(uint32_t bits, enum stereo_mode mode, int64_t left, int64_t right) {
     const int64_t side = left - right, mid = (left + right) >> 1;
@@ -159,6 +175,10 @@ int main(void) {
             check_sample_limits(bits, place % 3 ? 0 : place % (bits - 1), place);
         for (enum stereo_mode mode = STEREO_LEFT_SIDE; mode <= STEREO_MID_SIDE; mode++)
             check_stereo_limits(bits, mode);
+    }
+    for (uint32_t shift = 0; shift < FLAC_MAX_SHIFT; shift++) {
+        check_exact_sums(INT32_MAX, shift);
+        check_exact_sums(INT32_MIN, shift);
     }
     for (uint32_t parameter = 22; parameter <= RICE_WIDE_MAX; parameter++)
         for (uint32_t place = 1; place < SAMPLES; place += 5)

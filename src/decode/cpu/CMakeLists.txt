@@ -9,7 +9,7 @@ endfunction()
 
 add_decoder_stages(plain)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  set(scalar -mbmi2 -mlzcnt -mmovbe)
+  set(scalar -mbmi2 -mlzcnt -mmovbe) # every processor with the first has the others
   add_decoder_stages(avx2 -mavx2 -mfma ${scalar})
   add_decoder_stages(avx512 -mavx512vl -mavx512bw -mavx512dq -mfma ${scalar})
 endif()

@@ -18,7 +18,7 @@ struct channel {
     enum subframe_kind kind;
     uint32_t depth, wasted; // the depth leaves out the wasted bits
     uint32_t order, shift;
-    int32_t weights[FLAC_MAX_LPC_ORDER]; // the latest sample's first; zero past the order
+    int64_t weights[FLAC_MAX_LPC_ORDER]; // the latest sample's first; zero past the order
     bool overflows;                      // a sample does not fit the depth
 };
 

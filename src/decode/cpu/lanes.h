@@ -40,7 +40,7 @@ static inline void load_lane(struct lanes *lanes, uint32_t index, const struct c
     const double scale = 1.0 / (1 << channel->shift);
     int32_t *values = lanes->values[index] = channel->values + channel->done;
     for (int j = 0; j < (int)order; j++) {
-        lanes->weights[j][v][lane] = channel->weights[j] * scale;
+        lanes->weights[j][v][lane] = (double)channel->weights[j] * scale;
         lanes->history[FLAC_MAX_LPC_ORDER - 1 - j][v][lane] =
             j < (int)channel->order ? values[-1 - j] : 0;
     }
@@ -131,13 +131,15 @@ PORTABLE void run_lanes(struct lanes *lanes, size_t steps, int order, int vector
     }
 }
 
-// Advances up to MAX_LANES channels by `steps`, a multiple of TILE. Spare lanes repeat the first.
-static inline void predict_in_lanes(struct channel *const *channels, uint32_t count,
-                                    uint32_t steps) {
-    struct lanes lanes;
-    uint32_t order = STRIDE;
-    for (uint32_t i = 0; i < count; i++)
+// Advances up to MAX_LANES channels by as many tiles as the shortest has. Spare lanes repeat the
+// first channel's work.
+static inline void predict_in_lanes(struct channel *const *channels, uint32_t count) {
+    uint32_t order = STRIDE, steps = FLAC_MAX_BLOCK;
+    for (uint32_t i = 0; i < count; i++) {
         order = GREATER(order, channels[i]->order);
+        steps = LESSER(steps, (channels[i]->count - channels[i]->done) / TILE * TILE);
+    }
+    struct lanes lanes;
     for (uint32_t i = 0; i < ROUND_UP(count, WIDTH); i++)
         load_lane(&lanes, i, channels[i < count ? i : 0], order);
     if (count > WIDTH)

@@ -19,7 +19,7 @@ struct parser {
 };
 
 // Indexed by order.
-static const int32_t fixed_weights[][FLAC_MAX_FIXED_ORDER] = {
+static const int64_t fixed_weights[][FLAC_MAX_FIXED_ORDER] = {
     {0}, {1}, {2, -1}, {3, -3, 1}, {4, -6, 4, -1}};
 
 static inline struct parser start_parser(struct batch_frame *frame) {
@@ -72,7 +72,7 @@ static inline bool take_weights(struct parser *parser) {
     if (precision > FLAC_MAX_PRECISION || channel->shift > FLAC_MAX_SHIFT)
         return reject_frame(parser);
     for (uint32_t j = 0; j < channel->order; j++)
-        channel->weights[j] = (int32_t)bits_take_signed(&parser->bits, precision);
+        channel->weights[j] = bits_take_signed(&parser->bits, precision);
     return true;
 }
 

@@ -22,8 +22,6 @@ typedef double doubles __attribute__((vector_size(8 * WIDTH)));
 typedef uint64_t words __attribute__((vector_size(8 * WIDTH)));
 typedef uint32_t half_words __attribute__((vector_size(8 * WIDTH)));
 
-#define FULLY_UNROLLED _Pragma("GCC unroll 16")
-
 // For a result that is exact, so that it does not matter whether the processor fuses it.
 PORTABLE doubles multiply_add(doubles a, doubles b, doubles sum) {
 #if WIDTH == 8 && defined __AVX512F__
@@ -36,8 +34,10 @@ PORTABLE doubles multiply_add(doubles a, doubles b, doubles sum) {
 }
 
 #ifdef __clang__
+#define FULLY_UNROLLED _Pragma("clang loop unroll(full)")
 #define SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
 #else
+#define FULLY_UNROLLED _Pragma("GCC unroll 16")
 #define SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (words){__VA_ARGS__})
 #endif
 
