@@ -21,7 +21,7 @@ static bool finish(struct tap *tap, struct failure *failure) {
 }
 
 struct tap *md5_tap_init(struct md5_tap *md5) {
-    *md5 = (struct md5_tap){.tap = {take, finish}};
+    *md5 = (struct md5_tap){.tap = {.take = take, .finish = finish}};
     MD5_Init(&md5->state);
     return &md5->tap;
 }
