@@ -6,7 +6,7 @@ if(NOT TARGET flacuda::flacuda)
   find_package(flacuda 0.1 REQUIRED)
 endif()
 
-foreach(example encode_buffer encode_stream encode_files)
+foreach(example encode_buffer encode_stream encode_files decode_stream)
   add_executable(${example} ${example}.c)
   target_link_libraries(${example} PRIVATE flacuda::flacuda)
 endforeach()

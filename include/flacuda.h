@@ -1,4 +1,4 @@
-/* libflacuda: a FLAC encoder for NVIDIA GPUs and CPUs. This header is the whole API.
+/* libflacuda: a FLAC codec for NVIDIA GPUs and CPUs. This header is the whole API.
  *
  * Bytes    For one version, input and settings, the output is the same on every back end, with
  *          any thread count, alone or in a batch.
@@ -11,9 +11,10 @@
  *          or that the loaded library is too old to know, must be 0.
  * Memory   The library keeps no pointer of the caller's after a call returns, unless that call's
  *          comment says so.
- * Threads  Threads may share a context; their calls on it take turns. An encoder belongs to one
- *          thread at a time. Callbacks may run on the library's threads, one at a time, and may
- *          call nothing here but flacuda_cancel(). Those threads block signals, SIGPIPE included.
+ * Threads  Threads may share a context; their calls on it take turns. An encoder or a decoder
+ *          belongs to one thread at a time. Callbacks may run on the library's threads, one at a
+ *          time, and may call nothing here but flacuda_cancel(). Those threads block signals,
+ *          SIGPIPE included.
  * fork     A child must not use or destroy its parent's contexts. It may create its own, but CUDA
  *          is lost to it if the parent had started CUDA.
  *
@@ -51,7 +52,8 @@ typedef enum flacuda_status {
     FLACUDA_ERROR_VERIFY = 8,   /* the output did not decode to the input */
     FLACUDA_ERROR_CALLBACK = 9, /* a callback returned non-zero */
     FLACUDA_ERROR_CANCELLED = 10,
-    FLACUDA_ERROR_SPACE = 11 /* the output buffer is too small */
+    FLACUDA_ERROR_SPACE = 11, /* the output buffer is too small */
+    FLACUDA_ERROR_FORMAT = 12 /* the audio's rate, channels or depth are not those asked for */
 } flacuda_status;
 
 /* One line on this thread's latest failure, valid until its next call into the library. */
@@ -229,7 +231,8 @@ typedef enum flacuda_sample_type {
     FLACUDA_SAMPLE_INT24 = 1, /* packed in three bytes */
     FLACUDA_SAMPLE_INT32 = 2,
     FLACUDA_SAMPLE_FLOAT32 = 3,
-    FLACUDA_SAMPLE_INT8 = 4
+    FLACUDA_SAMPLE_INT8 = 4,
+    FLACUDA_SAMPLE_FLOAT64 = 5
 } flacuda_sample_type;
 
 typedef struct flacuda_format {
@@ -327,6 +330,142 @@ FLACUDA_API flacuda_status flacuda_encoder_write_planes(flacuda_encoder *encoder
 FLACUDA_API flacuda_status flacuda_encoder_finish(flacuda_encoder *encoder);
 /* Frees the encoder, finished or not. NULL is allowed. */
 FLACUDA_API void flacuda_encoder_close(flacuda_encoder *encoder);
+
+/* ---- Decoding ----------------------------------------------------------------------------- */
+
+typedef struct flacuda_info {
+    size_t size;
+    uint64_t samples; /* or FLACUDA_UNKNOWN_LENGTH. A damaged header may claim any number. */
+    uint32_t sample_rate, channels, bits_per_sample;
+    uint32_t channel_mask; /* as in flacuda_format */
+    uint8_t md5[16];       /* all zero if the stream has none */
+} flacuda_info;
+
+/* Reads a stream's header, and none of its audio, which need not be there. Unless `metadata` is
+ * NULL, it is set to the tags and pictures, in one block to free with flacuda_free(). */
+FLACUDA_API flacuda_status flacuda_get_info(const void *flac, size_t flac_bytes, flacuda_info *info,
+                                            flacuda_metadata **metadata);
+FLACUDA_API flacuda_status flacuda_get_file_info(const char *path, flacuda_info *info,
+                                                 flacuda_metadata **metadata);
+
+/* All zero, or NULL, means the defaults. */
+typedef struct flacuda_decode_settings {
+    size_t size;
+    /* Non-zero: the output has one channel, the mean of the stream's. As an integer, the mean is
+     * rounded to the nearest (ties to even). */
+    uint32_t mono;
+    uint32_t trust_frames;      /* non-zero: as FLACUDA_TRUST_FRAMES */
+    uint32_t trust_chunk_sizes; /* non-zero: as FLACUDA_TRUST_CHUNK_SIZES */
+    uint32_t reserved;          /* 0 */
+} flacuda_decode_settings;
+
+/* In the calls below, `format` describes the output, and each value is the one that would encode to
+ * the same sample: an integer is right-justified, and a float is divided by 2^(bits - 1).
+ *
+ * Nothing is resampled. A stream whose rate, channels or depth differ from the format's, or whose
+ * depth an integer type cannot hold, fails with FLACUDA_ERROR_FORMAT. A `sample_rate` or
+ * `bits_per_sample` of 0 takes any, and so do `channels` of 0 under `mono`. `channel_mask` and
+ * `clip` are ignored.
+ *
+ * The CRC of every frame that is decoded is checked, and so is the MD5 of a whole stream. A small
+ * call into host memory runs on the calling thread, beside any other, unless the back end is
+ * FLACUDA_BACKEND_CUDA. */
+
+/* Decodes a whole stream into room for `capacity` samples, and sets `*samples`. It treats that room
+ * as flacuda_decode_batch() does. */
+FLACUDA_API flacuda_status flacuda_decode_buffer(flacuda_context *context,
+                                                 const flacuda_format *format,
+                                                 const flacuda_decode_settings *settings,
+                                                 const void *flac, size_t flac_bytes, void *pcm,
+                                                 uint64_t capacity, uint64_t *samples);
+
+typedef struct flacuda_coded_clip {
+    size_t size;
+    const void *flac; /* a whole FLAC file, always in host memory */
+    size_t flac_bytes;
+    const char *path; /* or else, with `flac` NULL, a regular file */
+    /* The range to decode, which is cut short at the stream's end. 0 samples means all the rest. */
+    uint64_t start, samples;
+    void *pcm;
+    uint64_t capacity;     /* in samples */
+    uint64_t plane_stride; /* planar: values from one channel to the next; 0 means `capacity` */
+    char *message; /* may be NULL; if the clip fails, it gets as much of the cause as fits */
+    size_t message_capacity;
+    /* The rest is set by the call. The format is the stream's, or 0 if it could not be opened. */
+    uint64_t output_samples; /* 0 if the clip fails */
+    uint32_t sample_rate, channels, bits_per_sample;
+    flacuda_status status;
+} flacuda_coded_clip;
+
+/* Sets each clip's results as decoding is likely to, so that its output can be sized; it ignores
+ * `pcm` and `capacity`. A header alone cannot make `output_samples` large: a length is counted by
+ * decoding, unless the last frame agrees with it and it is in proportion to the stream's size. */
+FLACUDA_API flacuda_status flacuda_measure_batch(flacuda_context *context,
+                                                 const flacuda_decode_settings *settings,
+                                                 flacuda_coded_clip *clips, size_t count);
+
+/* Decodes each clip's range, and fills the rest of its capacity with zeros. A clip that fails does
+ * not stop the others, and gets all zeros unless its status is FLACUDA_ERROR_ARGUMENT. The call
+ * returns the status and message of the first that did. */
+FLACUDA_API flacuda_status flacuda_decode_batch(flacuda_context *context,
+                                                const flacuda_format *format,
+                                                const flacuda_decode_settings *settings,
+                                                flacuda_coded_clip *clips, size_t count);
+
+/* The same for clips whose `pcm` is in the memory of the context's GPU, by the rules of
+ * flacuda_encode_device_batch(). They are written after the work already queued on `cuda_stream`,
+ * and are complete, for every CUDA stream, once the call returns. `auto` always uses the GPU. */
+FLACUDA_API flacuda_status flacuda_decode_device_batch(flacuda_context *context,
+                                                       const flacuda_format *format,
+                                                       const flacuda_decode_settings *settings,
+                                                       flacuda_coded_clip *clips, size_t count,
+                                                       void *cuda_stream);
+
+/* Memory on the context's GPU, for a program that links nothing from CUDA. Free it before the
+ * context is destroyed. Freeing waits for the GPU's queued work, and NULL is allowed. */
+FLACUDA_API flacuda_status flacuda_device_allocate(flacuda_context *context, size_t bytes,
+                                                   void **memory);
+FLACUDA_API void flacuda_device_free(flacuda_context *context, void *memory);
+
+/* ---- Decoding a stream -------------------------------------------------------------------- */
+
+/* Callbacks return 0, or anything else to fail the stream. They run on the calling thread. */
+typedef struct flacuda_source {
+    size_t size;
+    void *user;
+    /* Gives from 1 to `capacity` bytes, or none at the end, and sets `*count`. */
+    int (*read)(void *user, void *bytes, size_t capacity, size_t *count);
+    /* Moves to `offset` from the start of the stream. If NULL, the stream is taken to be live: the
+     * decoder reads only a little ahead of the samples that it is asked for. */
+    int (*seek)(void *user, uint64_t offset);
+    uint64_t bytes; /* the stream's size, which `seek` needs */
+} flacuda_source;
+
+/* Decodes on the calling thread, and so needs no context. */
+typedef struct flacuda_decoder flacuda_decoder;
+
+/* Reads the header. Here `format->channels` may be 0 too, for the stream's own. The source's `user`
+ * must outlive the decoder. */
+FLACUDA_API flacuda_status flacuda_decoder_open(const flacuda_format *format,
+                                                const flacuda_decode_settings *settings,
+                                                const flacuda_source *source,
+                                                flacuda_decoder **decoder);
+/* As flacuda_get_info(). */
+FLACUDA_API flacuda_status flacuda_decoder_get_info(flacuda_decoder *decoder, flacuda_info *info,
+                                                    flacuda_metadata **metadata);
+/* Gives the next `samples` samples, and sets `*count`, which is smaller only at the end or on a
+ * failure. The read that reaches the end checks the length, and the MD5 if no sample was skipped.
+ * After a failure, reads repeat it until a seek. Planes are `samples` values apart. */
+FLACUDA_API flacuda_status flacuda_decoder_read(flacuda_decoder *decoder, void *pcm, size_t samples,
+                                                size_t *count);
+/* The same for a planar format, with a pointer to each channel. */
+FLACUDA_API flacuda_status flacuda_decoder_read_planes(flacuda_decoder *decoder,
+                                                       void *const *planes, size_t samples,
+                                                       size_t *count);
+/* Makes `sample` the next to be read. Without the source's `seek`, it can only go forward. */
+FLACUDA_API flacuda_status flacuda_decoder_seek(flacuda_decoder *decoder, uint64_t sample);
+/* NULL is allowed. */
+FLACUDA_API void flacuda_decoder_close(flacuda_decoder *decoder);
 
 /* ---- Files -------------------------------------------------------------------------------- */
 

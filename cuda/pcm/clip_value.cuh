@@ -2,19 +2,7 @@
 #pragma once
 
 #include "pcm/device_clip.h"
-#include "pcm/sample.h"
-
-// The inverse of load_value.
-PORTABLE void store_value(uint8_t *to, int32_t value, uint32_t width) {
-    if (width == 2) {
-        *(int16_t *)to = (int16_t)value;
-    } else if (width == 4) {
-        *(int32_t *)to = value;
-    } else {
-        for (uint32_t i = 0; i < width; i++)
-            to[i] = (uint8_t)(value >> 8 * i);
-    }
-}
+#include "pcm/store.h"
 
 PORTABLE uint64_t clip_value_index(const clip_layout &layout, uint64_t plane_stride,
                                    uint64_t sample, uint32_t channel) {
@@ -26,6 +14,11 @@ PORTABLE uint64_t clip_value_index(const clip_layout &layout, uint64_t plane_str
 PORTABLE bool read_clip_value(const clip_layout &layout, const clip_source &clip, uint64_t sample,
                               uint32_t channel, int32_t *value) {
     const uint64_t index = clip_value_index(layout, clip.plane_stride, sample, channel);
+    if (layout.value_bytes == sizeof(double)) {
+        const int64_t pattern = ((const int64_t *)clip.pcm)[index];
+        *value = sample_from_double(pattern, layout.format.bits);
+        return double_fits(pattern, layout.may_clip);
+    }
     if (layout.is_float) {
         const int32_t pattern = ((const int32_t *)clip.pcm)[index];
         *value = sample_from_float(pattern, layout.format.bits);
@@ -38,7 +31,8 @@ PORTABLE bool read_clip_value(const clip_layout &layout, const clip_source &clip
 PORTABLE void write_clip_value(const clip_layout &layout, uint8_t *array, uint64_t index,
                                int32_t value) {
     if (layout.is_float)
-        ((float *)array)[index] = (float)value / (float)(1u << (layout.format.bits - 1));
+        store_real(array + index * layout.value_bytes, value, layout.format.bits,
+                   layout.value_bytes);
     else
         store_value(array + index * layout.value_bytes, value, layout.value_bytes);
 }

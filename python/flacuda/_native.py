@@ -34,6 +34,7 @@ class Status(enum.IntEnum):
     CALLBACK = 9
     CANCELLED = 10
     SPACE = 11
+    FORMAT = 12
 
 
 class Error(Exception):

@@ -33,12 +33,7 @@ static bool write_clip(void *user, uint64_t offset, const void *bytes, size_t co
 void batch_fail_clip(struct batch *batch, size_t index, const struct failure *failure) {
     batch_clip(batch, index)->status = failure->status;
     batch_clip(batch, index)->output_bytes = 0;
-    lock_take(&batch->lock);
-    if (index < batch->first_failed) {
-        batch->first_failed = index;
-        batch->first_failure = *failure;
-    }
-    lock_release(&batch->lock);
+    first_failure_offer(&batch->first_failure, index, failure);
 }
 
 static void close_clip(struct stream *stream, const struct failure *failure) {
@@ -110,8 +105,7 @@ bool batch_init(struct batch *batch, const flacuda_format *format, const flacuda
     *batch = (struct batch){
         .list = {.count = count, .in_memory = true, .open = open_clip},
         .clips = clips,
-        .first_failed = count,
-        .lock = LOCK_INITIALIZER,
+        .first_failure = NO_FAILURE_YET,
     };
     // The first clip's size is the stride, so it must be sound before any other is touched.
     if (count && (!caller_require(clips, "the array of clips", failure) ||
@@ -133,12 +127,7 @@ bool batch_end(struct batch *batch, bool ran, struct failure *failure) {
                 batch_clip(batch, i)->status = failure->status;
         return false;
     }
-    if (batch->first_failed == count)
-        return true;
-    const struct failure *first = &batch->first_failure;
-    if (count == 1)
-        return fail(failure, first->status, "%s", first->message);
-    return fail(failure, first->status, "clip %zu: %s", batch->first_failed, first->message);
+    return first_failure_check(&batch->first_failure, count, failure);
 }
 
 flacuda_status flacuda_encode_batch(flacuda_context *context, const flacuda_format *format,

@@ -1,17 +1,14 @@
 // A caller's array of clips, as a list of streams.
 #pragma once
 
+#include "api/first_failure.h"
 #include "api/memory_stream.h"
-#include "os/lock.h"
 
 struct batch {
     struct stream_list list;
     struct recipe recipe;
     flacuda_clip *clips;
-
-    struct lock lock;
-    size_t first_failed; // the count of clips, while none has
-    struct failure first_failure;
+    struct first_failure first_failure;
 };
 
 struct clip_stream {
@@ -20,9 +17,6 @@ struct clip_stream {
     size_t index;
     flacuda_clip clip; // a copy, whose `plane_stride` is never 0
 };
-
-// The status of a clip that has yet to succeed or fail. No call ends with it.
-#define CLIP_PENDING ((flacuda_status)-1)
 
 // Marks every clip as pending; running `list` then sets their results. There is nothing to free.
 bool batch_init(struct batch *batch, const flacuda_format *format, const flacuda_settings *settings,

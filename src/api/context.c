@@ -48,6 +48,23 @@ void flacuda_context_destroy(flacuda_context *context) {
         context_destroy(context);
 }
 
+flacuda_status flacuda_device_allocate(flacuda_context *context, size_t bytes, void **memory) {
+    struct failure failure;
+    if (!caller_require(memory, "the place for the memory", &failure))
+        return api_report(&failure);
+    *memory = NULL;
+    struct gpu *gpu =
+        caller_require(context, "the context", &failure) ? context_gpu(context, &failure) : NULL;
+    return gpu && gpu_allocate(gpu, GREATER(bytes, 1), memory, &failure) ? FLACUDA_OK
+                                                                         : api_report(&failure);
+}
+
+// It takes no turn: once the GPU has given memory, it stays open as long as the context.
+void flacuda_device_free(flacuda_context *context, void *memory) {
+    if (context && memory)
+        gpu_free(context->accelerator.gpu, memory);
+}
+
 void flacuda_cancel(flacuda_context *context) {
     if (context)
         atomic_store(&context->cancelled, true);

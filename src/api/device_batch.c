@@ -29,7 +29,7 @@ struct device_batch {
 static bool copy_samples(const struct device_batch *self, const flacuda_clip *clip,
                          uint64_t position, size_t samples, uint8_t *pcm, struct failure *failure) {
     const struct pcm_layout *layout = &self->batch.recipe.layout;
-    const uint32_t planes = self->layout.is_planar ? layout->format.channels : 1;
+    const uint32_t planes = clip_plane_count(&self->layout);
     const size_t step = clip_sample_step(&self->layout);
     const struct pcm_source device = pcm_source_at(layout, clip->pcm, clip->plane_stride, 0);
     if (self->layout.is_canonical)
@@ -133,7 +133,7 @@ static bool prepare(flacuda_context *context, struct device_batch *self, void *c
     self->layout = (struct clip_layout){
         .format = layout->format,
         .value_bytes = layout->value_bytes,
-        .is_float = layout->type == FLACUDA_SAMPLE_FLOAT32,
+        .is_float = layout->is_float,
         .is_planar = layout->planar,
         .may_clip = layout->clip,
         .is_canonical = pcm_layout_is_canonical(layout),

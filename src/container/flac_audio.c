@@ -104,7 +104,7 @@ static bool pass_obstacle(struct flac_audio *audio, uint64_t wanted, struct fail
     if (!is_clean_end(audio) && (audio->goes_past_damage || may_be_end || next.position < wanted) &&
         !find_more(audio, &next, &found, failure))
         return false;
-    audio->has_ended = !found;
+    audio->has_ended = !found && (may_be_end || audio->goes_past_damage);
     audio->is_cut = !found && frames->obstacle == CUT_FRAME;
     if (!found && may_be_end)
         return true; // flac_length_check judges that
@@ -123,8 +123,10 @@ static bool pass_obstacle(struct flac_audio *audio, uint64_t wanted, struct fail
             !audio->goes_past_damage)
             return false;
     }
-    audio->gap = (flacuda_damage){frames->cursor.position, next.position};
-    audio->silence += audio->gap.end - audio->gap.start;
+    // Otherwise a read that goes back to these samples must fail, and not find silence.
+    if (audio->goes_past_damage)
+        audio->gap = (flacuda_damage){frames->cursor.position, next.position};
+    audio->silence += next.position - frames->cursor.position;
     frames->cursor = next;
     return true;
 }

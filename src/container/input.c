@@ -4,8 +4,12 @@
 #include <stdlib.h>
 
 #include "base/portable.h"
+#include "container/flac_audio.h"
+#include "container/flac_blocks.h"
 #include "container/loose_tags.h"
 #include "container/raw.h"
+#include "format/stream_header.h"
+#include "tags/flac_tags.h"
 
 extern const struct container_reader wav_reader, aiff_reader, caf_reader, flac_reader, au_reader,
     htk_reader, voc_reader, libsndfile_reader;
@@ -31,20 +35,53 @@ static bool check_no_foreign_metadata(const struct input *input, struct failure 
                 "foreign metadata can be kept only from WAV, RF64, Wave64 and AIFF files");
 }
 
-static bool open_reader(struct input *input, struct failure *failure) {
+// Reads any tags in front of the container, and sets where that starts.
+static bool find_container(struct input *input, uint64_t *start, struct failure *failure) {
+    struct source *source = &input->source;
+    *start = 0;
+    if (!loose_tags_read(input, start, failure))
+        return false;
+    if (*start) // some taggers leave padding that their tag's size does not count
+        *start = source_skip_zeros(source, *start, LOOKAHEAD_BYTES);
+    if (!source_view(source, *start, 1).count)
+        return fail(failure, FLACUDA_ERROR_INPUT,
+                    *start ? "there is no audio after the tags" : "the file is empty");
+    input->signature = signature_at(source, *start);
+    return true;
+}
+
+static bool find_flac(struct input *input, uint64_t *start, struct failure *failure) {
+    if (!find_container(input, start, failure))
+        return false;
+    if (flac_reader.begins_at(&input->source, *start))
+        return true;
+    return input->signature
+               ? fail(failure, FLACUDA_ERROR_INPUT, "this is %s, not FLAC", input->signature->name)
+               : fail(failure, FLACUDA_ERROR_INPUT, "this is not FLAC");
+}
+
+static bool open_flac(struct input *input, struct failure *failure) {
+    uint64_t start;
+    return find_flac(input, &start, failure) && flac_reader.open(input, start, failure);
+}
+
+static bool open_flac_header(struct input *input, struct failure *failure) {
+    struct input_facts *facts = &input->facts;
+    facts->is_flac = true;
+    if (!find_flac(input, &facts->flac.frames_start, failure))
+        return false;
+    facts->flac.frames_start += MARKER_BYTES;
+    return flac_blocks_read(input, &facts->flac.frames_start, failure) &&
+           flac_tags_mend(&input->tags, &facts->text_was_converted, failure);
+}
+
+static bool open_any(struct input *input, struct failure *failure) {
     if (input->options.raw)
         return raw_open(input, failure) && check_no_foreign_metadata(input, failure);
     struct source *source = &input->source;
-    uint64_t start = 0;
-    if (!loose_tags_read(input, &start, failure))
-        return false;
-    if (start) // some taggers leave padding that their tag's size does not count
-        start = source_skip_zeros(source, start, LOOKAHEAD_BYTES);
-    if (!source_view(source, start, 1).count)
-        return fail(failure, FLACUDA_ERROR_INPUT,
-                    start ? "there is no audio after the tags" : "the file is empty");
-    input->signature = signature_at(source, start);
-    if (!signature_check_readable(source, start, failure))
+    uint64_t start;
+    if (!find_container(input, &start, failure) ||
+        !signature_check_readable(source, start, failure))
         return false;
 
     const struct container_reader *reader = find_reader(source, start);
@@ -70,21 +107,21 @@ static bool conclude(const struct input *input, bool ok, struct failure *failure
     return ok && !input->source.failure.status;
 }
 
-struct input *input_open(struct file file, const struct input_options *options,
-                         struct failure *failure) {
+static struct input *open_by(bool (*open)(struct input *, struct failure *), struct source source,
+                             const struct input_options *options, struct failure *failure) {
     struct input *input = calloc(1, sizeof *input);
     if (!input) {
         fail_out_of_memory(failure);
         return NULL;
     }
     input->options = *options;
+    input->source = source;
     input->tags = (struct tags){.blocks = &input->facts.blocks,
                                 .warnings = &input->facts.warnings,
                                 .charset = options->charset,
                                 .is_test = options->is_test};
     input->facts.samples = FLACUDA_UNKNOWN_LENGTH;
-    const bool ok = source_open(&input->source, file, options->cancelled, failure) &&
-                    open_reader(input, failure) && settle_tags(input, failure);
+    const bool ok = open(input, failure) && settle_tags(input, failure);
     if (!conclude(input, ok, failure)) {
         input_close(input);
         return NULL;
@@ -93,6 +130,23 @@ struct input *input_open(struct file file, const struct input_options *options,
     if (input->source.seekable)
         source_release(&input->source);
     return input;
+}
+
+struct input *input_open(struct file file, const struct input_options *options,
+                         struct failure *failure) {
+    struct source source;
+    return source_open(&source, file, options->cancelled, failure)
+               ? open_by(open_any, source, options, failure)
+               : NULL;
+}
+
+struct input *input_open_flac(struct source source, const struct input_options *options,
+                              struct failure *failure) {
+    return open_by(open_flac, source, options, failure);
+}
+
+struct input *input_open_flac_header(struct source source, struct failure *failure) {
+    return open_by(open_flac_header, source, &(struct input_options){0}, failure);
 }
 
 void input_close(struct input *input) {
@@ -109,6 +163,12 @@ void input_close(struct input *input) {
 
 struct input_facts *input_facts(struct input *input) {
     return &input->facts;
+}
+
+bool input_length_is_backed(const struct input *input) {
+    const struct flac_audio *audio = input->state;
+    return input->facts.samples != FLACUDA_UNKNOWN_LENGTH &&
+           (audio->frames.chain.end || audio->was_measured);
 }
 
 uint64_t input_bytes(const struct input *input) {

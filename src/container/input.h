@@ -12,9 +12,16 @@ struct input;
 // Borrows `file`, which may be a pipe, until input_close; it opens no other descriptor.
 struct input *input_open(struct file file, const struct input_options *options,
                          struct failure *failure);
+// These two take over a source, and refuse all but FLAC. The second reads the header alone: its
+// input has facts, but no length beyond the header's claim, and cannot be read.
+struct input *input_open_flac(struct source source, const struct input_options *options,
+                              struct failure *failure);
+struct input *input_open_flac_header(struct source source, struct failure *failure);
 void input_close(struct input *input);
 
 struct input_facts *input_facts(struct input *input);
+// Whether a FLAC file's frames bear out the length in its facts.
+bool input_length_is_backed(const struct input *input);
 // A file's size, or what has come through a pipe so far.
 uint64_t input_bytes(const struct input *input);
 

@@ -42,6 +42,23 @@ const char *picture_description(const struct block *picture, size_t *bytes) {
     return (const char *)length + FIELD_BYTES;
 }
 
+flacuda_picture picture_load(const struct block *picture, size_t *mime_type_bytes,
+                             size_t *description_bytes) {
+    const char *description = picture_description(picture, description_bytes);
+    const uint8_t *facts = (const uint8_t *)description + *description_bytes;
+    *mime_type_bytes = load_be(picture->body + FIELD_BYTES, FIELD_BYTES);
+    return (flacuda_picture){.size = sizeof(flacuda_picture),
+                             .data = facts + FACTS_BYTES + FIELD_BYTES,
+                             .data_bytes = load_be(facts + FACTS_BYTES, FIELD_BYTES),
+                             .mime_type = (const char *)picture->body + 2 * FIELD_BYTES,
+                             .description = description,
+                             .type = (uint32_t)load_be(picture->body, FIELD_BYTES),
+                             .width = (uint32_t)load_be(facts, FIELD_BYTES),
+                             .height = (uint32_t)load_be(facts + FIELD_BYTES, FIELD_BYTES),
+                             .depth = (uint32_t)load_be(facts + 2 * FIELD_BYTES, FIELD_BYTES),
+                             .colors = (uint32_t)load_be(facts + 3 * FIELD_BYTES, FIELD_BYTES)};
+}
+
 bool picture_set_description(struct block *picture, const char *text, size_t bytes,
                              struct failure *failure) {
     const size_t at = find_description(picture), start = at + FIELD_BYTES;

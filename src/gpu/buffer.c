@@ -22,3 +22,20 @@ void device_buffer_release(struct gpu *gpu, struct device_buffer *buffer) {
         gpu_driver(gpu)->cuMemFree(buffer->address);
     *buffer = (struct device_buffer){0};
 }
+
+bool gpu_allocate(struct gpu *gpu, size_t bytes, void **memory, struct failure *failure) {
+    struct device_buffer buffer = {0};
+    if (!gpu_enter(gpu, failure))
+        return false;
+    const bool ok = device_buffer_reserve(gpu, &buffer, bytes, 0, failure);
+    gpu_leave(gpu);
+    *memory = device_pointer(buffer.address);
+    return ok;
+}
+
+void gpu_free(struct gpu *gpu, void *memory) {
+    if (gpu_enter(gpu, &(struct failure){0})) {
+        device_buffer_release(gpu, &(struct device_buffer){.address = (uintptr_t)memory});
+        gpu_leave(gpu);
+    }
+}

@@ -11,6 +11,7 @@ struct gpu_clips {
     struct clip_layout layout;
     CUstream stream; // for the table, the hashes and copies to the host
     struct address_range last_allocation;
+    struct address_range to_zero; // not yet queued, in case the next range adjoins it
     struct device_buffer table;
 };
 
@@ -109,6 +110,57 @@ bool gpu_clips_copy(struct gpu_clips *clips, void *to_host, const void *from_dev
     return leave_with(clips, gpu_check(clips->gpu, result, "copy from the GPU", failure));
 }
 
+bool gpu_clips_upload(struct gpu_clips *clips, void *to_device, const void *from_host, size_t bytes,
+                      struct failure *failure) {
+    if (!gpu_enter(clips->gpu, failure))
+        return false;
+    CUresult result =
+        clips->driver->cuMemcpyHtoDAsync((uintptr_t)to_device, from_host, bytes, clips->stream);
+    if (result == CUDA_SUCCESS)
+        result = clips->driver->cuStreamSynchronize(clips->stream);
+    return leave_with(clips, gpu_check(clips->gpu, result, "copy to the GPU", failure));
+}
+
+static const char ZEROING[] = "clear memory on the GPU";
+
+// One fill may not cross from one allocation into the next.
+static bool queue_zeros(struct gpu_clips *clips, struct failure *failure) {
+    struct address_range range = clips->to_zero, allocation;
+    clips->to_zero = (struct address_range){0};
+    for (; range.start < range.end; range.start = allocation.end) {
+        if (!gpu_find_allocation(clips->gpu, range.start, &allocation, failure))
+            return false;
+        if (!contains(allocation, range.start))
+            return fail(failure, FLACUDA_ERROR_ARGUMENT, "the PCM was freed during the call");
+        const size_t bytes = LESSER(range.end, allocation.end) - range.start;
+        const CUresult result =
+            clips->driver->cuMemsetD8Async(range.start, 0, bytes, clips->stream);
+        if (!gpu_check(clips->gpu, result, ZEROING, failure))
+            return false;
+    }
+    return true;
+}
+
+bool gpu_clips_zero(struct gpu_clips *clips, void *memory, size_t bytes, struct failure *failure) {
+    const uintptr_t start = (uintptr_t)memory;
+    if (start != clips->to_zero.end) {
+        if (!gpu_enter(clips->gpu, failure) || !leave_with(clips, queue_zeros(clips, failure)))
+            return false;
+        clips->to_zero.start = start;
+    }
+    clips->to_zero.end = start + bytes;
+    return true;
+}
+
+bool gpu_clips_finish_zeroing(struct gpu_clips *clips, struct failure *failure) {
+    if (!gpu_enter(clips->gpu, failure))
+        return false;
+    const bool ok =
+        queue_zeros(clips, failure) &&
+        gpu_check(clips->gpu, clips->driver->cuStreamSynchronize(clips->stream), ZEROING, failure);
+    return leave_with(clips, ok);
+}
+
 static struct device_clip *device_table(const struct gpu_clips *clips) {
     return (struct device_clip *)device_pointer(clips->table.address);
 }
@@ -118,13 +170,8 @@ static bool start_hashing(struct gpu_clips *clips, const struct device_clip *tab
     const size_t bytes = count * sizeof *table;
     if (!device_buffer_reserve(clips->gpu, &clips->table, bytes, 0, failure))
         return false;
-    // The caller may change its table as soon as this returns, so it waits for the copy.
-    CUresult result =
-        clips->driver->cuMemcpyHtoDAsync(clips->table.address, table, bytes, clips->stream);
-    if (result == CUDA_SUCCESS)
-        result = clips->driver->cuStreamSynchronize(clips->stream);
     const struct hash_arguments arguments = {clips->layout, count, device_table(clips)};
-    return gpu_check(clips->gpu, result, "copy to the GPU", failure) &&
+    return gpu_clips_upload(clips, device_table(clips), table, bytes, failure) &&
            gpu_launch(clips->gpu, clips->stream, KERNEL_HASH_CLIPS, DIVIDE_UP(count, HASH_THREADS),
                       HASH_THREADS, &arguments, failure);
 }

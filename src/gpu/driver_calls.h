@@ -40,6 +40,7 @@
     X(cuMemcpyHtoDAsync, _v2, (CUdeviceptr to, const void *from, size_t bytes, CUstream stream))   \
     X(cuMemcpyDtoHAsync, _v2, (void *to, CUdeviceptr from, size_t bytes, CUstream stream))         \
     X(cuMemcpyDtoDAsync, _v2, (CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream stream))   \
+    X(cuMemsetD8Async, , (CUdeviceptr to, unsigned char value, size_t bytes, CUstream stream))     \
     X(cuPointerGetAttributes, ,                                                                    \
       (unsigned count, CUpointer_attribute *attributes, void **values, CUdeviceptr pointer))
 

@@ -20,6 +20,10 @@ const char *gpu_name(const struct gpu *gpu);
 bool gpu_pin(struct gpu *gpu, void *memory, size_t bytes, struct failure *failure);
 void gpu_unpin(struct gpu *gpu, void *memory);
 
+// Device memory for a caller. Freeing it waits for the GPU's queued work.
+bool gpu_allocate(struct gpu *gpu, size_t bytes, void **memory, struct failure *failure);
+void gpu_free(struct gpu *gpu, void *memory);
+
 // An executor is a CUDA stream with its device memory, and runs one job at a time; jobs on
 // different executors overlap. It belongs to one thread at a time.
 struct gpu_executor;

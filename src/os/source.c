@@ -1,5 +1,6 @@
 #include "os/source.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -33,15 +34,58 @@ bool source_open(struct source *source, struct file file, const atomic_bool *can
     return true;
 }
 
+struct source source_of_memory(const void *bytes, size_t count, const atomic_bool *cancelled) {
+    return (struct source){.file = NO_FILE,
+                           .memory = count ? bytes : "",
+                           .seekable = true,
+                           .size = count,
+                           .held = UINT64_MAX,
+                           .cancelled = cancelled};
+}
+
+struct source source_of_callback(source_callback *callback, void *user, uint64_t size) {
+    return (struct source){.file = NO_FILE,
+                           .callback = callback,
+                           .user = user,
+                           .seekable = size != SOURCE_UNKNOWN_SIZE,
+                           .size = size,
+                           .held = UINT64_MAX};
+}
+
 void source_release(struct source *source) {
     free(source->window);
     source->window = NULL;
     source->window_count = source->window_capacity = 0;
 }
 
+static bool fail_at_early_end(const struct source *source, struct failure *failure) {
+    return fail(failure, FLACUDA_ERROR_IO, "the input ends before its %" PRIu64 " bytes",
+                source->size);
+}
+
+static bool read_by_callback(const struct source *source, uint64_t offset, uint8_t *bytes,
+                             size_t count, struct failure *failure) {
+    for (size_t done = 0, got; done < count; done += got) {
+        if (!source->callback(source->user, offset + done, bytes + done, count - done, &got,
+                              failure))
+            return false;
+        if (!got)
+            return fail_at_early_end(source, failure);
+    }
+    return true;
+}
+
 bool source_read(const struct source *source, uint64_t offset, void *bytes, size_t count,
                  struct failure *failure) {
-    return file_read_at(source->file, source->base + offset, bytes, count, failure);
+    if (source->callback)
+        return read_by_callback(source, offset, bytes, count, failure);
+    if (!source->memory)
+        return file_read_at(source->file, source->base + offset, bytes, count, failure);
+    if (count > source->size - LESSER(offset, source->size))
+        return fail_at_early_end(source, failure);
+    if (count)
+        memcpy(bytes, source->memory + offset, count);
+    return check_not_cancelled(source->cancelled, failure);
 }
 
 static bool reserve_window(struct source *source, size_t capacity) {
@@ -64,12 +108,17 @@ static bool fill_from_file(struct source *source, uint64_t offset, size_t count)
            source_read(source, offset, source->window, count, &source->failure);
 }
 
-// Adds whatever the pipe has to the window, or finds its end.
-static bool read_pipe(struct source *source) {
+// Adds whatever the pipe has to the window, or finds its end. A callback may wait for all that it
+// is asked for, so that is nothing past `wanted_end`.
+static bool read_pipe(struct source *source, uint64_t wanted_end) {
+    uint8_t *bytes = source->window + source->window_count;
+    const size_t room = source->window_capacity - source->window_count;
+    const uint64_t offset = source->window_start + source->window_count;
     size_t got;
-    if (!pipe_read(source->file, source->window + source->window_count,
-                   source->window_capacity - source->window_count, &got, source->cancelled,
-                   &source->failure))
+    if (source->callback
+            ? !source->callback(source->user, offset, bytes,
+                                (size_t)LESSER(room, wanted_end - offset), &got, &source->failure)
+            : !pipe_read(source->file, bytes, room, &got, source->cancelled, &source->failure))
         return false;
     source->window_count += got;
     if (got == 0)
@@ -99,7 +148,7 @@ static bool fill_from_pipe(struct source *source, uint64_t offset, size_t count)
            source->window_start + source->window_count < offset + count) {
         if (source->window_count == source->window_capacity)
             discard_before(source, first);
-        if (!read_pipe(source))
+        if (!read_pipe(source, offset + count))
             return false;
     }
     return true;
@@ -110,6 +159,8 @@ struct view source_view(struct source *source, uint64_t offset, size_t count) {
     if (source->failure.status || offset >= source->size || !count)
         return nothing;
     count = (size_t)LESSER(count, source->size - offset);
+    if (source->memory)
+        return (struct view){source->memory + offset, count};
     const bool held = offset >= source->window_start &&
                       offset + count <= source->window_start + source->window_count;
     if (!held && !(source->seekable ? fill_from_file : fill_from_pipe)(source, offset, count))

@@ -1,4 +1,5 @@
-// The bytes of a file or a pipe, addressed by offset.
+// The bytes of a file or a pipe, addressed by offset. Memory counts as a file, and a callback as
+// either.
 #pragma once
 
 #include <stdatomic.h>
@@ -14,8 +15,17 @@ enum { LOOKAHEAD_BYTES = 64 * 1024 };
 // How far a reader may look ahead to learn whether some bytes are a tag or a chunk.
 enum { MAX_HELD_BYTES = 65 << 20 };
 
+// Gives from 1 to `count` bytes at `offset`, or none at the end.
+typedef bool source_callback(void *user, uint64_t offset, void *bytes, size_t count, size_t *got,
+                             struct failure *failure);
+
 struct source {
+    // The bytes come from one of these three.
     struct file file;
+    const uint8_t *memory;
+    source_callback *callback;
+    void *user;
+
     bool seekable;
     uint64_t base; // where the input starts in the file
     uint64_t size; // a pipe's is unknown until a view has met its end
@@ -33,6 +43,9 @@ struct source {
 
 bool source_open(struct source *source, struct file file, const atomic_bool *cancelled,
                  struct failure *failure);
+struct source source_of_memory(const void *bytes, size_t count, const atomic_bool *cancelled);
+// It is a pipe if `size` is SOURCE_UNKNOWN_SIZE. Only one thread at a time may use it in any way.
+struct source source_of_callback(source_callback *callback, void *user, uint64_t size);
 // Frees the window. A file can still be read afterwards.
 void source_release(struct source *source);
 

@@ -1,1 +1,2 @@
-target_sources(flacuda_objects PRIVATE arrays.c checksum.c md5.c md5_tap.c speakers.c values.c)
+target_sources(flacuda_objects PRIVATE
+  arrays.c checksum.c export.c md5.c md5_tap.c speakers.c values.c)

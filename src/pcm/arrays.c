@@ -9,11 +9,11 @@
 #include "pcm/sample.h"
 #include "pcm/values.h"
 
-bool pcm_layout_import(struct pcm_layout *layout, const flacuda_format *theirs,
-                       struct failure *failure) {
+bool pcm_layout_import_type(struct pcm_layout *layout, const flacuda_format *theirs,
+                            struct failure *failure) {
     static const uint8_t type_bytes[] = {
         [FLACUDA_SAMPLE_INT8] = 1,  [FLACUDA_SAMPLE_INT16] = 2,   [FLACUDA_SAMPLE_INT24] = 3,
-        [FLACUDA_SAMPLE_INT32] = 4, [FLACUDA_SAMPLE_FLOAT32] = 4,
+        [FLACUDA_SAMPLE_INT32] = 4, [FLACUDA_SAMPLE_FLOAT32] = 4, [FLACUDA_SAMPLE_FLOAT64] = 8,
     };
     flacuda_format format = {0};
     if (!caller_require(theirs, "the format", failure) ||
@@ -22,31 +22,40 @@ bool pcm_layout_import(struct pcm_layout *layout, const flacuda_format *theirs,
         return false;
     if ((unsigned)format.sample_type >= COUNT_OF(type_bytes))
         return fail(failure, FLACUDA_ERROR_ARGUMENT, "%d is not a sample type", format.sample_type);
-    if (format.sample_type == FLACUDA_SAMPLE_FLOAT32 && format.bits_per_sample == 0)
-        return fail(failure, FLACUDA_ERROR_ARGUMENT,
-                    "FLAC holds integers: give the depth (bits_per_sample) to round floats to");
     const unsigned value_bytes = type_bytes[format.sample_type];
     if (format.bits_per_sample > 8 * value_bytes)
         return fail(failure, FLACUDA_ERROR_ARGUMENT,
                     "bits_per_sample is %" PRIu32 ", but the sample type has only %u bits",
                     format.bits_per_sample, 8 * value_bytes);
     *layout = (struct pcm_layout){
-        .format = {format.sample_rate, format.channels,
-                   format.bits_per_sample ? format.bits_per_sample : 8 * value_bytes},
-        .type = format.sample_type,
+        .format = {format.sample_rate, format.channels, format.bits_per_sample},
         .value_bytes = value_bytes,
-        .planar = format.planar && format.channels > 1,
+        .is_float = format.sample_type == FLACUDA_SAMPLE_FLOAT32 ||
+                    format.sample_type == FLACUDA_SAMPLE_FLOAT64,
+        .planar = format.planar && format.channels != 1,
         .clip = format.clip != 0,
         .channel_mask = format.channel_mask,
     };
     return true;
 }
 
+bool pcm_layout_import(struct pcm_layout *layout, const flacuda_format *theirs,
+                       struct failure *failure) {
+    if (!pcm_layout_import_type(layout, theirs, failure))
+        return false;
+    if (layout->is_float && !layout->format.bits)
+        return fail(failure, FLACUDA_ERROR_ARGUMENT,
+                    "FLAC holds integers: give the depth (bits_per_sample) to round floats to");
+    if (!layout->format.bits)
+        layout->format.bits = 8 * layout->value_bytes;
+    return true;
+}
+
 static struct value_layout value_layout_of(const struct pcm_layout *layout) {
-    if (layout->type != FLACUDA_SAMPLE_FLOAT32)
+    if (!layout->is_float)
         return layout_right_justified(layout->value_bytes, layout->format.bits);
     return (struct value_layout){.coding = layout->clip ? PCM_CLIPPED_FLOAT : PCM_FLOAT,
-                                 .width = sizeof(float),
+                                 .width = layout->value_bytes,
                                  .bits = layout->format.bits};
 }
 
@@ -72,18 +81,18 @@ static const uint8_t *value_address(const struct pcm_layout *layout,
     return source->planes[0] + (sample * layout->format.channels + channel) * layout->value_bytes;
 }
 
-static bool refuse_float_value(int32_t pattern, uint64_t position, uint32_t channel,
-                               struct failure *failure) {
-    float value;
-    memcpy(&value, &pattern, sizeof value);
+static bool refuse_float_value(const uint8_t *stored, unsigned width, uint64_t position,
+                               uint32_t channel, struct failure *failure) {
+    const bool is_double = width == sizeof(double);
+    const double value = is_double ? *(const stored_double *)stored : *(const stored_float *)stored;
     if (isnan(value))
         return fail(failure, FLACUDA_ERROR_ARGUMENT,
                     "sample %" PRIu64 " of channel %" PRIu32 " is NaN", position, channel);
-    // Eight digits tell 1.0 from the next float.
+    // So many digits tell 1.0 from the next value.
     return fail(failure, FLACUDA_ERROR_ARGUMENT,
-                "sample %" PRIu64 " of channel %" PRIu32 " is %.8g, beyond full scale (-1 to 1); "
+                "sample %" PRIu64 " of channel %" PRIu32 " is %.*g, beyond full scale (-1 to 1); "
                 "scale the audio down, or allow clipping with flacuda_format.clip",
-                position, channel, value);
+                position, channel, is_double ? 17 : 8, value);
 }
 
 // Names the first value from `position` on that does not fit. There must be one within `samples`.
@@ -100,10 +109,10 @@ static bool refuse_misfit(const struct pcm_layout *layout, const struct pcm_sour
         i++;
     position += i / channels;
     const uint32_t channel = i % channels;
-    const int32_t value =
-        load_value(value_address(layout, source, position, channel), layout->value_bytes);
-    if (layout->type == FLACUDA_SAMPLE_FLOAT32)
-        return refuse_float_value(value, position, channel, failure);
+    const uint8_t *stored = value_address(layout, source, position, channel);
+    if (layout->is_float)
+        return refuse_float_value(stored, layout->value_bytes, position, channel, failure);
+    const int32_t value = load_value(stored, layout->value_bytes);
     return fail(failure, FLACUDA_ERROR_ARGUMENT,
                 "sample %" PRIu64 " of channel %" PRIu32 " is %" PRId32
                 ", which does not fit in %" PRIu32 " bits",

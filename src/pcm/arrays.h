@@ -10,13 +10,15 @@
 
 struct pcm_layout {
     struct audio_format format;
-    flacuda_sample_type type;
     unsigned value_bytes; // of the caller's type
-    bool planar, clip;
+    bool is_float, planar, clip;
     uint32_t channel_mask;
 };
 
-// Checks the sample type and the depth. The encoder's plan checks the rate and the channels.
+// Checks the sample type, and that it holds the depth, which may be 0.
+bool pcm_layout_import_type(struct pcm_layout *layout, const flacuda_format *theirs,
+                            struct failure *failure);
+// The same for encoding, which needs a depth. The encoder's plan checks the rate and the channels.
 bool pcm_layout_import(struct pcm_layout *layout, const flacuda_format *theirs,
                        struct failure *failure);
 

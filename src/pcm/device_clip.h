@@ -7,13 +7,19 @@ struct clip_layout {
     struct audio_format format;
     uint32_t value_bytes; // of the caller's type
     uint32_t is_float, is_planar;
+    uint32_t is_mixed;     // the array is to get one channel, the mean of the format's
     uint32_t may_clip;     // floats beyond full scale
     uint32_t is_canonical; // the caller's bytes need no conversion
 };
 
 // The bytes from one sample to the next, within a plane if there are planes.
 static inline size_t clip_sample_step(const struct clip_layout *layout) {
-    return (size_t)layout->value_bytes * (layout->is_planar ? 1 : layout->format.channels);
+    return (size_t)layout->value_bytes *
+           (layout->is_planar || layout->is_mixed ? 1 : layout->format.channels);
+}
+
+static inline uint32_t clip_plane_count(const struct clip_layout *layout) {
+    return layout->is_planar ? layout->format.channels : 1;
 }
 
 struct clip_source {

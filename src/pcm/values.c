@@ -63,6 +63,19 @@ PORTABLE bool load_floats(const struct value_layout *layout, const uint8_t *rest
     return !misfits;
 }
 
+PORTABLE bool load_doubles(const struct value_layout *layout, const uint8_t *restrict stored,
+                           size_t count, int32_t *restrict words) {
+    const bool clip = layout->coding == PCM_CLIPPED_FLOAT;
+    const uint32_t bits = layout->bits;
+    unsigned misfits = 0;
+    for (size_t i = 0; i < count; i++) {
+        const int64_t pattern = ((const stored_int64 *)stored)[i];
+        misfits |= !double_fits(pattern, clip);
+        words[i] = sample_from_double(pattern, bits);
+    }
+    return !misfits;
+}
+
 // G.711 codes are a sign, a three-bit exponent and a four-bit mantissa, with some bits inverted.
 PORTABLE int32_t expand_mu_law(uint32_t code) {
     code = ~code;
@@ -90,7 +103,8 @@ PORTABLE bool load_words(const struct value_layout *layout, const uint8_t *restr
         return true;
     case PCM_FLOAT:
     case PCM_CLIPPED_FLOAT:
-        return load_floats(layout, stored, count, words);
+        return layout->width == sizeof(float) ? load_floats(layout, stored, count, words)
+                                              : load_doubles(layout, stored, count, words);
     default:
         if (layout->big_endian)
             return WITH_CONSTANT_WIDTH(layout->width, load_integers, layout, stored, count, words,

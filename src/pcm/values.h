@@ -10,7 +10,7 @@ enum pcm_coding {
     PCM_UNSIGNED,
     PCM_MU_LAW,
     PCM_A_LAW,
-    // These two take 4 bytes in the host's order, and need the default rounding mode.
+    // These two take 4 or 8 bytes in the host's order, and need the default rounding mode.
     PCM_FLOAT,         // from -1 to 1
     PCM_CLIPPED_FLOAT, // what lies beyond that range is clipped to it
 };

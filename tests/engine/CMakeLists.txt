@@ -22,6 +22,12 @@ endforeach()
 flacuda_add_gpu_test(engine_property_cuda property.c conformance.c support.c)
 target_compile_definitions(test_engine_property_cuda PRIVATE DEFAULT_BACKEND="cuda" DEFAULT_CASES=80)
 
+foreach(name decode_batches decode_calls decoder)
+  flacuda_add_test(engine_${name} ${name}.c decoded.c support.c)
+endforeach()
+flacuda_add_gpu_test(engine_decode_to_device decode_batches.c decoded.c support.c ../gpu/caller.c)
+target_compile_definitions(test_engine_decode_to_device PRIVATE TO_DEVICE)
+
 add_test(NAME engine_bench COMMAND flacuda-bench --backend=cpu --megabytes=2 --clips=3 --runs=1
                                  --verify --stats)
 set_tests_properties(engine_bench PROPERTIES PASS_REGULAR_EXPRESSION "2 MB in 3 clips.*warm.*verify")

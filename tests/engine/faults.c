@@ -110,6 +110,29 @@ static flacuda_status encode_a_stream(flacuda_context *context) {
     return status;
 }
 
+static flacuda_status decode_a_batch(flacuda_context *context) {
+    // With this much room, the batch is the engine's.
+    enum { CAPACITY = 1 << 18 };
+    static int32_t pcm[3][2 * CAPACITY];
+    flacuda_coded_clip clips[COUNT_OF(pcm)];
+    for (size_t i = 0; i < COUNT_OF(clips); i++)
+        clips[i] = (flacuda_coded_clip){.size = sizeof clips[i],
+                                        .flac = expected.data,
+                                        .flac_bytes = expected.bytes,
+                                        .start = 15000 * i,
+                                        .pcm = pcm[i],
+                                        .capacity = CAPACITY};
+    const flacuda_status status =
+        flacuda_decode_batch(context, &audio.format, NULL, clips, COUNT_OF(clips));
+    for (size_t i = 0; i < COUNT_OF(clips); i++) {
+        const size_t bytes = (audio.samples - clips[i].start) * 2 * sizeof(int32_t);
+        CHECK(clips[i].status == FLACUDA_OK
+                  ? memcmp(pcm[i], audio.values + 2 * clips[i].start, bytes) == 0
+                  : clips[i].status == status);
+    }
+    return status;
+}
+
 static void save(const char *path, const void *bytes, size_t count) {
     FILE *file = fopen(path, "wb");
     CHECK(file && fwrite(bytes, 1, count, file) == count && fclose(file) == 0);
@@ -183,6 +206,7 @@ int main(void) {
     for (uint32_t threads = 1; threads <= 3; threads += 2) {
         CHECK(fail_each_call(encode_a_batch, threads) > 20);
         CHECK(fail_each_call(encode_a_stream, threads) > 10);
+        CHECK(fail_each_call(decode_a_batch, threads) > 20);
         CHECK(fail_each_call(encode_files, threads) > 30);
     }
     CHECK_THAT(chdir("..") == 0 && rmdir(folder) == 0, "a draft was left");

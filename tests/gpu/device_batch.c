@@ -19,11 +19,9 @@ struct set {
 };
 
 static size_t value_bytes(const struct set *set) {
-    static const size_t bytes[] = {[FLACUDA_SAMPLE_INT8] = 1,
-                                   [FLACUDA_SAMPLE_INT16] = 2,
-                                   [FLACUDA_SAMPLE_INT24] = 3,
-                                   [FLACUDA_SAMPLE_INT32] = 4,
-                                   [FLACUDA_SAMPLE_FLOAT32] = 4};
+    static const size_t bytes[] = {
+        [FLACUDA_SAMPLE_INT8] = 1,  [FLACUDA_SAMPLE_INT16] = 2,   [FLACUDA_SAMPLE_INT24] = 3,
+        [FLACUDA_SAMPLE_INT32] = 4, [FLACUDA_SAMPLE_FLOAT32] = 4, [FLACUDA_SAMPLE_FLOAT64] = 8};
     return bytes[set->format.sample_type];
 }
 
@@ -61,9 +59,13 @@ static void add_clip(struct set *set, enum signal_kind kind, size_t samples) {
     for (size_t i = 0; i < samples * format.channels; i++) {
         // Half as loud again, so that floats meet ties and clip.
         const float real = ldexpf(1.5f * (float)values[i], 1 - (int)format.bits);
-        const bool is_float = set->format.sample_type == FLACUDA_SAMPLE_FLOAT32;
+        const double wide = ldexp(1.5 * values[i], 1 - (int)format.bits);
+        const flacuda_sample_type type = set->format.sample_type;
         memcpy(value_at(set, index, i / format.channels, i % format.channels),
-               is_float ? (const void *)&real : &values[i], value_bytes(set));
+               type == FLACUDA_SAMPLE_FLOAT32   ? (const void *)&real
+               : type == FLACUDA_SAMPLE_FLOAT64 ? (const void *)&wide
+                                                : &values[i],
+               value_bytes(set));
     }
     free(values);
 }
@@ -121,6 +123,7 @@ static void test_every_type_and_layout(void) {
         {FLACUDA_SAMPLE_INT16, 7},    {FLACUDA_SAMPLE_INT24, 24},   {FLACUDA_SAMPLE_INT24, 20},
         {FLACUDA_SAMPLE_INT32, 32},   {FLACUDA_SAMPLE_INT32, 24},   {FLACUDA_SAMPLE_INT32, 16},
         {FLACUDA_SAMPLE_FLOAT32, 16}, {FLACUDA_SAMPLE_FLOAT32, 24}, {FLACUDA_SAMPLE_FLOAT32, 32},
+        {FLACUDA_SAMPLE_FLOAT64, 16}, {FLACUDA_SAMPLE_FLOAT64, 32},
     };
     // At one or two bytes a sample, the short ones end around each edge of MD5's padding.
     static const size_t lengths[] = {4500, 2049, 64, 0, 1, 27, 28, 32, 55, 56, 63, 65};

@@ -87,6 +87,14 @@ def test_the_stream_example(prefix, tmp_path):
     assert read_flac(output).tags == ["TITLE=Line in"]
 
 
+def test_the_decoding_example(prefix, tmp_path):
+    audio, path = music(50000), tmp_path / "in.flac"
+    call(compile_example(prefix, "encode_stream", tmp_path), path, stdin=pcm_bytes(audio))
+    printed = call(compile_example(prefix, "decode_stream", tmp_path), path, "1").splitlines()
+    peak = abs(audio[48000:]).max() / 2**15
+    assert printed == ["48000 Hz, 2 channels, 16 bits", "TITLE=Line in", f"peak {peak:.4f}"]
+
+
 def test_the_files_example(prefix, tmp_path):
     audio = {name: write_wav(tmp_path / f"{name}.wav", music(seed=name)) for name in (1, 2)}
     paths = [tmp_path / f"{name}.{kind}" for name in audio for kind in ("wav", "flac")]

@@ -178,3 +178,9 @@ CUresult cuMemcpyDtoDAsync_v2(CUdeviceptr to, CUdeviceptr from, size_t bytes, CU
     const Call call;
     return enqueue_copy(stream, device_bytes(to, bytes), device_bytes(from, bytes), bytes);
 }
+
+CUresult cuMemsetD8Async(CUdeviceptr to, unsigned char value, size_t bytes, CUstream stream) {
+    const Call call;
+    return enqueue(stream,
+                   [=, target = device_bytes(to, bytes)] { std::memset(target, value, bytes); });
+}
