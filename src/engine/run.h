@@ -37,6 +37,8 @@ struct open_stream {
     bool is_tapping;     // it is queued for its taps, or they are at work
     bool is_exhausted;   // no more segments will come
 
+    struct tap *lone_tap; // the one that it is in `tappable_alone` for
+
     atomic_bool failed;
     struct failure failure;
 
@@ -56,7 +58,7 @@ struct run {
     size_t held_bytes;        // by the open streams
 
     // Streams. The readable ones are taken in turn.
-    struct queue readable, acceptable, tappable, closable, awaiting_gpu_taps;
+    struct queue readable, acceptable, tappable, tappable_alone, closable, awaiting_gpu_taps;
     // Jobs.
     struct queue to_reread, to_decode, to_encode, to_submit, to_collect, to_verify, to_destroy;
     // Segments.
@@ -148,6 +150,7 @@ void guess_job(struct run *run, struct job *job);
 
 void task_open(struct run *run, struct worker *worker);
 void task_tap(struct run *run, struct worker *worker);
+void task_tap_alone(struct run *run, struct worker *worker);
 void task_write(struct run *run, struct worker *worker);
 void task_close(struct run *run, struct worker *worker);
 void task_close_after_gpu_taps(struct run *run, struct worker *worker);

@@ -36,6 +36,8 @@ static task *next_task(const struct run *run) {
         return task_tap;
     if (run->to_submit.count && run->context->accelerator.free_executors)
         return task_submit;
+    if (run->tappable_alone.count)
+        return task_tap_alone;
     if (run->writable.count)
         return task_write;
     if (run->to_destroy.count)

@@ -22,10 +22,11 @@ void task_open(struct run *run, struct worker *worker) {
     }
 }
 
-// `next` holds each stream's first tap. Taps of one kind get their PCM in one call.
+// `next` holds each stream's first tap. Taps of one kind get their PCM in one call. This stops at
+// a tap that needs its own thread, and leaves it in `next`.
 static void call_taps(struct tap **next, const struct view *pcm, unsigned count) {
     for (unsigned first = 0; first < count; first++) {
-        while (next[first]) {
+        while (next[first] && !next[first]->needs_own_thread) {
             struct tap *taps[MAX_TAPS_AT_ONCE] = {next[first]};
             struct view inputs[MAX_TAPS_AT_ONCE];
             unsigned alike = 0;
@@ -41,29 +42,58 @@ static void call_taps(struct tap **next, const struct view *pcm, unsigned count)
     }
 }
 
+static struct segment_state *first_untapped(const struct open_stream *open) {
+    return OWNER_OF(open->untapped.first, struct segment_state, tap_link);
+}
+
+static struct view pcm_of(const struct segment_state *state) {
+    return (struct view){state->segment->pcm.bytes,
+                         state->segment->samples * SAMPLE_BYTES(state->job->format)};
+}
+
+// Queues the stream for the segment's next tap, if there is one.
+static void go_on_to_tap(struct run *run, struct open_stream *open, struct tap *next) {
+    open->lone_tap = next;
+    if (next) {
+        queue_push(&run->tappable_alone, &open->link);
+        return;
+    }
+    struct segment_state *state = first_untapped(open);
+    queue_pop(&open->untapped);
+    open->is_tapping = false;
+    segment_release(run, state);
+}
+
 void task_tap(struct run *run, struct worker *worker) {
-    struct segment_state *states[MAX_TAPS_AT_ONCE];
+    struct open_stream *streams[MAX_TAPS_AT_ONCE];
     struct tap *taps[MAX_TAPS_AT_ONCE];
     struct view pcm[MAX_TAPS_AT_ONCE];
     const unsigned count = LESSER(run->tappable.count, worker->context->tap_width);
     for (unsigned i = 0; i < count; i++) {
-        const struct open_stream *open = pop_stream(&run->tappable);
-        states[i] = OWNER_OF(open->untapped.first, struct segment_state, tap_link);
-        const struct segment *segment = states[i]->segment;
+        const struct open_stream *open = streams[i] = pop_stream(&run->tappable);
         taps[i] = stream_is_doomed(run, open) ? NULL : open->stream->taps;
-        pcm[i] = (struct view){segment->pcm.bytes,
-                               segment->samples * SAMPLE_BYTES(open->stream->format)};
+        pcm[i] = pcm_of(first_untapped(open));
     }
 
     task_leave_lock(run, STAGE_TAP);
     call_taps(taps, pcm, count);
     task_retake_lock(run, STAGE_TAP);
 
-    for (unsigned i = 0; i < count; i++) {
-        queue_pop(&states[i]->owner->untapped);
-        states[i]->owner->is_tapping = false;
-        segment_release(run, states[i]);
-    }
+    for (unsigned i = 0; i < count; i++)
+        go_on_to_tap(run, streams[i], taps[i]);
+}
+
+void task_tap_alone(struct run *run, struct worker *worker) {
+    (void)worker;
+    struct open_stream *open = pop_stream(&run->tappable_alone);
+    struct tap *tap = open->lone_tap;
+    const struct view pcm = pcm_of(first_untapped(open));
+
+    task_leave_lock(run, STAGE_TAP);
+    tap->take(&tap, &pcm, 1);
+    task_retake_lock(run, STAGE_TAP);
+
+    go_on_to_tap(run, open, tap->next);
 }
 
 static void write_segment(struct run *run, const struct segment_state *state) {
@@ -74,10 +104,6 @@ static void write_segment(struct run *run, const struct segment_state *state) {
         stream_fail(run, state->owner, &failure);
 }
 
-static size_t pcm_bytes(const struct segment_state *state) {
-    return state->segment->samples * SAMPLE_BYTES(state->job->format);
-}
-
 void task_write(struct run *run, struct worker *worker) {
     (void)worker;
     struct segment_state *states[MAX_JOB_SEGMENTS];
@@ -86,7 +112,8 @@ void task_write(struct run *run, struct worker *worker) {
          bytes < WRITE_TASK_BYTES && count < COUNT_OF(states) && run->writable.count; count++) {
         const struct segment_state *state = states[count] =
             OWNER_OF(queue_pop(&run->writable), struct segment_state, write_link);
-        bytes += state->job->direction == TO_FLAC ? state->segment->flac_bytes : pcm_bytes(state);
+        bytes +=
+            state->job->direction == TO_FLAC ? state->segment->flac_bytes : pcm_of(state).count;
     }
 
     task_leave_lock(run, STAGE_WRITE);
@@ -95,7 +122,7 @@ void task_write(struct run *run, struct worker *worker) {
     task_retake_lock(run, STAGE_WRITE);
 
     for (unsigned i = 0; i < count; i++) {
-        run->pcm_bytes_done += pcm_bytes(states[i]);
+        run->pcm_bytes_done += pcm_of(states[i]).count;
         states[i]->owner->writes_under_way--;
         segment_release(run, states[i]);
     }

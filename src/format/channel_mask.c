@@ -15,20 +15,13 @@ uint32_t implied_channel_mask(uint32_t channels) {
     return channels <= FLAC_MAX_CHANNELS ? masks[channels] : 0;
 }
 
-static bool begins_with(struct tag tag, const char *start) {
-    for (size_t i = 0; start[i]; i++)
-        if (i == tag.bytes || ascii_upper(tag.text[i]) != start[i])
-            return false;
-    return true;
-}
-
 bool tag_is_channel_mask(struct tag tag) {
-    return begins_with(tag, TAG_NAME);
+    return tag_begins_with(tag, TAG_NAME);
 }
 
 bool tag_read_channel_mask(struct tag tag, uint32_t *mask) {
     static const char start[] = TAG_NAME "0X", digits[] = "0123456789ABCDEF";
-    if (!begins_with(tag, start) || tag.bytes == strlen(start))
+    if (!tag_begins_with(tag, start) || tag.bytes == strlen(start))
         return false;
     uint32_t value = 0;
     for (size_t i = strlen(start); i < tag.bytes; i++) {

@@ -14,6 +14,13 @@ struct tag tag_of(const char *text, size_t bytes) {
                         (uint32_t)(equals ? (size_t)(equals - text) + 1 : bytes)};
 }
 
+bool tag_begins_with(struct tag tag, const char *start) {
+    for (size_t i = 0; start[i]; i++)
+        if (i == tag.bytes || ascii_upper(tag.text[i]) != start[i])
+            return false;
+    return true;
+}
+
 struct tag_parts tag_split(struct tag tag) {
     const bool has_equals = tag.name_bytes && tag.text[tag.name_bytes - 1] == '=';
     return (struct tag_parts){tag.text, tag.text + tag.name_bytes, tag.name_bytes - has_equals,

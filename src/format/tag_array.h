@@ -19,6 +19,8 @@ struct tag_parts {
 
 struct tag tag_of(const char *text, size_t bytes);
 struct tag_parts tag_split(struct tag tag);
+// Whatever the tag's case. `start` is in capitals.
+bool tag_begins_with(struct tag tag, const char *start);
 
 // All zero is empty. The owner frees `tags`.
 struct tag_array {

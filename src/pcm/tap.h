@@ -14,4 +14,7 @@ struct tap {
     // Called after the last sample. A tap on the GPU waits for its result here.
     bool (*finish)(struct tap *tap, struct failure *failure);
     struct tap *next; // the stream's next tap
+    // It is slow, and gains nothing from company. Such a tap comes last, and takes each stream's
+    // PCM in a task of its own.
+    bool needs_own_thread;
 };

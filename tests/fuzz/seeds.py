@@ -117,11 +117,26 @@ def frames() -> list[bytes]:
     ]
 
 
+def cue_sheets() -> list[bytes]:
+    head = b'CATALOG 1234567890123\r\nREM DATE 1999\nPERFORMER "A"\nFILE "a b.wav" WAVE\n'
+    first = b'TRACK 01 AUDIO\nTITLE "a "b"/c"\nFLAGS DCP PRE\nINDEX 00 00:00:00\nINDEX 01 0:1:0\n'
+    rests = [
+        b"TRACK 02 AUDIO\nISRC AB-CDE-99-00002\nPREGAP 00:02:00\nINDEX 01 99999\nINDEX 02 1:02.5\n",
+        b"TRACK 02 AUDIO\nINDEX 00 00:03:00\nFILE b.wav WAVE\nINDEX 01 00:00:00\n",
+        b"TRACK 02 MODE1/2352\nINDEX 01 101:00:74\nREM FLAC__lead-in 88200\n",
+    ]
+    track = struct.pack(">QB12s14xBQB3x", 0, 1, b"ABCDE9900001", 1, 588, 1)
+    block = bytes(395) + b"\2" + track + struct.pack(">QB27x", 5880, 170)
+    length = struct.pack("<I", 1 << 30)
+    return [b"\0" + length + head + first + rest for rest in rests] + [b"\1" + length + block]
+
+
 def main(folder: Path) -> None:
     stretched_in_the_audio = struct.pack("<BH", 16, 100)
     containers = [how + file for file in files() for how in (bytes(3), stretched_in_the_audio)]
     corpora = {"file": containers, "pipe": containers, "metadata": steps(), "encoder": encodings()}
     corpora["frames"] = frames()
+    corpora["cue"] = cue_sheets()
     for target, seeds in corpora.items():
         (folder / target).mkdir(parents=True, exist_ok=True)
         for number, seed in enumerate(seeds):

@@ -26,7 +26,7 @@ install_packages() {
 # Installs what the build needs, and the named packages with it.
 install_build_packages() {
     install_packages build-essential cmake pkg-config flac \
-        libflac-dev libjansson-dev libogg-dev libsndfile1-dev libssl-dev zlib1g-dev "$@"
+        libebur128-dev libflac-dev libjansson-dev libogg-dev libsndfile1-dev libssl-dev zlib1g-dev "$@"
 }
 
 install_sanitizers() {
