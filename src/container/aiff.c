@@ -3,6 +3,7 @@
 
 #include "base/bytes.h"
 #include "base/portable.h"
+#include "container/aiff_dialects.h"
 #include "container/aiff_format.h"
 #include "container/foreign_check.h"
 #include "container/refusals.h"
@@ -10,36 +11,11 @@
 #include "container/speaker_chunk.h"
 #include "tags/tag_text.h"
 
-static const struct known_chunk known_chunks[] = {
-    {"COMM", CHUNK_FORMAT},   {"SSND", CHUNK_AUDIO},    {"id3 ", CHUNK_ID3},
-    {"ID3 ", CHUNK_ID3},      {"JUNK", CHUNK_FILLER},   {"junk", CHUNK_FILLER},
-    {"PAD ", CHUNK_FILLER},   {"FLLR", CHUNK_FILLER},   {"PEAK", CHUNK_FILLER},
-    {"LGWV", CHUNK_FILLER},   {"FVER", CHUNK_FILLER},   {"CHAN", CHUNK_METADATA},
-    {"NAME", CHUNK_METADATA}, {"AUTH", CHUNK_METADATA}, {"(c) ", CHUNK_METADATA},
-    {"ANNO", CHUNK_METADATA}, {"COMT", CHUNK_METADATA}, {"MARK", CHUNK_METADATA},
-    {"APPL", CHUNK_METADATA}, {"iXML", CHUNK_METADATA}, {"SMED", CHUNK_METADATA},
-    {"ResU", CHUNK_METADATA}, {NULL, CHUNK_UNKNOWN},
-};
-
 // The whole body of each of these chunks is the value of one tag.
 static const struct {
     const char *chunk, *tag;
 } text_chunks[] = {
     {"NAME", "TITLE"}, {"AUTH", "ARTIST"}, {"(c) ", "COPYRIGHT"}, {"ANNO", "COMMENT"}};
-
-enum variant { AIFF, AIFC, VARIANTS };
-
-#define IFF_SYNTAX                                                                                 \
-    .magic = "FORM", .name_bytes = 4, .size_bytes = 4, .alignment = 2, .big_endian = true,         \
-    .known_chunks = known_chunks, .foreign_id = "aiff"
-
-static const struct dialect dialects[VARIANTS] = {
-    [AIFF] = {.form = "AIFF", IFF_SYNTAX},
-    [AIFC] = {.form = "AIFC", IFF_SYNTAX},
-};
-
-// The audio chunk opens with two numbers: the offset of the samples from there, and a block size.
-enum { AUDIO_PREFIX_BYTES = 8 };
 
 struct aiff {
     struct chunk_walk walk;
@@ -49,7 +25,7 @@ struct aiff {
 };
 
 static bool is_aifc(const struct aiff *aiff) {
-    return aiff->walk.file.dialect == &dialects[AIFC];
+    return aiff->walk.file.dialect == &aiff_dialects[AIFC];
 }
 
 static bool read_format(struct input *input, struct view body, struct stored_format *stored,
@@ -117,14 +93,12 @@ static bool check_count(const struct aiff *aiff, struct input *input, struct fai
                              aiff->stated_samples, failure);
 }
 
-static void check_foreign_metadata(const struct aiff *aiff, struct input *input) {
+static const char *find_obstacle_to_flac(const struct aiff *aiff, struct input *input) {
     const struct chunk_walk *walk = &aiff->walk;
+    if (!view_is_zero(source_view(&input->source, walk->audio_chunk.body, AIFF_AUDIO_PREFIX_BYTES)))
+        return "it cannot write an SSND chunk with an offset or a block size";
     const bool same_format = aiff_format_matches(input, is_aifc(aiff), &walk->format_chunk);
-    const char *obstacle = foreign_find_obstacle(walk, input, same_format, true);
-    if (obstacle)
-        foreign_warn(input, obstacle);
-    else if (!view_is_zero(source_view(&input->source, walk->audio_chunk.body, AUDIO_PREFIX_BYTES)))
-        foreign_warn(input, "it cannot write an SSND chunk with an offset or a block size");
+    return foreign_find_obstacle(walk, input, same_format, true);
 }
 
 static bool finish_aiff(struct input *input, struct failure *failure) {
@@ -144,7 +118,7 @@ static bool finish_aiff(struct input *input, struct failure *failure) {
 static const struct chunk_handlers handlers = {
     .state_bytes = sizeof(struct aiff),
     .read_format = read_format,
-    .audio_prefix_bytes = AUDIO_PREFIX_BYTES,
+    .audio_prefix_bytes = AIFF_AUDIO_PREFIX_BYTES,
     .locate_audio = locate_audio,
     .read_metadata = read_metadata,
     .finish = finish_aiff,
@@ -152,12 +126,12 @@ static const struct chunk_handlers handlers = {
 
 static bool aiff_begins_at(struct source *source, uint64_t start) {
     struct chunk_file file;
-    return chunk_file_open(&file, source, start, dialects, VARIANTS);
+    return chunk_file_open(&file, source, start, aiff_dialects, AIFF_VARIANTS);
 }
 
 static bool open_aiff(struct input *input, uint64_t start, struct failure *failure) {
     struct chunk_file file;
-    if (!chunk_file_open(&file, &input->source, start, dialects, VARIANTS))
+    if (!chunk_file_open(&file, &input->source, start, aiff_dialects, AIFF_VARIANTS))
         return refuse_early_end(failure);
     struct aiff *aiff = chunk_walk_open(input, &file, &handlers, failure);
     if (!aiff)
@@ -168,9 +142,8 @@ static bool open_aiff(struct input *input, uint64_t start, struct failure *failu
         (input->source.seekable && !check_count(aiff, input, failure)) ||
         !speaker_chunk_apply(&aiff->speakers, input, failure))
         return false;
-    if (walk->foreign.id)
-        check_foreign_metadata(aiff, input);
-    return true;
+    return !walk->foreign.id ||
+           foreign_complete(walk, input, find_obstacle_to_flac(aiff, input), failure);
 }
 
 const struct container_reader aiff_reader = {

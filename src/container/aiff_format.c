@@ -8,7 +8,7 @@
 #include "container/refusals.h"
 #include "container/set_facts.h"
 
-enum { PLAIN_BYTES = 18, CODEC_BYTES = 4 };
+enum { PLAIN_BYTES = AIFF_FORMAT_BYTES, CODEC_BYTES = 4 };
 
 // The sample rate is an 80-bit float: a sign, an exponent with this bias, and a 64-bit integer.
 enum { EXPONENT_BIAS = 16383 + 63 };
@@ -62,16 +62,19 @@ bool aiff_format_read(struct input *input, bool is_aifc, struct view body,
            apply_codec(&stored->layout, body.bytes + PLAIN_BYTES, failure);
 }
 
-bool aiff_format_matches(struct input *input, bool is_aifc, const struct chunk *chunk) {
-    struct source *source = &input->source;
-    const struct audio_format format = input->facts.format;
+uint8_t *aiff_format_store(uint8_t *out, struct audio_format format, uint64_t samples) {
     const int leading_zeros = __builtin_clzll(format.sample_rate);
-    uint8_t body[PLAIN_BYTES], *out = body;
     out = store_be(out, format.channels, 2);
-    out = store_be(out, input->facts.samples, 4);
+    out = store_be(out, samples, 4);
     out = store_be(out, format.bits, 2);
     out = store_be(out, EXPONENT_BIAS - leading_zeros, 2);
-    store_be(out, (uint64_t)format.sample_rate << leading_zeros, 8);
+    return store_be(out, (uint64_t)format.sample_rate << leading_zeros, 8);
+}
+
+bool aiff_format_matches(struct input *input, bool is_aifc, const struct chunk *chunk) {
+    struct source *source = &input->source;
+    uint8_t body[PLAIN_BYTES];
+    aiff_format_store(body, input->facts.format, input->facts.samples);
     if (!source_matches(source, chunk->body, body, PLAIN_BYTES))
         return false;
     if (!is_aifc)

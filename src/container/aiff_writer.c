@@ -5,25 +5,6 @@
 #include "container/aiff_format.h"
 #include "container/apple_layout.h"
 
-enum { AIFF_FORMAT_BYTES = 18 };
-
-static uint8_t *aiff_format_store(uint8_t *out, struct audio_format format, uint64_t samples) {
-    const int leading_zeros = __builtin_clzll(format.sample_rate);
-    out = store_be(out, format.channels, 2);
-    out = store_be(out, samples, 4);
-    out = store_be(out, format.bits, 2);
-    out = store_be(out, 16383 + 63 - leading_zeros, 2);
-    return store_be(out, (uint64_t)format.sample_rate << leading_zeros, 8);
-}
-
-static uint8_t *apple_layout_store(uint8_t *out, uint32_t channels, uint32_t mask) {
-    enum { TAG_BITMAP = 1, TAG_DISCRETE = 147 };
-    out = store_be(out, mask ? TAG_BITMAP : TAG_DISCRETE, 2);
-    out = store_be(out, mask ? 0 : channels, 2);
-    out = store_be(out, mask, 4);
-    return store_be(out, 0, 4); // no list follows
-}
-
 static uint8_t *store_format(uint8_t *out, const struct dialect *dialect,
                              const struct pcm_outline *outline, uint64_t samples) {
     enum { CODEC_BYTES = 6 }; // its code, and a name that is empty and padded

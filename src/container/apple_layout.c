@@ -231,3 +231,10 @@ bool apple_layout_read(struct input *input, struct view body, struct speakers *s
         return read_bitmap(input, (uint32_t)load_be(body.bytes + 4, 4), speakers, failure);
     return read_tag(input, tag, speakers, failure);
 }
+
+uint8_t *apple_layout_store(uint8_t *out, uint32_t channels, uint32_t mask) {
+    out = store_be(out, mask ? TAG_BITMAP : TAG_DISCRETE, 2);
+    out = store_be(out, mask ? 0 : channels, 2);
+    out = store_be(out, mask, 4);
+    return store_be(out, 0, 4); // no list follows
+}

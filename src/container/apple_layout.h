@@ -13,3 +13,6 @@ enum {
 // Refuses speakers that a channel mask cannot express. The input's format must be set.
 bool apple_layout_read(struct input *input, struct view body, struct speakers *speakers,
                        struct failure *failure);
+
+// Stores a layout of APPLE_LAYOUT_HEADER_BYTES for a channel mask, and returns its end.
+uint8_t *apple_layout_store(uint8_t *out, uint32_t channels, uint32_t mask);

@@ -5,15 +5,18 @@
 
 enum { FIXED_BYTES = APPLICATION_ID_BYTES + 8 + 1 + FLAC_MAX_CHANNELS, LENGTH_BYTES = 4 };
 
-bool foreign_extra_add(struct block_list *blocks, const struct foreign_extra *extra,
-                       const struct source *original, struct failure *failure) {
+bool foreign_extra_add(struct input *original, const struct foreign_extra *extra,
+                       struct failure *failure) {
     uint64_t bytes = FIXED_BYTES;
     for (size_t i = 0; i < STRETCHES; i++)
         bytes += LENGTH_BYTES + extra->stretches[i].end - extra->stretches[i].start;
     if (bytes > BLOCK_MAX_BYTES)
         return fail(failure, FLACUDA_ERROR_UNSUPPORTED,
                     "it is irregular, and has 16 MiB or more around its audio");
-    struct block *block = block_list_append(blocks, BLOCK_APPLICATION, (size_t)bytes, failure);
+    if (!reader_count_metadata(original, bytes, failure))
+        return false;
+    struct block *block =
+        block_list_append(&original->facts.blocks, BLOCK_APPLICATION, (size_t)bytes, failure);
     if (!block)
         return false;
     uint8_t *out = store_bytes(block->body, FOREIGN_EXTRA_ID, APPLICATION_ID_BYTES);
@@ -23,7 +26,7 @@ bool foreign_extra_add(struct block_list *blocks, const struct foreign_extra *ex
     for (size_t i = 0; i < STRETCHES; i++) {
         const size_t count = (size_t)(extra->stretches[i].end - extra->stretches[i].start);
         out = store_be(out, count, LENGTH_BYTES);
-        if (!source_read(original, extra->stretches[i].start, out, count, failure))
+        if (!source_read(&original->source, extra->stretches[i].start, out, count, failure))
             return false;
         out += count;
     }

@@ -7,9 +7,7 @@
 //   3 times   a length in 4 bytes, and so many bytes: each of the stretches below
 #pragma once
 
-#include "format/block_list.h"
-#include "os/source.h"
-#include "pcm/speakers.h"
+#include "container/reader.h"
 
 enum stretch {
     BEFORE_CHUNKS,
@@ -28,8 +26,8 @@ struct foreign_extra {
 };
 
 // Fails with FLACUDA_ERROR_UNSUPPORTED if the stretches are too long for a block.
-bool foreign_extra_add(struct block_list *blocks, const struct foreign_extra *extra,
-                       const struct source *original, struct failure *failure);
+bool foreign_extra_add(struct input *original, const struct foreign_extra *extra,
+                       struct failure *failure);
 
 // False if the block is damaged, or does not suit so many channels.
 bool foreign_extra_load(struct foreign_extra *extra, const struct block *block, uint32_t channels);

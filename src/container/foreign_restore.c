@@ -11,14 +11,14 @@ static bool refuse_length(uint64_t samples, struct failure *failure) {
                 samples);
 }
 
-// The padding after the audio is not kept, and some files lack it. The outer size tells which.
+// The padding after the audio is not kept. Some files end without it, as their outer size shows.
 static void add_padding(struct envelope *envelope, const struct original *original,
                         uint64_t audio_size) {
     const struct dialect *dialect = original->dialect;
     const uint64_t unpadded =
         original->count - chunk_header_bytes(dialect) + audio_size - original->audio_prefix_bytes;
-    const size_t padding =
-        original->outer_size == unpadded ? 0 : chunk_padding(dialect, audio_size);
+    const bool lacks_it = !envelope->tail.count && original->outer_size == unpadded;
+    const size_t padding = lacks_it ? 0 : chunk_padding(dialect, audio_size);
     envelope->padding += padding;
     if (original->outer_size != unpadded + padding)
         envelope->doubt = "its chunks do not add up to the size that its header states";

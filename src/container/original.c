@@ -164,7 +164,7 @@ static bool fit_format(struct original *original, struct audio_format format,
     struct value_layout *layout = &stored->layout;
     if (layout->coding != PCM_SIGNED && layout->coding != PCM_UNSIGNED)
         return fail(failure, FLACUDA_ERROR_UNSUPPORTED,
-                    "mu-law and A-law audio cannot be restored to its original form");
+                    "mu-law and A-law are decoded only as linear PCM");
     // An AIFF's rate may have had a fraction, which flac rounds down. Samples that used more bits
     // than the header states were encoded with all of theirs.
     const uint32_t room = 8 * layout->width;

@@ -4,41 +4,9 @@
 #include "container/foreign_check.h"
 #include "container/refusals.h"
 #include "container/set_facts.h"
+#include "container/wav_dialects.h"
 #include "container/wav_format.h"
 #include "container/wav_info.h"
-
-static const struct known_chunk known_chunks[] = {
-    {"fmt ", CHUNK_FORMAT},   {"data", CHUNK_AUDIO},    {"LIST", CHUNK_LIST},
-    {"id3 ", CHUNK_ID3},      {"ID3 ", CHUNK_ID3},      {"JUNK", CHUNK_FILLER},
-    {"junk", CHUNK_FILLER},   {"PAD ", CHUNK_FILLER},   {"FLLR", CHUNK_FILLER},
-    {"PEAK", CHUNK_FILLER},   {"LGWV", CHUNK_FILLER},   {"fact", CHUNK_FILLER},
-    {"levl", CHUNK_FILLER},   {"ds64", CHUNK_METADATA}, {"iXML", CHUNK_METADATA},
-    {"SMED", CHUNK_METADATA}, {"ResU", CHUNK_METADATA}, {"bext", CHUNK_METADATA},
-    {"axml", CHUNK_METADATA}, {"cart", CHUNK_METADATA}, {"cue ", CHUNK_METADATA},
-    {"smpl", CHUNK_METADATA}, {"_PMX", CHUNK_METADATA}, {"DISP", CHUNK_METADATA},
-    {"C2PA", CHUNK_METADATA}, {NULL, CHUNK_UNKNOWN},
-};
-
-enum variant { RIFF, RIFX, RF64, BW64, WAVE64, VARIANTS };
-
-#define RIFF_SYNTAX                                                                                \
-    .form = "WAVE", .name_bytes = 4, .size_bytes = 4, .alignment = 2,                              \
-    .known_chunks = known_chunks, .foreign_id = "riff"
-
-static const struct dialect dialects[VARIANTS] = {
-    [RIFF] = {.magic = "RIFF", RIFF_SYNTAX},
-    [RIFX] = {.magic = "RIFX", RIFF_SYNTAX, .big_endian = true},
-    [RF64] = {.magic = "RF64", RIFF_SYNTAX},
-    [BW64] = {.magic = "BW64", RIFF_SYNTAX},
-    [WAVE64] = {.magic = "riff\x2E\x91\xCF\x11\xA5\xD6\x28\xDB\x04\xC1\x00\x00",
-                .form = "wave\xF3\xAC\xD3\x11\x8C\xD1\x00\xC0\x4F\x8E\xDB\x8A",
-                .name_bytes = 16,
-                .size_bytes = 8,
-                .alignment = 8,
-                .size_counts_header = true,
-                .known_chunks = known_chunks,
-                .foreign_id = "w64 "},
-};
 
 enum { LIST_TYPE_BYTES = 4 };
 
@@ -48,13 +16,12 @@ struct wav {
     uint64_t long_audio_size; // from the ds64 chunk
 };
 
-static enum variant variant_of(const struct wav *wav) {
-    return (enum variant)(wav->walk.file.dialect - dialects);
+static enum wav_variant variant_of(const struct wav *wav) {
+    return (enum wav_variant)(wav->walk.file.dialect - wav_dialects);
 }
 
-// RF64 and BW64 state sizes of 4 GiB and more in a chunk named ds64.
 static bool has_long_sizes(const struct wav *wav) {
-    return variant_of(wav) == RF64 || variant_of(wav) == BW64;
+    return wav_has_long_sizes(wav->walk.file.dialect);
 }
 
 static bool read_format(struct input *input, struct view body, struct stored_format *stored,
@@ -149,18 +116,18 @@ static bool flac_writes_same_long_sizes(const struct wav *wav, struct input *inp
            source_matches(&input->source, 0, header, sizeof header);
 }
 
-static void check_foreign_metadata(const struct wav *wav, struct input *input) {
+static bool complete_foreign_metadata(const struct wav *wav, struct input *input,
+                                      struct failure *failure) {
     const char *obstacle =
         variant_of(wav) == RIFX
             ? "it does not write RIFX"
             : foreign_find_obstacle(&wav->walk, input, flac_writes_same_format(wav, input),
                                     !has_long_sizes(wav) ||
                                         flac_writes_same_long_sizes(wav, input));
-    if (obstacle)
-        foreign_warn(input, obstacle);
-    else if (wav->mask.is_stated && !wav->mask.bits)
-        reader_warn(input, "to restore this file byte for byte, give flac -d the option "
+    if (!obstacle && wav->mask.is_stated && !wav->mask.bits)
+        reader_warn(input, "to restore this file byte for byte with flac -d, give it the option "
                            "--channel-map=none as well");
+    return foreign_complete(&wav->walk, input, obstacle, failure);
 }
 
 static const struct chunk_handlers handlers = {
@@ -173,12 +140,12 @@ static const struct chunk_handlers handlers = {
 
 static bool wav_begins_at(struct source *source, uint64_t start) {
     struct chunk_file file;
-    return chunk_file_open(&file, source, start, dialects, VARIANTS);
+    return chunk_file_open(&file, source, start, wav_dialects, WAV_VARIANTS);
 }
 
 static bool open_wav(struct input *input, uint64_t start, struct failure *failure) {
     struct chunk_file file;
-    if (!chunk_file_open(&file, &input->source, start, dialects, VARIANTS))
+    if (!chunk_file_open(&file, &input->source, start, wav_dialects, WAV_VARIANTS))
         return refuse_early_end(failure);
     struct wav *wav = chunk_walk_open(input, &file, &handlers, failure);
     if (!wav)
@@ -191,9 +158,7 @@ static bool open_wav(struct input *input, uint64_t start, struct failure *failur
                                               : speakers_implied(walk->stored.channels);
     if (!facts_set_speakers(input, speakers, has_mask, failure))
         return false;
-    if (walk->foreign.id)
-        check_foreign_metadata(wav, input);
-    return true;
+    return !walk->foreign.id || complete_foreign_metadata(wav, input, failure);
 }
 
 const struct container_reader wav_reader = {

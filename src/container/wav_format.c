@@ -15,7 +15,7 @@ enum {
     WAVE_FORMAT_EXTENSIBLE = 0xFFFE,
 };
 
-enum { PLAIN_BYTES = 16, EXTENSIBLE_BYTES = 40 };
+enum { PLAIN_BYTES = 16, EXTENSIBLE_BYTES = WAV_FORMAT_MAX_BYTES };
 
 static const char PCM_GUID[] = "\1\0\0\0\0\0\x10\0\x80\0\0\xAA\0\x38\x9B\x71";
 static const char AMBISONIC_GUID_END[] = "\x21\x07\xD3\x11\x86\x44\xC8\xC1\xCA\0\0\0";
@@ -102,9 +102,9 @@ bool wav_format_read(struct input *input, const struct dialect *dialect, struct 
     return true;
 }
 
-bool wav_format_matches(struct source *source, const struct chunk *chunk,
-                        struct audio_format format, struct wav_mask mask) {
-    uint8_t body[EXTENSIBLE_BYTES], *out = body;
+size_t wav_format_store(uint8_t body[WAV_FORMAT_MAX_BYTES], struct audio_format format,
+                        struct wav_mask mask) {
+    uint8_t *out = body;
     out = store_le(out, mask.is_stated ? WAVE_FORMAT_EXTENSIBLE : WAVE_FORMAT_PCM, 2);
     out = store_le(out, format.channels, 2);
     out = store_le(out, format.sample_rate, 4);
@@ -117,6 +117,12 @@ bool wav_format_matches(struct source *source, const struct chunk *chunk,
         out = store_le(out, mask.bits, 4);
         out = store_bytes(out, PCM_GUID, sizeof PCM_GUID - 1);
     }
-    return chunk->size == (size_t)(out - body) &&
+    return (size_t)(out - body);
+}
+
+bool wav_format_matches(struct source *source, const struct chunk *chunk,
+                        struct audio_format format, struct wav_mask mask) {
+    uint8_t body[WAV_FORMAT_MAX_BYTES];
+    return chunk->size == wav_format_store(body, format, mask) &&
            source_matches(source, chunk->body, body, (size_t)chunk->size);
 }

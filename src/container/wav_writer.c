@@ -10,24 +10,6 @@ static const char AUDIO_NAME[] = "data\xF3\xAC\xD3\x11\x8C\xD1\x00\xC0\x4F\x8E\x
 
 enum { LONG_SIZES_BYTES = 28 };
 
-enum { WAV_FORMAT_MAX_BYTES = 40 };
-
-static size_t wav_format_store(uint8_t *body, struct audio_format format, struct wav_mask mask) {
-    uint8_t *out = store_le(body, mask.is_stated ? 0xFFFE : 1, 2);
-    out = store_le(out, format.channels, 2);
-    out = store_le(out, format.sample_rate, 4);
-    out = store_le(out, format.sample_rate * SAMPLE_BYTES(format), 4);
-    out = store_le(out, SAMPLE_BYTES(format), 2);
-    out = store_le(out, (uint64_t)8 * VALUE_BYTES(format), 2);
-    if (mask.is_stated) {
-        out = store_le(out, 22, 2); // the bytes that follow
-        out = store_le(out, format.bits, 2);
-        out = store_le(out, mask.bits, 4);
-        out = store_bytes(out, "\1\0\0\0\0\0\x10\0\x80\0\0\xAA\0\x38\x9B\x71", 16);
-    }
-    return (size_t)(out - body);
-}
-
 // A plain format chunk stands for 8 or 16 bits, on the usual speakers of mono or stereo.
 static struct wav_mask choose_mask(const struct pcm_outline *outline) {
     const struct audio_format format = outline->format;

@@ -5,7 +5,6 @@
 #include "files/decoding.h"
 #include "files/delete_input.h"
 #include "files/destination.h"
-#include "files/output_attributes.h"
 #include "files/resume_decoding.h"
 
 static bool prepare_input(struct conversion *conversion, struct failure *failure) {
@@ -15,9 +14,6 @@ static bool prepare_input(struct conversion *conversion, struct failure *failure
     if (!input_file_open(file, conversion->paths.input, failure))
         return conversion->resumes && file->is_missing &&
                resume_decoding_without_input(conversion, failure);
-    if (conversion->output.exists && file->status.kind == FILE_REGULAR &&
-        same_file(&conversion->output.status, &file->status))
-        return fail(failure, FLACUDA_ERROR_ARGUMENT, "the output is the input itself");
     if (!destination_settle(conversion, failure))
         return false;
     if (run_has(conversion->run, FLACUDA_DRY_RUN) && !input_file_is_named(file))
@@ -96,16 +92,6 @@ static bool plan_output(struct conversion *conversion, struct failure *failure) 
     return !input_is_at_stake(conversion) || decoded_output_foresee(conversion, failure);
 }
 
-static bool publish_and_delete(struct conversion *conversion, struct failure *failure) {
-    const struct input_file *input = &conversion->input_file;
-    struct output *output = &conversion->output;
-    return set_output_times(conversion, failure) &&
-           decoded_output_read_back(conversion, output->file, failure) &&
-           input_file_check_untouched(input, input->path, failure) &&
-           conversion_publish(conversion, failure) &&
-           delete_input_for_earlier_output(conversion, output->file, &output->draft.named, failure);
-}
-
 static bool finish_decoding(struct conversion *conversion, struct failure *failure) {
     const struct pcm_writer *pcm = &((struct decoding *)conversion->state)->pcm;
     struct output *output = &conversion->output;
@@ -119,8 +105,9 @@ static bool finish_decoding(struct conversion *conversion, struct failure *failu
         return false;
     if (output->kind != OUTPUT_FILE)
         return true;
-    return input_is_at_stake(conversion) ? publish_and_delete(conversion, failure)
-                                         : destination_publish(conversion, failure);
+    return input_is_at_stake(conversion)
+               ? publish_and_delete_input(conversion, decoded_output_read_back, failure)
+               : destination_publish(conversion, failure);
 }
 
 static bool start_decoding(struct conversion *conversion, struct failure *failure) {

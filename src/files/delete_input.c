@@ -18,7 +18,7 @@ static bool output_is_input(const struct conversion *conversion) {
 bool decide_input_fate(struct conversion *conversion, struct failure *failure) {
     const struct file_run *run = conversion->run;
     if (output_is_input(conversion)) {
-        if (conversion->output.kind != OUTPUT_FILE)
+        if (conversion->output.kind != OUTPUT_FILE || run->decodes)
             return fail(failure, FLACUDA_ERROR_ARGUMENT, "the output is the input itself");
         if (conversion->resumes)
             return run_has(run, FLACUDA_SKIP_EXISTING)
@@ -101,11 +101,6 @@ static bool copy_input_ownership(const struct conversion *conversion, struct fil
     return copy_ownership(input->file, &input->status, output, failure);
 }
 
-static bool read_back_draft(struct conversion *conversion, const struct flac_writer *flac,
-                            struct failure *failure) {
-    return sync_and_read_back(conversion->output.file, flac, conversion->run->cancelled, failure);
-}
-
 // ---- Deleting ----
 
 // Gives the output the input's owner, attributes and permissions. If the output cannot have the
@@ -144,7 +139,7 @@ static bool delete_input(struct conversion *conversion, const struct file_status
            fail_os(failure, "the output is complete, but the input cannot be deleted");
 }
 
-bool publish_and_delete_input(struct conversion *conversion, const struct flac_writer *flac,
+bool publish_and_delete_input(struct conversion *conversion, read_back_function *read_back,
                               struct failure *failure) {
     const struct input_file *input = &conversion->input_file;
     if (!set_output_times(conversion, failure) ||
@@ -152,7 +147,7 @@ bool publish_and_delete_input(struct conversion *conversion, const struct flac_w
         return false;
     if (conversion->fate == INPUT_STAYS)
         return conversion_publish(conversion, failure);
-    return read_back_draft(conversion, flac, failure) &&
+    return read_back(conversion, conversion->output.file, failure) &&
            input_file_check_untouched(input, input->path, failure) &&
            conversion_publish(conversion, failure) &&
            delete_input(conversion, &conversion->output.draft.named, failure);
@@ -191,6 +186,7 @@ bool publish_in_place_of_input(struct conversion *conversion, const struct flac_
            copy_input_ownership(conversion, conversion->output.file, failure) &&
            set_output_access(conversion, failure) &&
            (retags ? retag_read_back(conversion, failure)
-                   : read_back_draft(conversion, flac, failure)) &&
+                   : sync_and_read_back(conversion->output.file, flac, conversion->run->cancelled,
+                                        failure)) &&
            replace_input(conversion, failure);
 }

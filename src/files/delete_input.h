@@ -3,7 +3,8 @@
 //
 // An input is given up only if all of this holds:
 //  1. The output lacks none of its audio or metadata, and the input has no other name.
-//  2. libFLAC has decoded the output, and got the input's samples.
+//  2. libFLAC has decoded the output, and got the input's samples. Where the output is not FLAC,
+//     it has decoded the input, and got the output's.
 //  3. The output has the input's owner and attributes, is synced, and reads back from the disk.
 //  4. Nothing was done to the input since it was opened.
 //  5. The output's name will last through a power cut, and still leads to the output.
@@ -15,7 +16,7 @@
 // Sets the conversion's `fate`. Call it once the input is open and the output is located.
 bool decide_input_fate(struct conversion *conversion, struct failure *failure);
 
-// If so, the engine must verify the output with libFLAC, and take the checksum for reading it back.
+// If so, the engine must verify with libFLAC, and take a checksum for reading the output back.
 static inline bool input_is_at_stake(const struct conversion *conversion) {
     return conversion->fate != INPUT_STAYS;
 }
@@ -27,9 +28,13 @@ bool check_input_is_replaceable(struct conversion *conversion, struct failure *f
 // conversion_check_warnings. An input shows some things only at its end, so call this again there.
 bool check_nothing_is_lost(struct conversion *conversion, struct failure *failure);
 
+// Syncs the output's file, and fails unless it then holds what was verified.
+typedef bool read_back_function(struct conversion *conversion, struct file file,
+                                struct failure *failure);
+
 // The last step of a conversion whose draft is complete, for INPUT_IS_DELETED and
 // INPUT_IS_REPLACED.
-bool publish_and_delete_input(struct conversion *conversion, const struct flac_writer *flac,
+bool publish_and_delete_input(struct conversion *conversion, read_back_function *read_back,
                               struct failure *failure);
 bool publish_in_place_of_input(struct conversion *conversion, const struct flac_writer *flac,
                                struct failure *failure);

@@ -1,8 +1,7 @@
 #include "files/encode_file.h"
 
 #include "files/delete_input.h"
-#include "files/output_attributes.h"
-#include "files/output_folders.h"
+#include "files/destination.h"
 #include "files/read_back.h"
 #include "files/resume.h"
 #include "files/retag.h"
@@ -16,36 +15,15 @@ struct encoding {
 static const flacuda_seek_rule default_seek_rule = {
     .size = sizeof default_seek_rule, .kind = FLACUDA_SEEK_EVERY_SECONDS, .value = 10};
 
-static bool locate_output(struct conversion *conversion, struct failure *failure) {
-    const struct file_run *run = conversion->run;
-    struct output *output = &conversion->output;
-    if (!output_locate(output, conversion->paths.output, failure))
-        return false;
-    if (!output_is_occupied(output))
-        return true;
-    if (output->kind == OUTPUT_FILE && !run_has(run, FLACUDA_DRY_RUN))
-        remove_dead_draft(output->path);
-    if (run_has(run, FLACUDA_IN_PLACE))
-        return true;
-    if (run_has(run, FLACUDA_OVERWRITE) && !run_has(run, FLACUDA_SKIP_EXISTING))
-        return true;
-    conversion->resumes =
-        output->kind == OUTPUT_FILE && run_has(run, FLACUDA_SKIP_EXISTING | FLACUDA_DELETE_INPUT);
-    return conversion->resumes || conversion_refuse_existing(conversion, failure);
-}
-
 static bool prepare_input(struct conversion *conversion, struct failure *failure) {
     const struct file_run *run = conversion->run;
     struct input_file *file = &conversion->input_file;
-    if (!locate_output(conversion, failure))
+    if (!destination_locate(conversion, failure))
         return false;
     if (!input_file_open(file, conversion->paths.input, failure))
         return conversion->resumes && file->is_missing && resume_without_input(conversion, failure);
-    if (!decide_input_fate(conversion, failure))
+    if (!destination_settle(conversion, failure))
         return false;
-    conversion->copies_access =
-        input_is_at_stake(conversion) ||
-        (input_file_is_named(file) && !run_has(run, FLACUDA_NO_PRESERVE_MODTIME));
     if (run_has(run, FLACUDA_DRY_RUN) && !input_file_is_named(file))
         return true;
     return conversion_open_input(conversion, failure) &&
@@ -55,22 +33,10 @@ static bool prepare_input(struct conversion *conversion, struct failure *failure
            conversion_select_range(conversion, failure);
 }
 
-static bool create_folders(const struct conversion *conversion, struct failure *failure) {
-    const struct input_file *input = &conversion->input_file;
-    return conversion->output.exists || !run_has(conversion->run, FLACUDA_CREATE_FOLDERS) ||
-           create_folders_to(conversion->output.path,
-                             input_file_is_named(input) ? input->path : NULL, failure);
-}
-
 static bool open_output(struct conversion *conversion, struct failure *failure) {
-    const struct file_run *run = conversion->run;
-    if (!create_folders(conversion, failure))
+    if (!destination_open(conversion, failure))
         return false;
-    const struct draft_options options = {.permissions = draft_permissions(conversion),
-                                          .try_nameless = run->nameless_drafts};
-    if (!output_open(&conversion->output, options, run->cancelled, failure))
-        return false;
-    if (run->settings.md5 && !conversion->output.seekable)
+    if (conversion->run->settings.md5 && !conversion->output.seekable)
         warnings_add(&conversion->warnings, "the output cannot seek, so the MD5 is not stored");
     return check_nothing_is_lost(conversion, failure);
 }
@@ -84,6 +50,12 @@ static bool check_overwritten_audio(const struct conversion *conversion,
            states_same_audio(path, info) ||
            fail(failure, FLACUDA_ERROR_EXISTS, "the output exists, and may hold other audio: %s",
                 path);
+}
+
+static bool read_back_flac(struct conversion *conversion, struct file file,
+                           struct failure *failure) {
+    const struct encoding *encoding = conversion->state;
+    return sync_and_read_back(file, &encoding->flac, conversion->run->cancelled, failure);
 }
 
 static bool finish_encoding(struct conversion *conversion, struct failure *failure) {
@@ -100,9 +72,8 @@ static bool finish_encoding(struct conversion *conversion, struct failure *failu
     if (conversion->fate == INPUT_IS_REPLACED)
         return publish_in_place_of_input(conversion, flac, failure);
     if (conversion->fate == INPUT_IS_DELETED)
-        return publish_and_delete_input(conversion, flac, failure);
-    return set_output_times(conversion, failure) && set_output_access(conversion, failure) &&
-           conversion_publish(conversion, failure);
+        return publish_and_delete_input(conversion, read_back_flac, failure);
+    return destination_publish(conversion, failure);
 }
 
 // Settles the blocks that the output is to have, and the plan of its frames.

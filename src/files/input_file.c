@@ -42,7 +42,7 @@ bool input_file_is_linked(const struct input_file *input) {
 }
 
 static bool fail_changed(struct failure *failure) {
-    return fail(failure, FLACUDA_ERROR_IO, "the file changed while it was being encoded");
+    return fail(failure, FLACUDA_ERROR_IO, "the file changed while it was being read");
 }
 
 bool input_file_check_unchanged(const struct input_file *input, struct failure *failure) {

@@ -19,8 +19,8 @@ struct earlier_output {
     struct input *flac;
 };
 
-static bool refuse_output(const struct conversion *conversion, const char *reason,
-                          struct failure *failure) {
+bool resume_refuse(const struct conversion *conversion, const char *reason,
+                   struct failure *failure) {
     return fail(failure, FLACUDA_ERROR_EXISTS, "the output exists, but %s: %s", reason,
                 conversion->output.path);
 }
@@ -66,7 +66,7 @@ static bool compare_segment(struct writer *writer, const struct segment *segment
     const bool ok =
         input_read(earlier->flac, segment->position, segment->samples, held, &got, failure)
             ? (got == segment->samples && memcmp(held, segment->pcm.bytes, bytes) == 0) ||
-                  refuse_output(conversion, "holds other audio", failure)
+                  resume_refuse(conversion, "holds other audio", failure)
             : blame_output(conversion, failure);
     free(held);
     return ok;
@@ -80,11 +80,11 @@ static bool check_both_end(struct conversion *conversion, const struct earlier_o
     if (!input_read(earlier->flac, conversion->samples, 1, next, &got, failure))
         return blame_output(conversion, failure);
     if (got)
-        return refuse_output(conversion, "holds other audio", failure);
+        return resume_refuse(conversion, "holds other audio", failure);
     return conversion_finish_input(conversion, failure) &&
            (input_finish(earlier->flac, failure) || blame_output(conversion, failure)) &&
            (!input_facts(earlier->flac)->audio_left_behind ||
-            refuse_output(conversion, "has unknown bytes after its audio", failure));
+            resume_refuse(conversion, "has unknown bytes after its audio", failure));
 }
 
 // An output gets its input's modification time as it is finished, and any write would change that.
@@ -100,14 +100,14 @@ static bool times_show_it_is_finished(const struct conversion *conversion,
            ends_with_last_frame(earlier->file, facts);
 }
 
-static bool delete_input_and_skip(struct conversion *conversion,
-                                  const struct earlier_output *earlier, struct failure *failure) {
+bool resume_delete_input(struct conversion *conversion, struct file output,
+                         const struct file_status *status, struct failure *failure) {
     if (run_has(conversion->run, FLACUDA_DRY_RUN))
         return true;
     struct file_status now;
-    if (!status_of_file(earlier->file, &now) || !is_untouched(&now, &earlier->status))
-        return refuse_output(conversion, "changed while it was being read", failure);
-    if (!delete_input_for_earlier_output(conversion, earlier->file, &now, failure))
+    if (!status_of_file(output, &now) || !is_untouched(&now, status))
+        return resume_refuse(conversion, "changed while it was being read", failure);
+    if (!delete_input_for_earlier_output(conversion, output, &now, failure))
         return false;
     return fail(failure, FLACUDA_OK, "the output exists%s: %s",
                 conversion->input_deleted ? ", and the input is now deleted" : "",
@@ -134,8 +134,8 @@ static bool finish_comparison(struct conversion *conversion, struct failure *fai
                           failure))
         return false;
     return lacks_some
-               ? refuse_output(conversion, "lacks some of the tags, pictures or chunks", failure)
-               : delete_input_and_skip(conversion, earlier, failure);
+               ? resume_refuse(conversion, "lacks some of the tags, pictures or chunks", failure)
+               : resume_delete_input(conversion, earlier->file, &earlier->status, failure);
 }
 
 bool resume_conversion(struct conversion *conversion, struct failure *failure) {
@@ -150,7 +150,7 @@ bool resume_conversion(struct conversion *conversion, struct failure *failure) {
         return false;
     struct stream *stream = &conversion->stream;
     if (!same_format(input_facts(earlier->flac)->format, stream->format))
-        return refuse_output(conversion, "holds other audio", failure);
+        return resume_refuse(conversion, "holds other audio", failure);
     stream->writer = &earlier->writer;
     conversion->finish = finish_comparison;
     if (!input_is_at_stake(conversion) && times_show_it_is_finished(conversion, earlier)) {

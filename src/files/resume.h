@@ -12,3 +12,10 @@ bool resume_conversion(struct conversion *conversion, struct failure *failure);
 
 // For an input that is missing, as it is after an earlier run has deleted it.
 bool resume_without_input(struct conversion *conversion, struct failure *failure);
+
+// These two end a conversion of any kind that resumes. The first fails it. The second is for an
+// output that has been checked in full, and had `status` before that.
+bool resume_refuse(const struct conversion *conversion, const char *reason,
+                   struct failure *failure);
+bool resume_delete_input(struct conversion *conversion, struct file output,
+                         const struct file_status *status, struct failure *failure);

@@ -4,18 +4,13 @@
 #include "files/decoded_output.h"
 #include "files/decoding.h"
 #include "files/delete_input.h"
+#include "files/resume.h"
 
 // What is looked at, at each end, of an output whose time stamps say that it is finished.
 enum { SPOT_CHECK_SAMPLES = 8192, SPOT_CHECK_END_BYTES = 512 };
 
-static bool refuse_output(const struct conversion *conversion, const char *reason,
-                          struct failure *failure) {
-    return fail(failure, FLACUDA_ERROR_EXISTS, "the output exists, but %s: %s", reason,
-                conversion->output.path);
-}
-
 static bool refuse_as_different(const struct conversion *conversion, struct failure *failure) {
-    return refuse_output(conversion, "is not what this input decodes to", failure);
+    return resume_refuse(conversion, "is not what this input decodes to", failure);
 }
 
 static bool compare_bytes(void *user, uint64_t offset, const void *bytes, size_t count,
@@ -26,24 +21,15 @@ static bool compare_bytes(void *user, uint64_t offset, const void *bytes, size_t
     if (offset + count <= decoding->earlier_status.bytes &&
         !file_holds(decoding->earlier, offset, (struct view){bytes, count}, &is_same, failure))
         return failure->status == FLACUDA_ERROR_IO &&
-               refuse_output(conversion, "cannot be read", failure);
+               resume_refuse(conversion, "cannot be read", failure);
     return is_same || refuse_as_different(conversion, failure);
 }
 
 static bool delete_input_and_skip(struct conversion *conversion, struct failure *failure) {
     const struct decoding *decoding = conversion->state;
-    if (run_has(conversion->run, FLACUDA_DRY_RUN))
-        return true;
-    if (!decoded_output_read_back(conversion, decoding->earlier, failure))
-        return false;
-    struct file_status now;
-    if (!status_of_file(decoding->earlier, &now) || !is_untouched(&now, &decoding->earlier_status))
-        return refuse_output(conversion, "changed while it was being read", failure);
-    if (!delete_input_for_earlier_output(conversion, decoding->earlier, &now, failure))
-        return false;
-    return fail(failure, FLACUDA_OK, "the output exists%s: %s",
-                conversion->input_deleted ? ", and the input is now deleted" : "",
-                conversion->output.path);
+    return run_has(conversion->run, FLACUDA_DRY_RUN) ||
+           (decoded_output_read_back(conversion, decoding->earlier, failure) &&
+            resume_delete_input(conversion, decoding->earlier, &decoding->earlier_status, failure));
 }
 
 static bool finish_comparison(struct conversion *conversion, struct failure *failure) {
@@ -120,5 +106,5 @@ bool resume_decoding_without_input(struct conversion *conversion, struct failure
     input_close(output);
     file_close(&file);
     return is_whole ? conversion_skip_existing(conversion, failure)
-                    : refuse_output(conversion, "is not a whole WAV or AIFF file", failure);
+                    : resume_refuse(conversion, "is not a whole WAV or AIFF file", failure);
 }

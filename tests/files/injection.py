@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 from contextlib import contextmanager
+from itertools import groupby
 from pathlib import Path
 
 from support import FLACUDA, files_under
@@ -74,3 +75,13 @@ def finish(process, *signals):
 def snapshot():
     """The name and bytes of every file under the current folder."""
     return {name: Path(name).read_bytes() for name in files_under(".")}
+
+
+def assert_deleted_in_safe_order(log):
+    events = log.read_text().split()
+    assert "decoder" in events[: events.index("sync_file")]
+    steps = [
+        event for event in events[events.index("sync_file") :] if event not in ("close", "inode")
+    ]
+    steps = [event.replace("rename_new", "link") for event, _ in groupby(steps)]
+    assert steps == ["sync_file", "read_back", "link", "sync_folder", "unlink"], steps

@@ -3,12 +3,11 @@
 import errno
 import os
 import subprocess
-from itertools import groupby
 from pathlib import Path
 
 import pytest
 
-from injection import FLIP, faults, finish, snapshot, stopped_at
+from injection import FLIP, assert_deleted_in_safe_order, faults, finish, snapshot, stopped_at
 from support import chunk, files_under, music, run, wav_bytes, write_flac, write_wav
 
 DELETE = ["-ds", "--delete-input-file", "in.flac"]
@@ -68,6 +67,18 @@ def test_damage_leaves_no_output(wav, offset, file_system):
     assert files_under(".") == ["in.flac"]
 
 
+def test_a_salvage_keeps_the_length_and_the_input(wav):
+    damage("in.flac", -50000)
+    assert "not deleted" in run(*DELETE, "-F", status=1).stderr
+    salvaged = Path("in.wav").read_bytes()
+    assert len(salvaged) == len(wav)
+    assert {new for new, old in zip(salvaged, wav, strict=True) if new != old} == {0}
+    run("-F", "in.flac", "-o", "new.flac", status=1)
+    assert run("-dc", "new.flac").stdout == salvaged
+    run("-d", "-F", "--no-decode-through-errors", "in.flac", "none.wav", status=1)
+    assert files_under(".") == ["in.flac", "in.wav", "new.flac"]
+
+
 def test_a_full_disk_leaves_no_output(wav):
     run("-d", "in.flac", env=faults(("write", 2, errno.ENOSPC)), status=1)
     assert files_under(".") == ["in.flac"]
@@ -75,15 +86,7 @@ def test_a_full_disk_leaves_no_output(wav):
 
 def test_order_of_deleting(wav, log):
     run(*DELETE, env=faults(log=log))
-    events = log.read_text().split()
-    assert "decoder" in events[: events.index("sync_file")]
-    steps = [
-        event
-        for event in events[events.index("sync_file") :]
-        if event not in ("close", "inode", "chmod", "chown")
-    ]
-    steps = [event.replace("rename_new", "link") for event, _ in groupby(steps)]
-    assert steps == ["sync_file", "read_back", "link", "sync_file", "sync_folder", "unlink"]
+    assert_deleted_in_safe_order(log)
     assert snapshot() == {"in.wav": wav}
 
 

@@ -2,12 +2,19 @@
 
 import errno
 import os
-from itertools import groupby
 from pathlib import Path
 
 import pytest
 
-from injection import FLIP, GARBLE, faults, finish, snapshot, stopped_at
+from injection import (
+    FLIP,
+    GARBLE,
+    assert_deleted_in_safe_order,
+    faults,
+    finish,
+    snapshot,
+    stopped_at,
+)
 from support import assert_holds, chunk, files_under, music, run, run_failing, write_wav
 
 DELETE = ["-s", "--delete-input-file", "in.wav"]
@@ -15,13 +22,7 @@ DELETE = ["-s", "--delete-input-file", "in.wav"]
 
 def test_order_of_steps(audio, log):
     run(*DELETE, env=faults(log=log))
-    events = log.read_text().split()
-    assert "decoder" in events[: events.index("sync_file")]
-    steps = [
-        event for event in events[events.index("sync_file") :] if event not in ("close", "inode")
-    ]
-    steps = [event.replace("rename_new", "link") for event, _ in groupby(steps)]
-    assert steps == ["sync_file", "read_back", "link", "sync_folder", "unlink"]
+    assert_deleted_in_safe_order(log)
     assert files_under(".") == ["in.flac"]
     assert_holds("in.flac", audio)
 

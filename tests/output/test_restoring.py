@@ -21,6 +21,7 @@ FORMAT = chunk(b"fmt ", build.wave_format())
 ORIGINALS = {
     "chunks.wav": build.wav(DATA, before=BEXT, after=INFO),
     "odd.wav": build.wav(ODD_DATA, build.wave_format(1, 24, mask=4), after=INFO),
+    "no-pad.wav": build.wav(bytes(255), build.wave_format(1, 8), size=255),
     "format-18.wav": build.wav(DATA, build.wave_format() + bytes(2)),
     "cd.rf64": build.rf64(DATA, after=INFO),
     "plain-24.rf64": build.rf64(ODD_DATA, build.wave_format(1, 24)),
@@ -115,6 +116,13 @@ def test_a_misfit_shows_at_the_end_of_a_pipe():
     for output in "-", "out.wav":
         said = run("-d", KEEP, "-", output, input=Path("in.flac").read_bytes(), status=1).stderr
         assert "does not fit" in said
+
+
+def test_padding_that_the_outer_size_misses():
+    original = ORIGINALS["odd.wav"]
+    Path("in.wav").write_bytes(build.sized(b"RIFF", original[8:], len(original) - 9))
+    subprocess.run(["flac", "-s", KEEP, "in.wav"], check=True)
+    assert run("-dc", KEEP, "in.flac").stdout == Path("in.wav").read_bytes()
 
 
 def test_a_lost_chunk_draws_a_warning():
