@@ -140,6 +140,23 @@ def test_decode_flac_files(steps):
     assert Path("intro.aiff").read_bytes().endswith(audio[: 10 * 44100].astype(">i2").tobytes())
 
 
+def test_check_a_library(steps):
+    track = Path("music/Artist/Album/01.flac")
+    audio = write_flac(track, music(), 16, "-T", "TITLE=Song")
+    write_flac("music/2.flac")
+    damaged = bytearray(track.read_bytes())
+    damaged[-5000] ^= 1
+    track.write_bytes(damaged)
+    assert "1 sound, 1 damaged" in shell(next(steps), status=1).stderr
+    lines = map(json.loads, Path("health.jsonl").read_text().splitlines())
+    (lost,) = (lost for line in lines for lost in line["damage"])
+
+    shell(next(steps), status=1)
+    audio[lost["start"] : lost["end"]] = 0
+    assert_holds("salvaged.flac", audio)
+    assert read_flac("salvaged.flac").tags == ["TITLE=Song"]
+
+
 def test_convert_files_whose_tags_are_not_unicode(steps):
     tracks = write_tracks("music/1", before=title("Кино".encode("windows-1251")))
     assert "--charset" in run("--dry-run", "music").stderr
