@@ -165,6 +165,10 @@ typedef struct flacuda_settings {
     /* For live streams: when flacuda_encoder_write() returns, fewer than this many samples (16 or
      * more) still wait for their frame. Blocks shrink to fit. The default, 0, favours speed. */
     uint32_t max_delay;
+    /* Non-zero: no frame takes less than a bit for each sample, so that silence keeps a stream's
+     * bytes flowing. */
+    uint32_t limit_min_bitrate;
+    uint32_t reserved; /* 0 */
 } flacuda_settings;
 
 /* Call as flacuda_settings_init(&settings, sizeof settings). */
@@ -506,8 +510,8 @@ typedef enum flacuda_outcome {
     FLACUDA_FILE_PLANNED = 3, /* a dry run would have done it */
     FLACUDA_FILE_TESTED = 4,  /* it passed FLACUDA_TEST_ONLY */
     FLACUDA_FILE_DECODED = 5,
-    FLACUDA_FILE_SALVAGED =
-        6 /* written under FLACUDA_SALVAGE; `status` tells of the input's fault */
+    FLACUDA_FILE_SALVAGED = 6, /* written under FLACUDA_SALVAGE; `status` tells of the fault */
+    FLACUDA_FILE_COPIED = 7    /* it is one of the last `copy_count` */
 } flacuda_outcome;
 
 /* What decoding has shown of a FLAC input. */
@@ -587,7 +591,17 @@ enum flacuda_file_flags {
     FLACUDA_SALVAGE = 1 << 18,
     /* In decoding, libFLAC decodes each frame too, and must agree. In encoding, it sets `verify`.
      */
-    FLACUDA_VERIFY = 1 << 19
+    FLACUDA_VERIFY = 1 << 19,
+    /* Writes Ogg FLAC, which has no seek table. FLACUDA_IN_PLACE keeps each file's container. */
+    FLACUDA_OGG = 1 << 20,
+    /* An Ogg output gets `serial_number` plus its index, not a hash of its start. In decoding and
+     * testing, only the Ogg stream with that number is read, not every link of a chain. */
+    FLACUDA_CUSTOM_SERIAL_NUMBER = 1 << 21,
+    FLACUDA_ONLY_SMALLER = 1 << 22, /* a file fails if its output is no smaller than its input */
+    /* Replaces an output whose input has changed in its audio or tags, and skips the rest. It never
+     * replaces one that is newer than its input, nor, without FLACUDA_OVERWRITE, any but FLAC. It
+     * is only for encoding, and does not go with deleting, skipping existing files or in place. */
+    FLACUDA_UPDATE = 1 << 23
 };
 
 /* What flacuda_decode_files() writes. WAV of any kind becomes RF64 where it would pass 4 GiB. */
@@ -618,10 +632,13 @@ typedef struct flacuda_file_options {
     /* The character set of the inputs' text where they state none, as iconv names it. NULL: UTF-8,
      * or Windows-1252 for what ID3 calls Latin-1. */
     const char *charset;
-    /* The rest is for flacuda_decode_files(). */
+    /* The next three are for flacuda_decode_files(). */
     flacuda_container container;
     uint32_t raw_big_endian, raw_is_unsigned; /* for FLACUDA_CONTAINER_RAW */
     uint32_t reserved;                        /* 0 */
+    /* For both calls. The last `copy_count` files are copied as they are, and never deleted. */
+    size_t copy_count;
+    uint64_t serial_number; /* below 2^32; for FLACUDA_CUSTOM_SERIAL_NUMBER */
 } flacuda_file_options;
 
 /* Encodes many files at once, as far as half of the process's free descriptors allow. Each output

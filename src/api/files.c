@@ -6,7 +6,7 @@
 #include "files/range.h"
 #include "format/text.h"
 
-enum { KNOWN_FLAGS = FLACUDA_VERIFY * 2 - 1 };
+enum { KNOWN_FLAGS = FLACUDA_UPDATE * 2 - 1 };
 
 static bool check_flags(const struct file_run *run, struct failure *failure) {
     const flacuda_file_options *options = &run->options;
@@ -24,6 +24,15 @@ static bool check_flags(const struct file_run *run, struct failure *failure) {
         problem = "only whole FLAC files can be tested or recompressed in place";
     else if (run_keeps_foreign_metadata(run) && has_range)
         problem = "foreign metadata cannot be kept for a part of the audio";
+    else if (run_has(run, FLACUDA_UPDATE) &&
+             run_has(run, FLACUDA_TEST_ONLY | FLACUDA_IN_PLACE | FLACUDA_DELETE_INPUT |
+                              FLACUDA_SKIP_EXISTING))
+        problem = "an update does not test, delete or replace inputs, or skip all that exists";
+    else if (options->copy_count >
+             (run_has(run, FLACUDA_TEST_ONLY | FLACUDA_IN_PLACE) ? 0 : run->file_count))
+        problem = "there are more files to copy than files with outputs";
+    else if (options->serial_number > UINT32_MAX)
+        problem = "a serial number has 32 bits";
     return !problem || fail(failure, FLACUDA_ERROR_ARGUMENT, "%s", problem);
 }
 
@@ -53,7 +62,7 @@ static bool check_decoding(const struct file_run *run, struct failure *failure) 
     if ((unsigned)options->container > FLACUDA_CONTAINER_RAW)
         problem = "the container is unknown to this release";
     else if (options->metadata || options->raw ||
-             run_has(run, FLACUDA_IN_PLACE | FLACUDA_ONLY_SAME_AUDIO))
+             run_has(run, FLACUDA_IN_PLACE | FLACUDA_ONLY_SAME_AUDIO | FLACUDA_UPDATE))
         problem = "metadata, raw input and replacing FLAC files are only for encoding";
     else if (!is_raw && (options->raw_big_endian || options->raw_is_unsigned))
         problem = "a byte order and a sign are only for raw output";

@@ -25,6 +25,7 @@ bool api_import_settings(flacuda_settings *ours, const flacuda_settings *theirs,
                          struct failure *failure) {
     flacuda_settings_init(ours, sizeof *ours);
     return caller_import(ours, sizeof *ours, theirs, "flacuda_settings", failure) &&
+           caller_check_unset(ours->reserved, "flacuda_settings", failure) &&
            plan_check_settings(ours, failure);
 }
 

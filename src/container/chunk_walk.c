@@ -202,7 +202,7 @@ static bool finish_samples(struct input *input, struct failure *failure) {
 
 void *chunk_walk_open(struct input *input, const struct chunk_file *file,
                       const struct chunk_handlers *handlers, struct failure *failure) {
-    static const struct sample_reader reader = {read_samples, finish_samples, NULL};
+    static const struct sample_reader reader = {.read = read_samples, .finish = finish_samples};
     struct chunk_walk *walk = reader_attach(input, &reader, handlers->state_bytes, failure);
     if (!walk)
         return NULL;

@@ -20,24 +20,44 @@ static void release_flac(void *state) {
     flac_audio_free(state);
 }
 
+static struct flac_audio *own_audio(const struct input *input) {
+    return input->state;
+}
+
+static struct flac_audio *sole_audio(const struct input *input) {
+    return input->reader->sole_audio ? input->reader->sole_audio(input) : NULL;
+}
+
+// An Ogg chain has a length only if that of each link is backed.
+bool input_length_is_backed(const struct input *input) {
+    const struct flac_audio *audio = sole_audio(input);
+    return input->facts.samples != FLACUDA_UNKNOWN_LENGTH &&
+           (!audio || audio->frames.chain.end || audio->was_measured);
+}
+
+struct source *input_native_flac(struct input *input) {
+    const struct flac_audio *audio = sole_audio(input);
+    return audio ? &audio->input->source : NULL;
+}
+
 // A file that was not measured, and whose end does not match its header, is read in order: its MD5
 // has to be up to date when its frames run out.
-static bool can_share(const struct input *input) {
-    const struct flac_audio *audio = input->state;
-    return input->facts.is_flac && (audio->frames.chain.end || !input->options.is_test);
+static struct flac_audio *shared_audio(const struct input *input) {
+    struct flac_audio *audio = sole_audio(input);
+    return audio && (audio->frames.chain.end || !input->options.is_test) ? audio : NULL;
 }
 
 bool input_share_frames(struct input *input, uint64_t position, struct frame_reader **frames,
                         struct failure *failure) {
-    struct flac_audio *audio = input->state;
-    *frames = can_share(input) && input->source.seekable ? &audio->frames : NULL;
+    struct flac_audio *audio = shared_audio(input);
+    *frames = audio && input->source.seekable ? &audio->frames : NULL;
     return !*frames || frame_reader_begin_guessing(*frames, position, failure);
 }
 
 struct md5_tap *input_share_md5(struct input *input) {
-    if (!can_share(input) || !streaminfo_has_md5(&input->facts.flac.info))
+    struct flac_audio *audio = shared_audio(input);
+    if (!audio || !streaminfo_has_md5(&input->facts.flac.info))
         return NULL;
-    struct flac_audio *audio = input->state;
     audio->md5_is_shared = true;
     return &audio->md5;
 }
@@ -72,7 +92,7 @@ static bool read_metadata(struct input *input, struct failure *failure) {
 }
 
 static bool attach_audio(struct input *input, struct failure *failure) {
-    static const struct sample_reader reader = {read_flac, finish_flac, release_flac};
+    static const struct sample_reader reader = {read_flac, finish_flac, release_flac, own_audio};
     struct stored_flac *stored = &input->facts.flac;
     struct flac_audio *audio = reader_attach(input, &reader, sizeof *audio, failure);
     if (!audio || !flac_audio_init(audio, input, &stored->health, failure))

@@ -4,15 +4,19 @@
 #include <string.h>
 #include <zlib.h>
 
-static uint64_t place_frames(struct writer *writer, const struct segment *segment) {
-    struct flac_writer *flac = (struct flac_writer *)writer;
-    const uint64_t offset = flac_writer_bytes(flac);
+void flac_writer_count_frames(struct flac_writer *flac, const struct segment *segment) {
     for (size_t i = 0; i < segment->frame_count; i++)
         stream_header_add_frame(&flac->header, segment->frames[i].samples,
                                 segment->frames[i].bytes);
     if (flac->keeps_checksum)
         flac->checksum = (uint32_t)crc32_combine(flac->checksum, segment->checksum,
                                                  (z_off_t)segment->flac_bytes);
+}
+
+static uint64_t place_frames(struct writer *writer, const struct segment *segment) {
+    struct flac_writer *flac = (struct flac_writer *)writer;
+    const uint64_t offset = flac_writer_bytes(flac);
+    flac_writer_count_frames(flac, segment);
     return offset;
 }
 
@@ -30,12 +34,15 @@ bool flac_writer_write_header(struct flac_writer *flac, struct failure *failure)
     if (flac->keeps_checksum)
         flac->checksum = (uint32_t)crc32_combine(crc32_z(0, bytes, flac->header_bytes),
                                                  flac->checksum, (z_off_t)flac->header.frame_bytes);
-    const bool ok = flac->sink.write(flac->sink.user, 0, bytes, flac->header_bytes, failure);
+    const struct view header = {bytes, flac->header_bytes};
+    const bool ok = flac->framing
+                        ? flac->framing->write_header(flac, header, failure)
+                        : flac->sink.write(flac->sink.user, 0, bytes, header.count, failure);
     free(bytes);
     return ok;
 }
 
-static bool finish(struct writer *writer, struct failure *failure) {
+bool flac_writer_finish(struct writer *writer, struct failure *failure) {
     struct flac_writer *flac = (struct flac_writer *)writer;
     flac->header.info.samples = flac->header.samples;
     if (flac->md5)
@@ -48,7 +55,7 @@ bool flac_writer_init(struct flac_writer *flac, const struct flac_outline *outli
     const struct streaminfo *info = &outline->info;
     const bool length_is_known = outline->samples != FLACUDA_UNKNOWN_LENGTH;
     *flac = (struct flac_writer){
-        .writer = {sink.in_any_order, place_frames, write_frames, finish},
+        .writer = {sink.in_any_order, place_frames, write_frames, flac_writer_finish},
         .sink = sink,
         .header = {.info = *info,
                    .blocks = outline->blocks,
@@ -74,4 +81,6 @@ bool flac_writer_init(struct flac_writer *flac, const struct flac_outline *outli
 
 void flac_writer_free(struct flac_writer *flac) {
     seek_table_free(&flac->header.seek_table);
+    if (flac->framing)
+        flac->framing->release(flac->framing);
 }

@@ -2,6 +2,7 @@
 // MD5, frame sizes or seek table.
 #pragma once
 
+#include "base/view.h"
 #include "container/writer.h"
 #include "format/stream_header.h"
 
@@ -18,16 +19,26 @@ struct flac_outline {
     size_t padding_bytes;
 };
 
+struct flac_writer;
+
+// Embedded by a writer that wraps the native stream in another container.
+struct framing {
+    bool (*write_header)(struct flac_writer *flac, struct view native, struct failure *failure);
+    void (*release)(struct framing *framing);
+    uint64_t bytes; // of the output so far
+};
+
 struct flac_writer {
     struct writer writer;
     struct sink sink;
     struct stream_header header;
     size_t header_bytes;
+    struct framing *framing; // or NULL
 
     // The owner may set these two.
     const uint8_t *md5;  // where a tap will leave it
     bool keeps_checksum; // by joining those of the segments
-    uint32_t checksum;   // the CRC-32 of the whole output, once it is finished
+    uint32_t checksum;   // the CRC-32 of the whole native stream, once it is finished
 };
 
 // Writes nothing yet. The outline's blocks must outlast the writer. Free it even after a failure.
@@ -38,6 +49,10 @@ void flac_writer_free(struct flac_writer *flac);
 // Writes the header as it stands. Call it first if the sink cannot seek.
 bool flac_writer_write_header(struct flac_writer *flac, struct failure *failure);
 
+// For a framing, which replaces the functions of `writer`.
+void flac_writer_count_frames(struct flac_writer *flac, const struct segment *segment);
+bool flac_writer_finish(struct writer *writer, struct failure *failure);
+
 static inline uint64_t flac_writer_bytes(const struct flac_writer *flac) {
-    return flac->header_bytes + flac->header.frame_bytes;
+    return flac->framing ? flac->framing->bytes : flac->header_bytes + flac->header.frame_bytes;
 }

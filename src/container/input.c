@@ -4,21 +4,21 @@
 #include <stdlib.h>
 
 #include "base/portable.h"
-#include "container/flac_audio.h"
 #include "container/flac_blocks.h"
 #include "container/loose_tags.h"
 #include "container/raw.h"
 #include "format/stream_header.h"
 #include "tags/flac_tags.h"
 
-extern const struct container_reader wav_reader, aiff_reader, caf_reader, flac_reader, au_reader,
-    htk_reader, voc_reader, libsndfile_reader;
+extern const struct container_reader wav_reader, aiff_reader, caf_reader, flac_reader, ogg_reader,
+    au_reader, htk_reader, voc_reader, libsndfile_reader;
 
 // An input goes to the first reader here that recognises it. To add a container, write its reader
 // in a file of its own and list it here; a row in signature.c lets it be seen when it is joined to
 // another file.
 static const struct container_reader *const readers[] = {
-    &wav_reader, &aiff_reader, &caf_reader, &flac_reader, &au_reader, &htk_reader, &voc_reader,
+    &wav_reader, &aiff_reader, &caf_reader, &flac_reader,
+    &ogg_reader, &au_reader,   &htk_reader, &voc_reader,
 };
 
 // libsndfile is given whatever no reader above recognises.
@@ -50,26 +50,33 @@ static bool find_container(struct input *input, uint64_t *start, struct failure 
     return true;
 }
 
-static bool find_flac(struct input *input, uint64_t *start, struct failure *failure) {
+static const struct container_reader *find_flac(struct input *input, uint64_t *start,
+                                                struct failure *failure) {
     if (!find_container(input, start, failure))
-        return false;
-    if (flac_reader.begins_at(&input->source, *start))
-        return true;
-    return input->signature
-               ? fail(failure, FLACUDA_ERROR_INPUT, "this is %s, not FLAC", input->signature->name)
-               : fail(failure, FLACUDA_ERROR_INPUT, "this is not FLAC");
+        return NULL;
+    const struct container_reader *reader = find_reader(&input->source, *start);
+    if (reader == &flac_reader || reader == &ogg_reader)
+        return reader;
+    if (input->signature)
+        fail(failure, FLACUDA_ERROR_INPUT, "this is %s, not FLAC", input->signature->name);
+    else
+        fail(failure, FLACUDA_ERROR_INPUT, "this is not FLAC");
+    return NULL;
 }
 
 static bool open_flac(struct input *input, struct failure *failure) {
     uint64_t start;
-    return find_flac(input, &start, failure) && flac_reader.open(input, start, failure);
+    const struct container_reader *reader = find_flac(input, &start, failure);
+    return reader && reader->open(input, start, failure);
 }
 
 static bool open_flac_header(struct input *input, struct failure *failure) {
     struct input_facts *facts = &input->facts;
     facts->is_flac = true;
-    if (!find_flac(input, &facts->flac.frames_start, failure))
-        return false;
+    const struct container_reader *reader = find_flac(input, &facts->flac.frames_start, failure);
+    // Only all of an Ogg file's pages show whether it is a chain.
+    if (reader != &flac_reader)
+        return reader && reader->open(input, facts->flac.frames_start, failure);
     facts->flac.frames_start += MARKER_BYTES;
     return flac_blocks_read(input, &facts->flac.frames_start, failure) &&
            flac_tags_mend(&input->tags, &facts->text_was_converted, failure);
@@ -86,9 +93,10 @@ static bool open_any(struct input *input, struct failure *failure) {
 
     const struct container_reader *reader = find_reader(source, start);
     if (reader->needs_file && !source->seekable)
-        return fail(failure, FLACUDA_ERROR_INPUT,
-                    "this is not WAV, RF64, Wave64, AIFF, CAF, AU or FLAC, which are all that a "
-                    "pipe may carry");
+        return fail(
+            failure, FLACUDA_ERROR_INPUT,
+            "this is not WAV, RF64, Wave64, AIFF, CAF, AU, FLAC or Ogg, which are all that a "
+            "pipe may carry");
     return reader->open(input, start, failure) &&
            (reader->keeps_foreign_metadata || check_no_foreign_metadata(input, failure));
 }
@@ -163,12 +171,6 @@ void input_close(struct input *input) {
 
 struct input_facts *input_facts(struct input *input) {
     return &input->facts;
-}
-
-bool input_length_is_backed(const struct input *input) {
-    const struct flac_audio *audio = input->state;
-    return input->facts.samples != FLACUDA_UNKNOWN_LENGTH &&
-           (audio->frames.chain.end || audio->was_measured);
 }
 
 uint64_t input_bytes(const struct input *input) {

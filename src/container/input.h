@@ -13,7 +13,7 @@ struct input;
 struct input *input_open(struct file file, const struct input_options *options,
                          struct failure *failure);
 // These two take over a source, and refuse all but FLAC. The second reads the header alone: its
-// input has facts, but no length beyond the header's claim, and cannot be read.
+// input has facts, but may have no length beyond the header's claim, and cannot be read.
 struct input *input_open_flac(struct source source, const struct input_options *options,
                               struct failure *failure);
 struct input *input_open_flac_header(struct source source, struct failure *failure);
@@ -22,6 +22,8 @@ void input_close(struct input *input);
 struct input_facts *input_facts(struct input *input);
 // Whether a FLAC file's frames bear out the length in its facts.
 bool input_length_is_backed(const struct input *input);
+// The source in which a FLAC input's offsets count; or NULL for Ogg that is a chain or a pipe.
+struct source *input_native_flac(struct input *input);
 // A file's size, or what has come through a pipe so far.
 uint64_t input_bytes(const struct input *input);
 

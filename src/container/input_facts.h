@@ -22,6 +22,8 @@ struct input_facts {
     uint64_t expected_samples; // where the length is unknown, what the header claims; or 0
     bool random_access;        // reads may come in any order, from several threads at once
     bool is_flac;
+    bool is_ogg, is_chain; // `flac` then has the offsets that the first link would have on its own
+    uint32_t ogg_serial;
     struct stored_flac flac;
     struct block_list blocks;  // the tags, pictures and so on to carry over; callers may add more
     size_t padding_bytes;      // the padding that a FLAC input had

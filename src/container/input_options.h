@@ -9,6 +9,7 @@
 struct input_options {
     const flacuda_raw_format *raw; // NULL: the input has a header
     const char *charset;           // of text that states none; or NULL
+    const uint64_t *ogg_serial;    // of the only Ogg stream to read; or NULL
     bool ignore_chunk_sizes, trust_chunk_sizes, trust_frames;
     bool no_channel_map;
     bool is_test; // nothing will be written, so no metadata counts as left behind

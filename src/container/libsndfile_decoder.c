@@ -50,7 +50,7 @@ static void release_decoder(void *state) {
 
 bool libsndfile_decoder_open(struct input *input, uint64_t start, uint64_t end, uint32_t bits,
                              struct failure *failure) {
-    static const struct sample_reader reader = {read_decoded, NULL, release_decoder};
+    static const struct sample_reader reader = {.read = read_decoded, .release = release_decoder};
     struct decoder *decoder = reader_attach(input, &reader, sizeof *decoder, failure);
     if (!decoder)
         return false;

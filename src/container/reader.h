@@ -8,6 +8,7 @@
 #include "tags/tags.h"
 
 struct input;
+struct flac_audio;
 
 // How one container is recognised and opened. input.c holds the table of them.
 struct container_reader {
@@ -26,6 +27,8 @@ struct sample_reader {
                  struct failure *failure);
     bool (*finish)(struct input *input, struct failure *failure);
     void (*release)(void *state); // frees what the state owns; may be NULL
+    // The one FLAC stream that holds all of the samples, if that is known to be so. May be NULL.
+    struct flac_audio *(*sole_audio)(const struct input *input);
 };
 
 struct input {

@@ -34,9 +34,9 @@ const struct signature signatures[] = {
     {"IRCAM", PATTERN("d\xA3\2\0++??\0\0\0#\0?\0#")},
     {"IRCAM", PATTERN("d\xA3\3\0??++#\0\0\0#\0?\0")},
     {"IRCAM", PATTERN("d\xA3\4\0++??\0\0\0#\0?\0#")},
+    {"Ogg", PATTERN("OggS\0\2\0\0\0\0\0\0\0\0????\0\0\0\0????\1+"), .is_distinct = true},
+    {"Ogg", PATTERN("OggS")},
 
-    {"Ogg", PATTERN("OggS\0\2\0\0\0\0\0\0\0\0????\0\0\0\0????\1+"), KIND_NOT_READ, true},
-    {"Ogg", PATTERN("OggS"), KIND_NOT_READ},
     {"MP4", PATTERN("????ftyp"), KIND_NOT_READ},
     {"Matroska", PATTERN("\x1A\x45\xDF\xA3"), KIND_NOT_READ},
     {"AVI", PATTERN("RIFF????AVI "), KIND_NOT_READ},

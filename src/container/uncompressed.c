@@ -243,7 +243,8 @@ static bool finish_after_header(struct input *input, struct failure *failure) {
 
 bool uncompressed_open(struct input *input, const struct stored_format *stored,
                        const struct claim *claim, struct failure *failure) {
-    static const struct sample_reader reader = {read_after_header, finish_after_header, NULL};
+    static const struct sample_reader reader = {.read = read_after_header,
+                                                .finish = finish_after_header};
     struct uncompressed *audio = reader_attach(input, &reader, sizeof *audio, failure);
     if (!audio)
         return false;

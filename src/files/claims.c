@@ -22,8 +22,8 @@ flacuda_file file_at(const flacuda_file *files, size_t index, uint64_t flags) {
 }
 
 static bool overwrites(const struct ledger *ledger) {
-    return (ledger->flags & (FLACUDA_OVERWRITE | FLACUDA_IN_PLACE | FLACUDA_SKIP_EXISTING)) ==
-           FLACUDA_OVERWRITE;
+    return (ledger->flags & (FLACUDA_OVERWRITE | FLACUDA_UPDATE)) &&
+           !(ledger->flags & (FLACUDA_IN_PLACE | FLACUDA_SKIP_EXISTING));
 }
 
 static flacuda_file entry(const struct ledger *ledger, size_t index) {

@@ -42,6 +42,8 @@ struct input *conversion_parse_input(struct conversion *conversion, struct failu
                                     .header_health = &conversion->header_health,
                                     .cancelled = run->cancelled};
     choose_checks(run, &options);
+    if (run_has(run, FLACUDA_CUSTOM_SERIAL_NUMBER) && (run->decodes || options.is_test))
+        options.ogg_serial = &run->options.serial_number;
     // The header goes first into a pipe, so it can state the length only if that is known now.
     options.needs_length = output_is_pipe(&conversion->output) || range_counts_back(&run->options);
     if (run_has(run, FLACUDA_KEEP_FOREIGN_METADATA))
@@ -182,6 +184,9 @@ static flacuda_file_result describe(const struct conversion *conversion,
         result.samples = samples == FLACUDA_UNKNOWN_LENGTH ? 0 : samples;
     } else if (run_has(conversion->run, FLACUDA_TEST_ONLY)) {
         result.outcome = FLACUDA_FILE_TESTED;
+    } else if (conversion_is_copy(conversion)) {
+        result.outcome = FLACUDA_FILE_COPIED;
+        result.input_bytes = result.output_bytes;
     } else if (conversion->run->decodes) {
         result.outcome = FLACUDA_FILE_DECODED;
     }

@@ -53,6 +53,10 @@ static inline bool conversion_may_overwrite(const struct conversion *conversion)
     return conversion->run->claims[conversion->index].may_replace;
 }
 
+static inline bool conversion_is_copy(const struct conversion *conversion) {
+    return conversion->index >= conversion->run->file_count - conversion->run->options.copy_count;
+}
+
 // Reads the header of `input_file`, as the run's options say. The caller closes the result.
 struct input *conversion_parse_input(struct conversion *conversion, struct failure *failure);
 

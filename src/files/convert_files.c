@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "files/copy_file.h"
 #include "files/decode_file.h"
 #include "files/encode_file.h"
 #include "files/test_file.h"
@@ -36,6 +37,8 @@ static void close_stream(struct stream *stream, const struct failure *failure) {
 }
 
 static bool prepare(struct conversion *conversion, struct failure *failure) {
+    if (conversion_is_copy(conversion))
+        return copy_file(conversion, failure);
     if (run_has(conversion->run, FLACUDA_TEST_ONLY))
         return test_file(conversion, failure);
     return conversion->run->decodes ? decode_file(conversion, failure)

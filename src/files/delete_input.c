@@ -20,8 +20,8 @@ bool decide_input_fate(struct conversion *conversion, struct failure *failure) {
     if (output_is_input(conversion)) {
         if (conversion->output.kind != OUTPUT_FILE || run->decodes)
             return fail(failure, FLACUDA_ERROR_ARGUMENT, "the output is the input itself");
-        if (conversion->resumes)
-            return run_has(run, FLACUDA_SKIP_EXISTING)
+        if (conversion->resumes || run_has(run, FLACUDA_UPDATE))
+            return run_has(run, FLACUDA_SKIP_EXISTING | FLACUDA_UPDATE)
                        ? conversion_skip_existing(conversion, failure)
                        : conversion_refuse_existing(conversion, failure);
         conversion->fate = INPUT_IS_REPLACED;

@@ -13,7 +13,8 @@ bool destination_locate(struct conversion *conversion, struct failure *failure) 
         return true;
     if (output->kind == OUTPUT_FILE && !run_has(run, FLACUDA_DRY_RUN))
         remove_dead_draft(output->path);
-    if (run_has(run, FLACUDA_IN_PLACE))
+    if (run_has(run, FLACUDA_IN_PLACE) ||
+        (run_has(run, FLACUDA_UPDATE) && output->kind == OUTPUT_FILE))
         return true;
     if (run_has(run, FLACUDA_OVERWRITE) && !run_has(run, FLACUDA_SKIP_EXISTING))
         return true;

@@ -1,10 +1,14 @@
 #include "files/encode_file.h"
 
+#include <inttypes.h>
+
+#include "container/ogg_writer.h"
 #include "files/delete_input.h"
 #include "files/destination.h"
 #include "files/read_back.h"
 #include "files/resume.h"
 #include "files/retag.h"
+#include "files/update.h"
 #include "pcm/md5_tap.h"
 
 struct encoding {
@@ -22,7 +26,8 @@ static bool prepare_input(struct conversion *conversion, struct failure *failure
         return false;
     if (!input_file_open(file, conversion->paths.input, failure))
         return conversion->resumes && file->is_missing && resume_without_input(conversion, failure);
-    if (!destination_settle(conversion, failure))
+    if (!destination_settle(conversion, failure) ||
+        !update_check_is_stale(conversion, NULL, failure))
         return false;
     if (run_has(run, FLACUDA_DRY_RUN) && !input_file_is_named(file))
         return true;
@@ -52,6 +57,17 @@ static bool check_overwritten_audio(const struct conversion *conversion,
                 path);
 }
 
+// A part of the audio is held against its PCM.
+static bool check_is_smaller(const struct conversion *conversion, struct failure *failure) {
+    const uint64_t before = conversion->range.is_partial
+                                ? conversion->samples * SAMPLE_BYTES(conversion->stream.format)
+                                : input_bytes(conversion->input);
+    return !run_has(conversion->run, FLACUDA_ONLY_SMALLER) || conversion->output_bytes < before ||
+           fail(failure, FLACUDA_ERROR_INPUT,
+                "it does not get smaller: %" PRIu64 " bytes would become %" PRIu64, before,
+                conversion->output_bytes);
+}
+
 static bool read_back_flac(struct conversion *conversion, struct file file,
                            struct failure *failure) {
     const struct encoding *encoding = conversion->state;
@@ -63,6 +79,8 @@ static bool finish_encoding(struct conversion *conversion, struct failure *failu
     conversion->output_bytes = flac_writer_bytes(flac);
     if (!conversion_finish_input(conversion, failure) ||
         !check_nothing_is_lost(conversion, failure) ||
+        !update_check_is_stale(conversion, &flac->header, failure) ||
+        !check_is_smaller(conversion, failure) ||
         !output_flush(&conversion->output, conversion->output_bytes, failure))
         return false;
     if (conversion->output.kind != OUTPUT_FILE)
@@ -110,17 +128,31 @@ static struct flac_outline outline_output(const struct conversion *conversion) {
     return outline;
 }
 
+static bool init_writer(const struct conversion *conversion, struct flac_writer *flac,
+                        struct sink sink, struct failure *failure) {
+    const struct file_run *run = conversion->run;
+    struct input_facts *facts = input_facts(conversion->input);
+    const struct flac_outline outline = outline_output(conversion);
+    const bool is_in_place = run_has(run, FLACUDA_IN_PLACE);
+    if (is_in_place ? !facts->is_ogg : !run_has(run, FLACUDA_OGG))
+        return flac_writer_init(flac, &outline, sink, failure);
+    uint64_t serial = is_in_place ? facts->ogg_serial : OGG_SERIAL_BY_CONTENT;
+    if (run_has(run, FLACUDA_CUSTOM_SERIAL_NUMBER))
+        serial = (uint32_t)(run->options.serial_number + conversion->index);
+    block_list_put_tags_first(&facts->blocks);
+    return ogg_writer_init(flac, &outline, serial, sink, failure);
+}
+
 static void release_encoding(void *state) {
     flac_writer_free(&((struct encoding *)state)->flac);
 }
 
 static bool start_encoding(struct conversion *conversion, struct failure *failure) {
     const flacuda_settings *settings = &conversion->run->settings;
-    const struct flac_outline outline = outline_output(conversion);
     const struct sink sink = output_as_sink(&conversion->output);
     struct encoding *encoding =
         conversion_attach(conversion, sizeof *encoding, release_encoding, failure);
-    if (!encoding || !flac_writer_init(&encoding->flac, &outline, sink, failure))
+    if (!encoding || !init_writer(conversion, &encoding->flac, sink, failure))
         return false;
     struct stream *stream = &conversion->stream;
     stream->writer = &encoding->flac.writer;

@@ -45,17 +45,16 @@ static bool is_last_frame(struct view frame, const struct streaminfo *info) {
     return first + header.samples == info->samples && crc16(frame.bytes, frame.count) == 0;
 }
 
-bool ends_with_last_frame(struct file file, const struct input_facts *facts) {
-    const struct stored_flac *flac = &facts->flac;
+bool ends_with_last_frame(struct input *input) {
+    const struct stored_flac *flac = &input_facts(input)->flac;
     const uint64_t bytes = LESSER(flac->frames_end - flac->frames_start, flac->info.largest_frame);
-    struct source source;
-    if (!source_open(&source, file, NULL, &(struct failure){0}))
+    struct source *source = input_native_flac(input);
+    if (!source)
         return false;
-    const struct view tail = source_view(&source, flac->frames_end - bytes, (size_t)bytes);
+    const struct view tail = source_view(source, flac->frames_end - bytes, (size_t)bytes);
     bool found = false;
     for (size_t count = 1; !found && count <= tail.count; count++)
         found = is_last_frame((struct view){tail.bytes + tail.count - count, count}, &flac->info);
-    source_release(&source);
     return found;
 }
 
@@ -63,40 +62,45 @@ bool fail_to_read_back(struct failure *failure) {
     return fail(failure, FLACUDA_ERROR_VERIFY, "the output did not read back as it was written");
 }
 
-static bool check_every_byte(struct file file, const struct flac_writer *written,
-                             const atomic_bool *cancelled, struct failure *failure) {
-    struct source source;
-    if (!source_open(&source, file, cancelled, failure))
-        return false;
+// Of Ogg, these are the bytes in the pages, which were taken only if their CRCs were right.
+static bool check_every_byte(struct source *native, const struct flac_writer *written,
+                             struct failure *failure) {
     uLong checksum = 0;
-    for (uint64_t at = 0; at < source.size && check_not_cancelled(cancelled, &source.failure);
-         at += READ_BYTES) {
-        const struct view view = source_view(&source, at, READ_BYTES);
+    for (uint64_t at = 0; at < native->size; at += READ_BYTES) {
+        const struct view view = source_view(native, at, READ_BYTES);
         checksum = crc32_z(checksum, view.bytes, view.count);
     }
-    source_release(&source);
-    if (source.failure.status)
-        return fail(failure, source.failure.status, "the output: %s", source.failure.message);
-    return (source.size == flac_writer_bytes(written) && checksum == written->checksum) ||
+    if (native->failure.status)
+        return fail(failure, native->failure.status, "the output: %s", native->failure.message);
+    return (native->size == written->header_bytes + written->header.frame_bytes &&
+            checksum == written->checksum) ||
            fail_to_read_back(failure);
 }
 
-static bool check_header(struct file file, const struct flac_writer *written,
-                         struct failure *failure) {
-    struct input *flac = open_flac(file, NULL, failure);
-    if (!flac)
-        return false;
+static bool has_header_and_size(struct input *flac, const struct flac_writer *written) {
     const struct input_facts *facts = input_facts(flac);
-    const bool is_right = streaminfo_same_audio(&facts->flac.info, &written->header.info) &&
-                          block_list_equal(&facts->blocks, written->header.blocks);
-    input_close(flac);
-    return is_right || fail_to_read_back(failure);
+    return input_bytes(flac) == flac_writer_bytes(written) &&
+           streaminfo_same_audio(&facts->flac.info, &written->header.info) &&
+           block_list_equal(&facts->blocks, written->header.blocks);
 }
 
 bool sync_and_read_back(struct file file, const struct flac_writer *written,
                         const atomic_bool *cancelled, struct failure *failure) {
-    return sync_output(file, failure) && check_every_byte(file, written, cancelled, failure) &&
-           check_header(file, written, failure);
+    if (!sync_output(file, failure))
+        return false;
+    struct input *flac = open_flac(file, cancelled, failure);
+    if (!flac) {
+        const struct failure cause = *failure;
+        return cause.status == FLACUDA_ERROR_INPUT || cause.status == FLACUDA_ERROR_UNSUPPORTED
+                   ? fail_to_read_back(failure)
+                   : fail(failure, cause.status, "the output: %s", cause.message);
+    }
+    struct source *native = input_native_flac(flac);
+    const bool ok = native && has_header_and_size(flac, written)
+                        ? check_every_byte(native, written, failure)
+                        : fail_to_read_back(failure);
+    input_close(flac);
+    return ok;
 }
 
 bool states_same_audio(const char *path, const struct streaminfo *info) {

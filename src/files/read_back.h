@@ -16,7 +16,7 @@ bool decode_to_end(struct input *flac, const atomic_bool *cancelled, uint64_t *s
                    struct failure *failure);
 
 // Whether a FLAC file ends with a sound frame that holds its last sample. It decodes nothing.
-bool ends_with_last_frame(struct file file, const struct input_facts *facts);
+bool ends_with_last_frame(struct input *input);
 
 bool fail_to_read_back(struct failure *failure);
 

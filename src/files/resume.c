@@ -97,7 +97,7 @@ static bool times_show_it_is_finished(const struct conversion *conversion,
            compare_times(output->modified, input->modified) == 0 &&
            compare_times(output->changed, input->changed) >= 0 &&
            facts->flac.info.samples == conversion->range.samples &&
-           ends_with_last_frame(earlier->file, facts);
+           ends_with_last_frame(earlier->flac);
 }
 
 bool resume_delete_input(struct conversion *conversion, struct file output,
@@ -163,7 +163,7 @@ bool resume_conversion(struct conversion *conversion, struct failure *failure) {
 bool resume_without_input(struct conversion *conversion, struct failure *failure) {
     struct earlier_output earlier = {.file = NO_FILE};
     bool is_whole = open_earlier(conversion, &earlier, failure);
-    if (is_whole && !ends_with_last_frame(earlier.file, input_facts(earlier.flac)))
+    if (is_whole && !ends_with_last_frame(earlier.flac))
         is_whole =
             decode_to_end(earlier.flac, conversion->run->cancelled, &(uint64_t){0}, failure) ||
             blame_output(conversion, failure);

@@ -39,12 +39,13 @@ bool header_must_change(const struct conversion *conversion) {
     const uint64_t counted = facts->flac.info.samples;
     return conversion->changes_blocks || (counted && counted != facts->samples) ||
            conversion_padding_bytes(conversion) != facts->padding_bytes ||
-           !has_wanted_seek_table(conversion->run, &facts->flac);
+           (!facts->is_ogg && !has_wanted_seek_table(conversion->run, &facts->flac));
 }
 
 bool retag_is_better(const struct conversion *conversion, const struct flac_writer *flac) {
     const struct stored_flac *old = &input_facts(conversion->input)->flac;
-    return run_has(conversion->run, FLACUDA_IN_PLACE) && header_must_change(conversion) &&
+    return run_has(conversion->run, FLACUDA_IN_PLACE) && !flac->framing &&
+           header_must_change(conversion) &&
            (has_wanted_seek_table(conversion->run, old) || !flac->header.seek_table.found) &&
            flac->header.frame_bytes > old->frames_end - old->frames_start;
 }

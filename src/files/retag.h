@@ -13,7 +13,8 @@ bool settle_blocks(const struct file_run *run, struct input *input, bool *change
 bool header_must_change(const struct conversion *conversion);
 
 // Whether the file is to get a new header in place, and its own frames are smaller than those in
-// the finished draft. New seek points need the new frames, whose places are known.
+// the finished draft. New seek points need the new frames, whose places are known. Ogg always
+// gets the new frames.
 bool retag_is_better(const struct conversion *conversion, const struct flac_writer *flac);
 
 // Fills the draft anew, with a new header and the input's frames.

@@ -15,7 +15,7 @@ bool test_file(struct conversion *conversion, struct failure *failure) {
     const struct input_facts *facts = input_facts(conversion->input);
     if (!facts->is_flac)
         return fail(failure, FLACUDA_ERROR_INPUT, "only a FLAC file can be tested");
-    if (!streaminfo_has_md5(&facts->flac.info))
+    if (!streaminfo_has_md5(&facts->flac.info) && !facts->is_chain)
         warnings_add(&conversion->warnings,
                      "it has no MD5, so only the checksums of its frames are tested");
     conversion->finish = finish_test;

@@ -21,6 +21,7 @@ void write_vendor(char vendor[VENDOR_BYTES], const flacuda_settings *settings) {
         {"stereo", settings->stereo, FLACUDA_STEREO_BY_LEVEL},
         {"lpc", settings->lpc, FLACUDA_LPC_BY_LEVEL},
         {"delay", settings->max_delay, 0},
+        {"min-bitrate", settings->limit_min_bitrate != 0, 0},
     };
     snprintf(vendor, VENDOR_BYTES, "flacuda %s level=%d", FLACUDA_VERSION, settings->level);
     for (size_t i = 0; i < COUNT_OF(fields); i++) {

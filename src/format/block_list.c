@@ -75,3 +75,12 @@ struct block *block_list_find(const struct block_list *list, uint8_t type) {
             return &list->blocks[i];
     return NULL;
 }
+
+void block_list_put_tags_first(struct block_list *list) {
+    const struct block *found = block_list_find(list, BLOCK_VORBIS_COMMENT);
+    if (!found)
+        return;
+    const struct block tags = *found;
+    memmove(list->blocks + 1, list->blocks, (size_t)(found - list->blocks) * sizeof tags);
+    list->blocks[0] = tags;
+}

@@ -42,5 +42,7 @@ bool block_splice(struct block *block, size_t start, size_t end, const void *byt
 struct block *block_list_append(struct block_list *list, uint8_t type, size_t bytes,
                                 struct failure *failure);
 void block_list_remove(struct block_list *list, size_t index);
+// Moves the tags to the front, as Ogg wants them.
+void block_list_put_tags_first(struct block_list *list);
 // The first block of a type, or NULL.
 struct block *block_list_find(const struct block_list *list, uint8_t type);

@@ -5,9 +5,19 @@ import re
 import subprocess
 from pathlib import Path
 
+import numpy as np
 import pytest
 
-from support import assert_holds, music, pcm_bytes, read_flac, run, run_failing, write_wav
+from support import (
+    assert_holds,
+    files_under,
+    music,
+    pcm_bytes,
+    read_flac,
+    run,
+    run_failing,
+    write_wav,
+)
 
 RAW = ["--endian=little", "--sign=signed", "--channels=2", "--bps=16", "--sample-rate=8000"]
 
@@ -200,3 +210,12 @@ def test_without_a_gpu():
     assert listing.stderr
     assert len(run("--backend=cuda", "in.wav", env=hidden, status=1).stderr.splitlines()) == 1
     assert os.listdir() == ["in.wav"]
+
+
+@pytest.mark.parametrize("part", [[], ["--skip=5000"]])
+def test_error_on_compression_fail(audio, part):
+    write_wav("noise.wav", np.random.default_rng(0).integers(-(2**15), 2**15, (10000, 2)))
+    options = ["--error-on-compression-fail", "--no-padding", *part, "in.wav", "noise.wav"]
+    assert "noise.wav: it does not get smaller" in run(*options, status=1).stderr
+    assert files_under(".") == ["in.flac", "in.wav", "noise.wav"]
+    run(*options, "-f", "--no-error-on-compression-fail")

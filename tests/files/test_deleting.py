@@ -61,6 +61,15 @@ def test_every_byte_on_the_disk_is_checked(audio, offset):
     assert snapshot() == before
 
 
+@pytest.mark.parametrize("offset", [7, 14, 46, 4000, 30000, -1])
+def test_every_byte_of_ogg_is_checked(audio, offset):
+    run("in.wav", "-o", "clean.oga")
+    rule = ("write", 0, FLIP - offset % os.path.getsize("clean.oga"))
+    before = snapshot()
+    assert "read back" in run_failing(*DELETE, "--ogg", env=faults(rule))
+    assert snapshot() == before
+
+
 def test_long_file_is_checked_to_its_end():
     write_wav("in.wav", music(1_500_000))
     assert "read back" in run_failing(*DELETE, env=faults(("write", 0, FLIP - 3_000_000)))

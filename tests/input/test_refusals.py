@@ -82,7 +82,7 @@ def test_lossy(by_path, codec, container):
 
 
 @pytest.mark.parametrize(
-    ("codec", "container"), [("flac", "ogg"), ("alac", "ipod"), ("alac", "caf")]
+    ("codec", "container"), [("flac", "matroska"), ("alac", "ipod"), ("alac", "caf")]
 )
 def test_containers_that_are_not_read(by_path, codec, container):
     follow_advice(by_path, by_path.refuses(converted(by_path, codec, container), "ffmpeg"))

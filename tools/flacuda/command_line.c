@@ -163,6 +163,13 @@ static void check_combinations(const struct request *request) {
     ALLOW_ONLY_ONE(in_place, test, {"raw input", request->raw.size != 0});
     ALLOW_ONLY_ONE(in_place, test, until,
                    {"--input-size", request->raw_options.input_bytes != NOT_GIVEN});
+    struct use update = {"--update", request->flags & FLACUDA_UPDATE};
+    ALLOW_ONLY_ONE(update, in_place, test,
+                   {"--delete-input-file", request->flags & FLACUDA_DELETE_INPUT});
+    ALLOW_ONLY_ONE(update, {"--decode", request->decodes});
+    ALLOW_ONLY_ONE(update, {"--skip-existing", request->flags & FLACUDA_SKIP_EXISTING});
+    if (request->copies_other_files && !request->output_dir)
+        refuse("--copy-other-files needs --output-dir");
     // An unset shell variable must not send the outputs to the root folder.
     if (request->output_dir && *request->output_dir == '\0')
         refuse("--output-dir needs a folder's name");
@@ -225,6 +232,16 @@ static void settle_input_size(struct request *request) {
         (flacuda_position){.samples = bytes / sample_bytes, .origin = FLACUDA_ORIGIN_START};
 }
 
+static const char *named_output(const struct request *request) {
+    return second_operand_is_output(request) ? request->operands[1] : request->output_name;
+}
+
+static void settle_ogg(struct request *request) {
+    const char *output = named_output(request);
+    if (output && kind_of(output) == KIND_OGG && !request->never_ogg)
+        request->flags |= FLACUDA_OGG;
+}
+
 static void settle_decoding(struct request *request) {
     const bool is_raw = request->raw_options.forced;
     ALLOW_ONLY_ONE({"--decode", true}, {"--channels", request->raw_options.channels != NOT_GIVEN},
@@ -233,8 +250,7 @@ static void settle_decoding(struct request *request) {
                    {"--input-size", request->raw_options.input_bytes != NOT_GIVEN});
     if (request->has_two_containers || (is_raw && request->container))
         refuse("give only one of the options that force a format");
-    const char *output =
-        second_operand_is_output(request) ? request->operands[1] : request->output_name;
+    const char *output = named_output(request);
     if (is_raw)
         request->container = FLACUDA_CONTAINER_RAW;
     else if (!request->container && output)
@@ -260,6 +276,7 @@ const struct request *parse_command_line(int argc, char **argv) {
         settle_decoding(&requested);
     else
         settle_raw_format(&requested);
+    settle_ogg(&requested);
     check_combinations(&requested);
     settle_input_size(&requested);
     settle_metadata(requested.charset);

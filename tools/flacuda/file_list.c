@@ -17,6 +17,7 @@ struct lister {
     struct report *report;
     struct file_list list;
     struct folder_search search;
+    flacuda_file *copies;
 };
 
 static bool is_dash(const char *operand) {
@@ -46,7 +47,7 @@ static char *with_prefix(const char *prefix, const char *within) {
 static char *with_output_extension(const struct request *request, const char *input,
                                    const char *path) {
     if (!request->decodes)
-        return with_flac_extension(path);
+        return with_flac_extension(path, request->flags & FLACUDA_OGG);
     flacuda_container container = request->container;
     // An input that cannot be read now fails later, in the run, which says why.
     if (!container && (request->flags & KEEP_FOREIGN_METADATA_FLAGS))
@@ -72,6 +73,13 @@ static void add_file(void *user, const char *path, const char *within) {
     add_pair(lister, CONCATENATE(path), output_for(lister->request, path, within));
 }
 
+static void add_copy(void *user, const char *path, const char *within) {
+    struct lister *lister = user;
+    const flacuda_file copy = {sizeof copy, CONCATENATE(path),
+                               path_in(lister->request->output_dir, within)};
+    APPEND(lister->copies, lister->list.copy_count, copy);
+}
+
 static void add_input(struct lister *lister, const char *path) {
     if (!is_folder(path)) {
         add_file(lister, path, last_component(path));
@@ -93,13 +101,22 @@ static void add_listed_files(struct lister *lister, const char *list_path) {
         report_warning(lister->report, list_path, "lists no files");
 }
 
+// Two Ogg files are both inputs, unless Ogg is to be written.
+static bool names_encoded_output(const struct request *request, const char *first,
+                                 const char *second) {
+    if (kind_of(second) == KIND_OGG)
+        return kind_of(first) != KIND_OGG || (request->flags & FLACUDA_OGG);
+    return kind_of(second) == KIND_FLAC;
+}
+
 bool second_operand_is_output(const struct request *request) {
     if (request->operand_count != 2 || request->list_count > 0 || names_no_outputs(request) ||
         request->output_name || request->to_stdout || request->output_dir || request->output_prefix)
         return false;
     const char *second = request->operands[1];
-    const bool names_output = request->decodes ? container_of(second) != FLACUDA_CONTAINER_DEFAULT
-                                               : kind_of(second) == KIND_FLAC;
+    const bool names_output = request->decodes
+                                  ? container_of(second) != FLACUDA_CONTAINER_DEFAULT
+                                  : names_encoded_output(request, request->operands[0], second);
     return is_dash(second) || (names_output && !is_folder(second));
 }
 
@@ -113,11 +130,13 @@ static void guard_second_operand(struct lister *lister, const char *first, const
         refuse("%s exists, so it could be an input or the output: name an output with -o (and -f "
                "to replace it)",
                second);
-    char *usual_output = with_flac_extension(first);
-    bool looks_like_glob = kind_of(first) == KIND_FLAC || is_same_file(usual_output, second);
+    char *usual_output = with_flac_extension(first, kind_of(second) == KIND_OGG);
+    bool looks_like_glob =
+        (kind_of(first) & (KIND_FLAC | KIND_OGG)) || is_same_file(usual_output, second);
     free(usual_output);
     uint64_t flags = lister->request->flags;
-    if (looks_like_glob || !(flags & FLACUDA_OVERWRITE) || (flags & FLACUDA_SKIP_EXISTING))
+    if (looks_like_glob || !(flags & FLACUDA_OVERWRITE) ||
+        (flags & (FLACUDA_SKIP_EXISTING | FLACUDA_UPDATE)))
         refuse("%s exists, so it could be an input or the output: name an output with -o (and -f "
                "to replace it), or recompress FLAC files with --in-place",
                second);
@@ -156,6 +175,9 @@ static void add_all_inputs(struct lister *lister) {
     for (size_t i = 0; i < request->list_count; i++)
         add_listed_files(lister, request->lists[i]);
     finish_search(&lister->search);
+    for (size_t i = 0; i < lister->list.copy_count; i++)
+        APPEND(lister->list.files, lister->list.count, lister->copies[i]);
+    free(lister->copies);
 }
 
 struct file_list list_files(const struct request *request, struct report *report) {
@@ -163,7 +185,8 @@ struct file_list list_files(const struct request *request, struct report *report
         refuse("no input was given; see flacuda --help");
     struct lister lister = {request, report,
                             .list.flags = request->output_dir ? FLACUDA_CREATE_FOLDERS : 0};
-    lister.search = (struct folder_search){report, &lister, .on_input = add_file};
+    lister.search =
+        (struct folder_search){report, &lister, .on_input = add_file, .on_other_file = add_copy};
     const char **operands = request->operands;
     bool has_one_input = request->operand_count == 1 && request->list_count == 0;
     if (second_operand_is_output(request)) {

@@ -7,7 +7,8 @@
 struct file_list {
     flacuda_file *files;
     size_t count;
-    uint64_t flags; // from flacuda_file_flags: what these files need beyond the request's
+    size_t copy_count; // the last so many are to be copied
+    uint64_t flags;    // from flacuda_file_flags: what these files need beyond the request's
 };
 
 // Ends the command if the operands are wrong or ambiguous. A folder's problems go to `report`.

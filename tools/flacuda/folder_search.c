@@ -12,13 +12,19 @@
 struct named_folder {
     char *path;
     unsigned kinds; // the file_kinds to take
-    bool has_outputs_among_inputs, has_inputs;
+    bool has_outputs_among_inputs, copies_other_files, has_inputs;
 };
 
 // macOS keeps a file's attributes in "._NAME" on other systems' disks, with the same extension.
+static bool is_attributes(const struct found_file *file) {
+    return strncmp(last_component(file->path), "._", 2) == 0;
+}
+
 static enum file_kind kind_of_found(const struct found_file *file) {
-    const bool is_attributes = strncmp(last_component(file->path), "._", 2) == 0;
-    return file->type == FOUND_SPECIAL || is_attributes ? KIND_OTHER : kind_of(file->path);
+    if (file->type == FOUND_SPECIAL || is_attributes(file))
+        return KIND_OTHER;
+    const enum file_kind kind = kind_of(file->path);
+    return kind == KIND_OGG && seems_to_be_ogg_flac(file->path) ? KIND_FLAC : kind;
 }
 
 static bool is_input(const struct found_file *file, enum file_kind kind, unsigned kinds) {
@@ -27,6 +33,10 @@ static bool is_input(const struct found_file *file, enum file_kind kind, unsigne
     if (kind == KIND_DOUBTFUL)
         return (kinds & KIND_CONTAINER) && seems_to_be_audio(file->path);
     return kind & kinds;
+}
+
+static bool can_be_copied(const struct found_file *file) {
+    return file->type == FOUND_REGULAR && !file->is_in_outputs && !is_attributes(file);
 }
 
 static bool has_kind_of_output(const struct folder_search *search, enum file_kind kind) {
@@ -51,10 +61,13 @@ static void consider(void *user, const struct found_file *file) {
     struct folder_search *search = user;
     struct named_folder *folder = &search->folders[file->root];
     const enum file_kind kind = kind_of_found(file);
+    const char *within = file->path + strlen(folder->path);
+    within += *within == '/';
     if (is_input(file, kind, folder->kinds)) {
-        const char *within = file->path + strlen(folder->path);
         folder->has_inputs = true;
-        search->on_input(search->user, file->path, within + (*within == '/'));
+        search->on_input(search->user, file->path, within);
+    } else if (folder->copies_other_files && can_be_copied(file)) {
+        search->on_other_file(search->user, file->path, within);
     } else if (!file->is_repeat && !(file->is_in_outputs && has_kind_of_output(search, kind))) {
         pass_over(search, file, kind);
     }
@@ -81,6 +94,7 @@ static struct named_folder describe_folder(const struct request *request, const 
                  : is_mirrored                                 ? KIND_CONTAINER | KIND_FLAC
                                                                : KIND_CONTAINER,
         .has_outputs_among_inputs = !is_mirrored && !request->output_prefix,
+        .copies_other_files = is_mirrored && request->copies_other_files,
     };
 }
 

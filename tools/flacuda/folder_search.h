@@ -9,6 +9,7 @@ struct folder_search {
     void *user;
     // `within` is the end of `path` that lies below the folder that was named.
     void (*on_input)(void *user, const char *path, const char *within);
+    void (*on_other_file)(void *user, const char *path, const char *within); // to be copied
 
     struct walk walk;
     struct named_folder *folders;

@@ -14,7 +14,7 @@ static const char *const outcome_names[] = {
     [FLACUDA_FILE_ENCODED] = "encoded",   [FLACUDA_FILE_FAILED] = "failed",
     [FLACUDA_FILE_SKIPPED] = "skipped",   [FLACUDA_FILE_PLANNED] = "planned",
     [FLACUDA_FILE_TESTED] = "tested",     [FLACUDA_FILE_DECODED] = "decoded",
-    [FLACUDA_FILE_SALVAGED] = "salvaged",
+    [FLACUDA_FILE_SALVAGED] = "salvaged", [FLACUDA_FILE_COPIED] = "copied",
 };
 
 static const char *const error_names[] = {
@@ -84,7 +84,7 @@ static void set_health(json_t *line, const flacuda_file_result *result) {
 
 static bool went_through(flacuda_outcome outcome) {
     return outcome != FLACUDA_FILE_FAILED && outcome != FLACUDA_FILE_SKIPPED &&
-           outcome != FLACUDA_FILE_PLANNED;
+           outcome != FLACUDA_FILE_PLANNED && outcome != FLACUDA_FILE_COPIED;
 }
 
 void print_json_result(const flacuda_file *file, const flacuda_file_result *result) {

@@ -53,9 +53,12 @@ static flacuda_status convert_files(flacuda_context *context, const struct reque
         .on_result = report_result,
         .on_progress = progress_line_is_wanted() ? report_progress : NULL,
         .charset = request->charset,
+        .copy_count = list->copy_count,
+        .serial_number = request->serial_number,
     };
     report->files = list->files;
     report->file_count = list->count;
+    report->first_copy = list->count - list->copy_count;
     report->flags = options.flags;
     if (request->decodes) {
         options.container = request->container;
@@ -91,7 +94,7 @@ static noreturn void run(const struct request *request) {
     clear_progress_line();
 
     // The library checks the options before it opens any file.
-    size_t reported = report.done + report.skipped + report.failed;
+    size_t reported = report.done + report.copied + report.skipped + report.failed;
     if (status == FLACUDA_ERROR_ARGUMENT && reported == 0)
         refuse("%s", flacuda_error_message());
 

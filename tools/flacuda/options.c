@@ -99,13 +99,21 @@ static bool parse_input_size(const char *value) {
     return valid;
 }
 
+// flac takes the same 32 bits as a signed number.
+static bool parse_serial_number(const char *value) {
+    const bool is_negative = scan_character(&value, '-');
+    uint64_t number = 0;
+    bool valid = parse_integer(value, is_negative ? UINT64_C(1) << 31 : UINT32_MAX, &number);
+    requested.serial_number = (uint32_t)(is_negative ? -number : number);
+    return valid;
+}
+
 static bool add_list(const char *path) {
     APPEND(requested.lists, requested.list_count, path);
     return true;
 }
 
 static const char no_analysis[] = "flacuda does not analyse streams; use flac -a";
-static const char no_ogg[] = "flacuda handles native FLAC only; use flac --ogg";
 static const char every_subframe[] = "flacuda always picks the smallest kind of subframe";
 
 // clang-format off
@@ -126,6 +134,9 @@ const struct option_row option_rows[] = {
     {"force", 'f', NULL, "replace outputs that exist", .set_flags = FLACUDA_OVERWRITE},
     {"skip-existing", 0, NULL, "skip inputs whose output is finished",
      .set_flags = FLACUDA_SKIP_EXISTING},
+    {"update", 0, NULL, "replace FLAC outputs whose input has changed", .set_flags = FLACUDA_UPDATE},
+    {"copy-other-files", 0, NULL, "copy covers, logs and the like to --output-dir",
+     .turn_on = &requested.copies_other_files},
     {"in-place", 0, NULL, "recompress FLAC files, where they get smaller",
      .set_flags = FLACUDA_IN_PLACE},
     {"delete-input-file", 0, NULL, "delete each input once its output is verified",
@@ -135,6 +146,11 @@ const struct option_row option_rows[] = {
     {"dry-run", 0, NULL, "list what would be done, and change nothing", .set_flags = FLACUDA_DRY_RUN},
     {"verify", 'V', NULL, "have libFLAC check each frame", .set_flags = FLACUDA_VERIFY},
     {"test", 't', NULL, "check FLAC files and write nothing", .set_flags = FLACUDA_TEST_ONLY},
+
+    HEADING("Ogg"),
+    {"ogg", 0, NULL, "write Ogg FLAC, named .oga", .set_flags = FLACUDA_OGG},
+    {"serial-number", 0, "N", "the first output's; with -d, the stream to read",
+     .parse = parse_serial_number, .set_flags = FLACUDA_CUSTOM_SERIAL_NUMBER},
 
     HEADING("Decoding"),
     {"decode", 'd', NULL, "decode FLAC files, by default to WAV", .turn_on = &requested.decodes},
@@ -177,6 +193,10 @@ const struct option_row option_rows[] = {
     {"lpc", 0, LPC_CHOICES, "the method that finds the predictors", .parse = parse_lpc},
     {"no-md5-sum", 0, NULL, "store no MD5, which is faster for one long file",
      .turn_off = &requested.settings.md5},
+    {"limit-min-bitrate", 0, NULL, "spend a bit on each sample, even of silence",
+     .turn_on = &requested.settings.limit_min_bitrate},
+    {"error-on-compression-fail", 0, NULL, "fail a file that does not get smaller",
+     .set_flags = FLACUDA_ONLY_SMALLER},
 
     HEADING("Metadata"),
     {"tag", 'T', "NAME=VALUE", "set a tag; repeat it for several values", .parse = add_tag},
@@ -250,10 +270,12 @@ const struct option_row option_rows[] = {
     {"no-adaptive-mid-side", .call = choose_stereo, .argument = FLACUDA_STEREO_INDEPENDENT},
     {"no-decode-through-errors", .clear_flags = FLACUDA_SALVAGE},
     {"no-delete-input-file", .clear_flags = FLACUDA_DELETE_INPUT},
+    {"no-error-on-compression-fail", .clear_flags = FLACUDA_ONLY_SMALLER},
     {"no-force", .clear_flags = FLACUDA_OVERWRITE},
     {"no-ignore-chunk-sizes", .clear_flags = FLACUDA_IGNORE_CHUNK_SIZES},
     {"no-keep-foreign-metadata", .clear_flags = KEEP_FOREIGN_METADATA_FLAGS},
     {"no-lax", .turn_off = &requested.settings.lax},
+    {"no-ogg", .turn_on = &requested.never_ogg, .clear_flags = FLACUDA_OGG},
     {"no-silent", .call = choose_verbosity, .argument = VERBOSITY_ALL},
     {"no-verify", .clear_flags = FLACUDA_VERIFY},
     {"no-warnings-as-errors", .clear_flags = FLACUDA_WARNINGS_AS_ERRORS},
@@ -267,9 +289,8 @@ const struct option_row option_rows[] = {
     {.name = "no-qlp-coeff-prec-search"},
 
     // flac's options for what is always so here.
+    {.name = "decode-chained-stream"},
     {.name = "no-cued-seekpoints"},
-    {.name = "no-error-on-compression-fail"},
-    {.name = "no-ogg"},
     {.name = "no-replay-gain"},
     {.name = "no-residual-gnuplot"},
     {.name = "no-residual-text"},
@@ -281,13 +302,8 @@ const struct option_row option_rows[] = {
     {"analyze", 'a', .refusal = no_analysis},
     {"residual-gnuplot", .refusal = no_analysis},
     {"residual-text", .refusal = no_analysis},
-    {"ogg", .refusal = no_ogg},
-    {"serial-number", .refusal = no_ogg},
-    {"decode-chained-stream", .refusal = no_ogg},
     {"replay-gain", .refusal = "run metaflac --add-replay-gain on the outputs"},
     {"cuesheet", .refusal = "run metaflac --import-cuesheet-from on the output"},
-    {"error-on-compression-fail", .refusal = "--in-place keeps only results that are smaller"},
-    {"limit-min-bitrate", .refusal = every_subframe},
     {"disable-constant-subframes", .refusal = every_subframe},
     {"disable-fixed-subframes", .refusal = every_subframe},
     {"disable-verbatim-subframes", .refusal = every_subframe},

@@ -11,12 +11,13 @@ static const struct {
 } kinds[] = {
     {KIND_CONTAINER, ".wav .wave .bwf .rf64 .bw64 .w64 .aif .aiff .aifc .caf .au .sph "},
     {KIND_FLAC, ".flac "},
+    {KIND_OGG, ".oga .ogg "},
     {KIND_RAW, ".raw .pcm "},
     {KIND_DOUBTFUL, ".afc .aiffc .amb .avr .fap .fla .htk .ircam .mat .mat4 .mat5 .mpc .nist .paf "
                     ".pvf .rifx .sf .snd .voc .wavex .wavpcm .wve .xi "},
     {KIND_UNREADABLE,
      ".8svx .aa .aac .aax .ac3 .alac .amr .ape .awb .cdda .cdr .dff .dsf .dts .eac3 .gsm .iff .la "
-     ".m1a .m4a .m4b .m4p .m4r .mka .mlp .mp1 .mp2 .mp3 .mp4 .ofr .oga .ogg .opus .ra .sd2 .sds "
+     ".m1a .m4a .m4b .m4p .m4r .mka .mlp .mp1 .mp2 .mp3 .mp4 .ofr .opus .ra .sd2 .sds "
      ".shn .sox .spx .svx .tak .thd .tta .vox .weba .webm .wma .wv .wv1 .wv2 "},
 };
 
@@ -75,8 +76,8 @@ static char *with_extension(const char *path, const char *extension) {
                        (int)strcspn(extension, " "), extension);
 }
 
-char *with_flac_extension(const char *path) {
-    return with_extension(path, ".flac");
+char *with_flac_extension(const char *path, bool is_ogg) {
+    return with_extension(path, is_ogg ? ".oga" : ".flac");
 }
 
 char *with_container_extension(const char *path, flacuda_container container) {

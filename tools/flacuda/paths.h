@@ -1,6 +1,8 @@
 // What a file's name says, without a look at the file.
 #pragma once
 
+#include <stdbool.h>
+
 #include "flacuda.h"
 
 enum file_kind {
@@ -8,8 +10,9 @@ enum file_kind {
     KIND_FLAC = 1,
     KIND_CONTAINER = 2,
     KIND_RAW = 4,
-    KIND_DOUBTFUL = 8,   // a container's extension that other kinds of file have too
-    KIND_UNREADABLE = 16 // audio that the library cannot read
+    KIND_DOUBTFUL = 8,    // a container's extension that other kinds of file have too
+    KIND_UNREADABLE = 16, // audio that the library cannot read
+    KIND_OGG = 32         // which may or may not hold FLAC
 };
 
 enum file_kind kind_of(const char *path);
@@ -22,5 +25,5 @@ const char *extension_of(const char *path);
 
 // The caller frees these.
 char *path_in(const char *folder, const char *name);
-char *with_flac_extension(const char *path);
+char *with_flac_extension(const char *path, bool is_ogg);
 char *with_container_extension(const char *path, flacuda_container container);

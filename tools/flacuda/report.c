@@ -38,9 +38,11 @@ static const char *plan_verb(const struct request *request) {
     return request->decodes ? "decode " : "encode ";
 }
 
-static void print_plan(const struct request *request, const flacuda_file *file) {
+static void print_plan(const struct request *request, const flacuda_file *file, bool is_copy) {
     char *line;
-    if (request->flags & FLACUDA_TEST_ONLY)
+    if (is_copy)
+        line = CONCATENATE("copy ", file->input, " -> ", file->output);
+    else if (request->flags & FLACUDA_TEST_ONLY)
         line = CONCATENATE("test ", input_name(file));
     else if (request->flags & FLACUDA_IN_PLACE)
         line = CONCATENATE("recompress ", input_name(file));
@@ -67,7 +69,7 @@ static bool print_result(struct report *report, flacuda_file file,
     if (request->json)
         print_json_result(&file, result);
     else
-        print_plan(request, &file);
+        print_plan(request, &file, result->index >= report->first_copy);
     if (fflush(stdout) != 0 || ferror(stdout))
         report->stdout_error = errno;
     return report->stdout_error == 0;
@@ -147,6 +149,8 @@ int report_result(void *user, const flacuda_file_result *result) {
         report_failure(report, name, result);
     else if (result->outcome == FLACUDA_FILE_SKIPPED)
         report_skip(report, name, result);
+    else if (result->outcome == FLACUDA_FILE_COPIED)
+        report->copied++;
     else
         report_done(report, name, result);
     return !print_result(report, *file, result);

@@ -8,12 +8,12 @@
 struct report {
     const struct request *request;
     const flacuda_file *files;
-    size_t file_count;
+    size_t file_count, first_copy;
     uint64_t flags; // as the library got them
     bool stdout_is_terminal;
     double start_seconds, progress_seconds;
 
-    size_t done, skipped, failed;
+    size_t done, copied, skipped, failed;
     size_t salvaged;                    // of those that failed
     size_t health_counts[HEALTH_KINDS]; // under -t
     char **failures;                    // as they were printed, with those of folders

@@ -24,6 +24,7 @@ struct request {
     uint64_t flags; // from flacuda_file_flags
     flacuda_position skip, until;
     int32_t padding_bytes;
+    uint32_t serial_number, never_ogg;
     const char *charset;
 
     struct {
@@ -36,7 +37,7 @@ struct request {
     const char **operands, **lists;
     size_t operand_count, list_count;
     const char *output_name, *output_dir, *output_prefix;
-    uint32_t to_stdout;
+    uint32_t to_stdout, copies_other_files;
 
     uint32_t json, stats;
 };

@@ -59,3 +59,12 @@ bool seems_to_be_audio(const char *path) {
     close_descriptor(descriptor);
     return is_audio;
 }
+
+bool seems_to_be_ogg_flac(const char *path) {
+    unsigned char head[HEAD_BYTES] = {0};
+    const int descriptor = open_and_peek(path, head, sizeof head);
+    if (descriptor < 0)
+        return is_nonempty_file(path);
+    close_descriptor(descriptor);
+    return head_contains(head, "fLaC");
+}

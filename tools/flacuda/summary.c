@@ -94,6 +94,8 @@ void print_summary(const struct report *report, flacuda_context *context) {
         say(VERBOSITY_ALL, "went on without the GPU: %s", stats.gpu_problem);
     if (report->done > 0)
         print_work(report, &stats);
+    if (report->copied > 0)
+        say(VERBOSITY_ALL, "%zu other %s copied", report->copied, files_word(report->copied));
     if (has_many)
         print_counts(report);
     if (report->unreadable_folders > 0)
