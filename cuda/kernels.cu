@@ -1,7 +1,6 @@
 // Every kernel, as one translation unit: the library embeds and loads a single module.
 // src/gpu/kernel_table.h lists them for the host.
 #include "check/frames.cu"
-#include "check/import.cu"
 #include "encode/autocorrelation.cu"
 #include "encode/bit_writer.cu"
 #include "encode/crc.cu"

@@ -87,7 +87,7 @@ static bool launch_on_clips(struct gpu_executor *executor, const struct encode_j
                             enum gpu_kernel kernel, uint32_t *flag, struct failure *failure) {
     if (!needs_import(job))
         return true;
-    struct import_arguments arguments = {.layout = job->device_layout, .has_misfit = flag};
+    struct import_arguments arguments = {.layout = job->device_layout, .flag = flag};
     uint8_t *pcm = device_pointer(executor->pcm.address);
     uint32_t groups = 0;
     for (uint32_t i = 0; i < job->segment_count; i++) {

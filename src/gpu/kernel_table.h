@@ -32,10 +32,10 @@
     X(KERNEL_PACK_FRAMES, pack_frames)                                                             \
     /* cuda/check */                                                                               \
     VARIANTS_BY_DEPTH(X, KERNEL_CHECK_FRAMES, check_frames)                                        \
-    X(KERNEL_CHECK_IMPORT, check_import)                                                           \
     DECODE_KERNELS(X)                                                                              \
     /* cuda/pcm */                                                                                 \
     X(KERNEL_IMPORT_CLIPS, import_clips)                                                           \
+    X(KERNEL_CHECK_IMPORT, check_import)                                                           \
     X(KERNEL_HASH_CLIPS, hash_clips)
 
 #define KERNEL_ENUMERATOR(id, name) id,

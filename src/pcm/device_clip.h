@@ -56,7 +56,7 @@ struct imported_segment {
 
 struct import_arguments {
     struct clip_layout layout;
-    uint32_t *has_misfit; // set if any value does not fit
+    uint32_t *flag; // set if any value is wrong
     struct imported_segment segments[MAX_IMPORTED_SEGMENTS];
 };
 
