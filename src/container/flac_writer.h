@@ -23,6 +23,7 @@ struct flac_writer;
 
 // Embedded by a writer that wraps the native stream in another container.
 struct framing {
+    // If the header's size has changed, this moves the frames itself.
     bool (*write_header)(struct flac_writer *flac, struct view native, struct failure *failure);
     void (*release)(struct framing *framing);
     uint64_t bytes; // of the output so far

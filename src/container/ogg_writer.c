@@ -17,7 +17,8 @@ struct ogg_framing {
     struct framing framing;
     uint64_t serial;
     ogg_stream_state stream;
-    size_t header_bytes;    // 0 until the first frame has come
+    size_t header_bytes; // 0 until the first frame has come
+    long header_page_count;
     struct byte_list pages; // still to be written
     // Each frame waits for the next, since the last must be marked as such.
     struct byte_list held_frame;
@@ -83,16 +84,29 @@ static bool page_header(const struct flac_writer *flac, struct view native,
     return ok;
 }
 
+// Moves the frames' pages to follow a header that has changed. They cannot be given new numbers.
+static bool make_room(struct flac_writer *flac, long page_count, struct failure *failure) {
+    struct ogg_framing *ogg = (struct ogg_framing *)flac->framing;
+    const size_t before = ogg->header_bytes;
+    const uint64_t frame_pages_bytes = ogg->framing.bytes - before;
+    if (page_count != ogg->header_page_count)
+        return fail(failure, FLACUDA_ERROR_UNSUPPORTED,
+                    "the added tags would change the number of Ogg pages in the header");
+    ogg->header_bytes = ogg->pages.count;
+    ogg->framing.bytes = ogg->header_bytes + frame_pages_bytes;
+    return ogg->header_bytes == before ||
+           flac->sink.move_end(flac->sink.user, before, ogg->header_bytes, frame_pages_bytes,
+                               failure);
+}
+
 // Until the first frame has come there is nothing to write again.
 static bool rewrite_header(struct flac_writer *flac, struct view native, struct failure *failure) {
     struct ogg_framing *ogg = (struct ogg_framing *)flac->framing;
-    if (!ogg->header_bytes || !flac->sink.seekable)
+    if (!ogg->header_bytes)
         return true;
     ogg_stream_state stream;
     const bool ok =
-        page_header(flac, native, &stream, failure) &&
-        (ogg->pages.count == ogg->header_bytes ||
-         fail(failure, FLACUDA_ERROR_UNSUPPORTED, "the header no longer fits its pages")) &&
+        page_header(flac, native, &stream, failure) && make_room(flac, stream.pageno, failure) &&
         flac->sink.write(flac->sink.user, 0, ogg->pages.bytes, ogg->pages.count, failure);
     ogg_stream_clear(&stream);
     ogg->pages.count = 0;
@@ -112,6 +126,7 @@ static bool begin_stream(struct flac_writer *flac, struct failure *failure) {
     const bool ok =
         page_header(flac, (struct view){native, flac->header_bytes}, &ogg->stream, failure);
     ogg->header_bytes = ogg->pages.count;
+    ogg->header_page_count = ogg->stream.pageno;
     free(native);
     return ok;
 }
