@@ -32,6 +32,7 @@ struct exported_run {
 // exact arithmetic, each of its samples fits the depth. Where none of its samples is kept, they are
 // not worked out, and so not checked. Every back end finds the same frames sound, but only the CPU
 // tells a cut frame from a damaged one. An unsound frame leaves anything in its part of `pcm`.
+// One liberty is allowed, as libFLAC allows it: the first of several partitions may be empty.
 struct decode_job {
     struct audio_format format;
     const struct coded_frame *frames;
