@@ -30,8 +30,8 @@ struct written_stream {
 
 // `flac` and `pcm` are allocated to the byte, so that a sanitizer sees any overrun.
 //
-// One liberty is taken with RFC 9639: the first of several partitions may hold no residual. FFmpeg
-// writes such frames and libFLAC reads them.
+// One liberty is taken with RFC 9639: the first of several partitions may hold no residual. libFLAC
+// reads such frames.
 struct written_stream write_stream(struct stream_recipe recipe);
 void free_written_stream(struct written_stream *stream);
 

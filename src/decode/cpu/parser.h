@@ -76,7 +76,7 @@ static inline bool take_weights(struct parser *parser) {
     return true;
 }
 
-// The RFC wants a residual in the first partition too, but FFmpeg may leave it empty.
+// The RFC wants a residual in the first partition too, but libFLAC does not.
 static inline bool begin_residual(struct parser *parser) {
     const struct channel *channel = parser->channel;
     const uint32_t header = bits_take(&parser->bits, RESIDUAL_HEADER_BITS);
