@@ -37,6 +37,26 @@ def deleted_by(listed, present, *options):
 @pytest.mark.parametrize("options", [[], ["--charset=cp1251"]])
 def test_a_name_is_taken_as_it_stands(listed, meant, others, options):
     assert deleted_by(listed, [meant, *others], *options) == [meant]
+    before = files_under(".")
+    run("--delete-input-file", "--files-from=-", *options, input=listed)
+    assert files_under(".") == before
+
+
+@pytest.mark.parametrize("options", [[], ["-f"]])
+def test_a_rerun_spares_an_unlisted_file_with_the_same_output(options):
+    assert deleted_by(b"a.wav \n", [b"a.wav ", b"a.wav"]) == [b"a.wav "]
+    rerun = run(*options, "--delete-input-file", "--files-from=-", input=b"a.wav \n", status=None)
+    assert "a.wav: warning: left alone" in rerun.stderr
+    assert files_under(".") == ["a.flac", "a.wav"]
+
+
+@pytest.mark.parametrize("end", [b"\r\n", b"\r"])
+def test_a_deletion_is_resumed_whatever_ends_the_lines(end):
+    names = [b"in/a.wav", b"in/b.wav"]
+    for name in names:
+        write_wav(name.decode())
+    run("--output-dir=out", "in")
+    assert deleted_by(end.join(names) + end, names, "--output-dir=out") == names
 
 
 @pytest.mark.parametrize(

@@ -55,8 +55,7 @@ static char *with_output_extension(const struct request *request, const char *in
     return with_container_extension(path, container);
 }
 
-// `within` is the end of `input` that is repeated under --output-dir or --output-prefix.
-static char *output_for(const struct request *request, const char *input, const char *within) {
+char *output_for(const struct request *request, const char *input, const char *within) {
     if (names_no_outputs(request))
         return NULL;
     if (!request->output_prefix && !request->output_dir)

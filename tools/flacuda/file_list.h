@@ -16,3 +16,7 @@ struct file_list list_files(const struct request *request, struct report *report
 
 // Whether the line has the form INPUT OUTPUT.
 bool second_operand_is_output(const struct request *request);
+
+// The name of an input's output, which the caller frees; or NULL if the run names no outputs.
+// `within` is the end of `input` that is repeated under --output-dir or --output-prefix.
+char *output_for(const struct request *request, const char *input, const char *within);
