@@ -565,12 +565,12 @@ enum flacuda_file_flags {
     /* Verifies, syncs, then deletes each input, unless anything in it was left behind. An output
      * that exists will do if it holds all that this run would write. */
     FLACUDA_DELETE_INPUT = 1 << 3,
-    /* Recompresses FLAC files onto themselves where that makes them smaller or changes their tags
-     * or pictures; ignores `output`. */
+    /* Recompresses FLAC files onto themselves where that makes them smaller or changes their tags,
+     * pictures, padding, seek points or a wrong count; ignores `output`. */
     FLACUDA_IN_PLACE = 1 << 4,
     FLACUDA_DRY_RUN = 1 << 5,
     FLACUDA_NO_PRESERVE_MODTIME = 1 << 6, /* nor the permissions */
-    FLACUDA_IGNORE_CHUNK_SIZES = 1 << 7,  /* the audio runs to the end of the input */
+    FLACUDA_IGNORE_CHUNK_SIZES = 1 << 7,  /* the audio runs up to any closing tags */
     FLACUDA_NO_CHANNEL_MAP = 1 << 8,      /* store no speaker layout */
     FLACUDA_KEEP_FOREIGN_METADATA = 1 << 9,
     FLACUDA_KEEP_FOREIGN_METADATA_IF_PRESENT = 1 << 10,
@@ -621,7 +621,8 @@ typedef enum flacuda_container {
 typedef struct flacuda_file_options {
     size_t size;
     uint64_t flags; /* from flacuda_file_flags */
-    /* May be NULL. Its tags replace an input's values of the same name; its pictures are added. */
+    /* May be NULL. Its tags replace an input's values of the same name, unless they are empty; its
+     * pictures are added. */
     const flacuda_metadata *metadata;
     const flacuda_raw_format *raw; /* NULL: inputs have headers */
     flacuda_position skip, until;

@@ -1,7 +1,7 @@
 // An envelope is all that an uncompressed file holds besides its samples, and how it stores those.
 #pragma once
 
-#include "container/original.h"
+#include "container/foreign_layout.h"
 
 // The most zeros that may follow the samples: an AIFF's block, or part of a sample and padding.
 enum { ENVELOPE_MAX_PADDING = 8192 };

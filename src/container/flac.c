@@ -134,7 +134,7 @@ static bool open_flac(struct input *input, uint64_t start, struct failure *failu
         facts->samples = facts->flac.info.samples;
     if (facts->samples == FLACUDA_UNKNOWN_LENGTH)
         facts->expected_samples = facts->flac.info.samples;
-    return options->is_test || flac_tags_mend(&input->tags, &facts->text_was_converted, failure);
+    return input->tags.is_test || flac_tags_mend(&input->tags, &facts->text_was_converted, failure);
 }
 
 // A FLAC file's foreign metadata is among the blocks that are copied in any case.

@@ -127,7 +127,7 @@ static struct input *open_by(bool (*open)(struct input *, struct failure *), str
     input->tags = (struct tags){.blocks = &input->facts.blocks,
                                 .warnings = &input->facts.warnings,
                                 .charset = options->charset,
-                                .is_test = options->is_test};
+                                .is_test = options->is_test || options->drops_tags};
     input->facts.samples = FLACUDA_UNKNOWN_LENGTH;
     const bool ok = open(input, failure) && settle_tags(input, failure);
     if (!conclude(input, ok, failure)) {

@@ -12,7 +12,8 @@ struct input_options {
     const uint64_t *ogg_serial;    // of the only Ogg stream to read; or NULL
     bool ignore_chunk_sizes, trust_chunk_sizes, trust_frames;
     bool no_channel_map;
-    bool is_test; // nothing will be written, so no metadata counts as left behind
+    bool is_test;    // nothing will be written, so no metadata counts as left behind
+    bool drops_tags; // the output has no place for them, so their text need not be sound
     // What reading a FLAC input does at damage. It can go on, with silence for what is lost, and
     // then either fail at the end or succeed. input_facts.flac.health lists what it met.
     enum { DAMAGE_FAILS, DAMAGE_IS_LISTED, DAMAGE_IS_SALVAGED } on_damage;

@@ -39,6 +39,8 @@ struct input *conversion_parse_input(struct conversion *conversion, struct failu
                                     .charset = run->options.charset,
                                     .no_channel_map = run_has(run, FLACUDA_NO_CHANNEL_MAP),
                                     .is_test = run_has(run, FLACUDA_TEST_ONLY),
+                                    .drops_tags =
+                                        run->decodes && !run_has(run, FLACUDA_DELETE_INPUT),
                                     .header_health = &conversion->header_health,
                                     .cancelled = run->cancelled};
     choose_checks(run, &options);

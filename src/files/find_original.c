@@ -1,6 +1,6 @@
 #include "files/find_original.h"
 
-#include "container/original.h"
+#include "container/foreign_layout.h"
 #include "files/input_file.h"
 #include "files/read_back.h"
 

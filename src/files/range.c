@@ -2,9 +2,9 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/portable.h"
+#include "container/foreign_blocks.h"
 
 // Far past any audio, and small enough that sums of positions cannot overflow.
 #define MAX_POSITION (UINT64_C(1) << 40)
@@ -88,10 +88,7 @@ bool range_select(struct range *range, const flacuda_file_options *options,
 
 // A cue sheet, and the chunks that `flac -d` restores a container from, count samples.
 static bool describes_whole_input(const struct block *block) {
-    if (block->type == BLOCK_APPLICATION && block->bytes >= 4)
-        return !memcmp(block->body, "riff", 4) || !memcmp(block->body, "aiff", 4) ||
-               !memcmp(block->body, "w64 ", 4);
-    return block->type == BLOCK_CUESHEET;
+    return block->type == BLOCK_CUESHEET || block_is_foreign(block);
 }
 
 void range_drop_blocks(const struct range *range, struct block_list *list,

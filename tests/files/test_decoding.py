@@ -79,6 +79,21 @@ def test_a_salvage_keeps_the_length_and_the_input(wav):
     assert files_under(".") == ["in.flac", "in.wav", "new.flac"]
 
 
+@pytest.mark.parametrize("options", [["-d", "-o", "out.wav"], ["-o", "out.flac"]])
+def test_a_salvaged_output_is_not_finished_work(wav, options):
+    damage("in.flac", -5000)
+    run("-F", *options, "in.flac", status=1)
+    run("--skip-existing", *options, "in.flac", status=1)
+
+
+def test_tags_that_are_not_written_cause_no_warning(wav):
+    run("-T", "TITLE=cafe", "in.flac", "-o", "tagged.flac")
+    tagged = Path("tagged.flac")
+    tagged.write_bytes(tagged.read_bytes().replace(b"=cafe", b"=caf\xe9"))
+    run("-dw", tagged)
+    assert Path("tagged.wav").read_bytes() == wav
+
+
 def test_a_full_disk_leaves_no_output(wav):
     run("-d", "in.flac", env=faults(("write", 2, errno.ENOSPC)), status=1)
     assert files_under(".") == ["in.flac"]

@@ -225,7 +225,7 @@ const struct option_row option_rows[] = {
     {"skip", 0, "N|MM:SS.SS", "start at this sample or time", .parse = parse_skip},
     {"until", 0, "[+|-]{N|MM:SS.SS}", "stop there; + counts from --skip, - from the end",
      .parse = parse_until},
-    {"ignore-chunk-sizes", 0, NULL, "encode up to the end of the input",
+    {"ignore-chunk-sizes", 0, NULL, "encode up to any closing chunks and tags",
      .set_flags = FLACUDA_IGNORE_CHUNK_SIZES, .clear_flags = FLACUDA_TRUST_CHUNK_SIZES},
     {"trust-chunk-sizes", 0, NULL, "leave out unknown bytes after the audio",
      .set_flags = FLACUDA_TRUST_CHUNK_SIZES, .clear_flags = FLACUDA_IGNORE_CHUNK_SIZES},

@@ -1,4 +1,4 @@
-#include "container/original.h"
+#include "container/foreign_layout.h"
 
 #include <stdlib.h>
 
