@@ -12,7 +12,7 @@ seconds = np.arange(2 * RATE) / RATE
 clips = 0.5 * np.sin(2 * np.pi * np.outer([220, 330, 440], seconds))
 
 # A PyTorch or CuPy array on the GPU would go in the same place.
-batch = flacuda.encode_batch(clips.astype(np.float32), RATE, bits=16, lengths=[32000, 16000, 800])
+batch = flacuda.encode_batch(clips, RATE, bits=16, lengths=[32000, 16000, 800])
 Path(sys.argv[1]).mkdir(exist_ok=True)
 for number, flac in enumerate(batch):
     Path(sys.argv[1], f"{number}.flac").write_bytes(flac)

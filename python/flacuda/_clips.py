@@ -12,7 +12,13 @@ from . import _native
 from ._memory import Gpu, Memory, locate
 
 # flacuda_sample_type and the width in bytes
-_SAMPLE_TYPES = {"int8": (4, 1), "int16": (0, 2), "int32": (2, 4), "float32": (3, 4)}
+SAMPLE_TYPES = {
+    "int8": (4, 1),
+    "int16": (0, 2),
+    "int32": (2, 4),
+    "float32": (3, 4),
+    "float64": (5, 8),
+}
 _CLIP = np.dtype(_native.Clip)
 
 
@@ -26,7 +32,7 @@ class Clips:
     memories: list[Memory]  # keeps the table's addresses valid
 
 
-class _Axes(NamedTuple):
+class Axes(NamedTuple):
     """One clip of an array. Strides are in bytes."""
 
     samples: int
@@ -46,13 +52,13 @@ class _Axes(NamedTuple):
         )
 
 
-def _axes(memory: Memory, stacked: bool, channels_first: bool) -> _Axes:
-    if memory.dtype not in _SAMPLE_TYPES:
-        raise TypeError(f"audio must be {', '.join(_SAMPLE_TYPES)}; convert this {memory.dtype}")
-    width = _SAMPLE_TYPES[memory.dtype][1]
+def clip_axes(memory: Memory, stacked: bool, channels_first: bool) -> Axes:
+    if memory.dtype not in SAMPLE_TYPES:
+        raise TypeError(f"audio must be {', '.join(SAMPLE_TYPES)}; convert this {memory.dtype}")
+    width = SAMPLE_TYPES[memory.dtype][1]
     match list(zip(memory.shape, memory.strides, strict=True))[stacked:]:
         case [time]:
-            return _Axes(*time, 1, width, width)
+            return Axes(*time, 1, width, width)
         case [first, second]:
             time, channel = (second, first) if channels_first else (first, second)
             if channel[0] > 8:
@@ -60,7 +66,7 @@ def _axes(memory: Memory, stacked: bool, channels_first: bool) -> _Axes:
                     f"audio of shape {memory.shape} has {channel[0]} channels, and FLAC holds 8; "
                     f"if the axes are the other way round, pass channels_first={not channels_first}"
                 )
-            return _Axes(*time, *channel, width)
+            return Axes(*time, *channel, width)
     expected = "a batch has 2 or 3" if stacked else "a clip has 1 or 2"
     raise ValueError(f"audio of shape {memory.shape} has {len(memory.shape)} axes; {expected}")
 
@@ -79,7 +85,7 @@ def describe(audio: Any, lengths: ArrayLike | None, channels_first: bool) -> Cli
     """`audio` is a sequence of clips, or one array whose first axis counts them."""
     stacked = not isinstance(audio, Sequence)
     memories = [locate(array) for array in ([audio] if stacked else audio)]
-    axes = [_axes(memory, stacked, channels_first) for memory in memories]
+    axes = [clip_axes(memory, stacked, channels_first) for memory in memories]
     kinds = {(m.dtype, a.channels, m.gpu) for m, a in zip(memories, axes, strict=True)}
     if len(kinds) > 1:
         raise ValueError(
@@ -89,8 +95,8 @@ def describe(audio: Any, lengths: ArrayLike | None, channels_first: bool) -> Cli
 
     count = memories[0].shape[0] if stacked else len(memories)
     # NumPy gives an empty stack strides that describe no layout.
-    planar = count > 0 and not all(map(_Axes.interleaved, axes))
-    if planar and not all(map(_Axes.planar, axes)):
+    planar = count > 0 and not all(map(Axes.interleaved, axes))
+    if planar and not all(map(Axes.planar, axes)):
         if gpu:
             raise ValueError("audio on a GPU must be interleaved or planar; make it contiguous")
         copies = [memory.owner.copy(order="C") for memory in memories]
@@ -107,4 +113,4 @@ def describe(audio: Any, lengths: ArrayLike | None, channels_first: bool) -> Cli
         table["plane_stride"] = [max(clip.channel_stride, 0) // clip.width for clip in axes]
     if lengths is not None:
         _shorten(table["samples"], lengths)
-    return Clips(table, channels, _SAMPLE_TYPES[dtype][0], planar, gpu, memories)
+    return Clips(table, channels, SAMPLE_TYPES[dtype][0], planar, gpu, memories)

@@ -1,5 +1,6 @@
 """The options that every call takes, and the contexts that calls share."""
 
+import contextlib
 import ctypes
 import functools
 import os
@@ -7,7 +8,8 @@ import threading
 import warnings
 import weakref
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
-from typing import Literal, TypedDict
+from types import MappingProxyType
+from typing import Literal, TypeAlias, TypedDict
 
 from . import _native
 from ._messages import reworded
@@ -16,28 +18,42 @@ from ._native import lib
 _BACKENDS = ("auto", "cpu", "cuda")
 
 
-class Options(TypedDict, total=False):
+Tags: TypeAlias = Mapping[str, str | Sequence[str]]
+NO_TAGS: Tags = MappingProxyType({})
+
+
+class HardwareOptions(TypedDict, total=False):
     """The keyword arguments that every call takes."""
+
+    backend: Literal["auto", "cpu", "cuda"]
+    device: int
+    threads: int
+
+
+class EncodeOptions(HardwareOptions, total=False):
+    """Those, and the ones that say how to encode."""
 
     level: int
     lax: bool
     verify: bool
     md5: bool
     block_size: int
-    tags: Mapping[str, str | Sequence[str]]
-    backend: Literal["auto", "cpu", "cuda"]
-    device: int
-    threads: int
 
 
-def check_keywords(options: Options, known: Set[str]) -> None:
+class Options(EncodeOptions, total=False):
+    """The keyword arguments of every call that encodes."""
+
+    tags: Tags
+
+
+def check_keywords(options: Mapping[str, object], known: Set[str]) -> None:
     if unknown := options.keys() - known:
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
     if unset := [name for name, value in options.items() if value is None]:
         raise TypeError(f"{unset[0]} cannot be None; leave it out for its default")
 
 
-def settings(options: Options) -> _native.Settings:
+def settings(options: EncodeOptions) -> _native.Settings:
     result = _native.Settings()
     lib.flacuda_settings_init(result, result.size)
     result.update(**{name: value for name, value in options.items() if hasattr(result, name)})
@@ -45,9 +61,11 @@ def settings(options: Options) -> _native.Settings:
     return result
 
 
-def metadata(options: Options) -> _native.Metadata:
+def metadata(given: Tags) -> _native.Metadata:
+    if not isinstance(given, Mapping):
+        raise TypeError(f"tags must be a mapping, not {type(given).__name__}")
     tags = []
-    for name, values in options.get("tags", {}).items():
+    for name, values in given.items():
         if "=" in name:
             raise ValueError(f"a tag's name cannot hold '=': {name!r}")
         several = isinstance(values, Iterable) and not isinstance(values, str | bytes)
@@ -74,10 +92,12 @@ class Context:
         self._turn = threading.RLock()
         self._has_warned = False
 
-    def call(self, function: Callable[..., int], *arguments: object) -> int:
+    def call(self, function: Callable[..., int], *arguments: object, is_brief: bool = False) -> int:
         """Returns the function's status, and warns once if a GPU that had started has failed."""
         stats = _native.Stats()
-        with self._turn:  # or the statistics could wait for all of another thread's call
+        # Out of turn, the statistics could wait for all of another thread's call. But brief calls
+        # run side by side in the library, and must not be made to queue here.
+        with contextlib.nullcontext() if is_brief else self._turn:
             status = function(self, *arguments)
             lib.flacuda_get_stats(self, stats)
             is_news = stats.gpu_name and stats.gpu_problem and not self._has_warned
@@ -96,7 +116,7 @@ def _destroy(handle: ctypes.c_void_p, owner: int) -> None:
 _shared = functools.cache(Context)
 
 
-def context(options: Options) -> Context:
+def context(options: HardwareOptions) -> Context:
     return _shared(
         options.get("backend", "auto"), options.get("device", 0), options.get("threads", 0)
     )

@@ -1,31 +1,39 @@
-"""Audio files in, FLAC files out."""
+"""Encoding, decoding and testing files."""
 
 from __future__ import annotations
 
-import ctypes
 import os
-import threading
-import warnings
-from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+import tempfile
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
-from . import _context, _native
-from ._context import Options
-from ._messages import reworded, text
-from ._native import Status, lib
+from . import _context, _folders, _native
+from ._context import HardwareOptions, Options
+from ._folders import Files, PathLike
+from ._native import Error, Status
+from ._run import FileResult, OnProgress, Run, Task, warn_of
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-PathLike: TypeAlias = str | bytes | os.PathLike[str] | os.PathLike[bytes]
-Outcome: TypeAlias = Literal["encoded", "failed", "skipped"]
-_OUTCOMES: tuple[Outcome, ...] = ("encoded", "failed", "skipped")
+Container: TypeAlias = Literal["wav", "rf64", "w64", "aiff", "aifc", "raw"]
+# flacuda_container, by the extensions that name it
+_CONTAINERS = {
+    "wav": 1,
+    "wave": 1,
+    "rf64": 4,
+    "w64": 5,
+    "aiff": 6,
+    "aif": 6,
+    "aifc": 7,
+    "raw": 9,
+    "pcm": 9,
+}
 
 
 class FileOptions(Options, total=False):
-    """The keyword arguments of every call, and those that say how to read files."""
+    """The keyword arguments of every call that encodes, and those that say how to read files."""
 
     charset: str
     ignore_chunk_sizes: bool
@@ -34,172 +42,130 @@ class FileOptions(Options, total=False):
     channel_map: bool
 
 
-# Each keyword's flag, and the value that sets it.
-_FLAGS = {
-    "ignore_chunk_sizes": (_native.IGNORE_CHUNK_SIZES, True),
-    "trust_chunk_sizes": (_native.TRUST_CHUNK_SIZES, True),
-    "trust_frames": (_native.TRUST_FRAMES, True),
-    "channel_map": (_native.NO_CHANNEL_MAP, False),
-}
+class DecodeFileOptions(HardwareOptions, total=False):
+    """The keyword arguments of the calls that decode or test files."""
+
+    verify: bool
+    trust_chunk_sizes: bool
+    trust_frames: bool
 
 
-class FileWarning(UserWarning):
-    """Something in an input was repaired, is in doubt, or is not in the output."""
+class Plan(NamedTuple):
+    """A run whose arguments have been checked, for this process or for a cluster."""
+
+    files: Sequence[tuple[str, str | None]]
+    task: Task
+    options: Mapping[str, Any]
 
 
-@dataclass(frozen=True, slots=True)
-class FileResult:
-    """What became of one file."""
-
-    input: str
-    output: str
-    outcome: Outcome
-    status: Status
-    message: str  # the cause of a failure or a skip
-    warnings: tuple[str, ...]
-    samples: int
-    rate: int
-    channels: int
-    bits: int
-    input_bytes: int
-    output_bytes: int
+def plan_encoding(files: Files, output: PathLike | None, options: FileOptions) -> Plan:
+    _context.check_keywords(options, FileOptions.__optional_keys__)
+    extensions = _folders.UNCOMPRESSED | _folders.FLAC
+    return Plan(_folders.pairs(files, output, extensions, ".flac"), Task(0), options)
 
 
-def _copy(file: _native.File, result: _native.FileResult) -> FileResult:
-    return FileResult(
-        input=os.fsdecode(file.input),
-        output=os.fsdecode(file.output),
-        outcome=_OUTCOMES[result.outcome],
-        status=Status(result.status),
-        message=reworded(result.message),
-        warnings=tuple(map(reworded, result.warnings[: result.warning_count])),
-        samples=result.samples,
-        rate=result.sample_rate,
-        channels=result.channels,
-        bits=result.bits_per_sample,
-        input_bytes=result.input_bytes,
-        output_bytes=result.output_bytes,
-    )
+def plan_decoding(
+    files: Files, output: PathLike | None, container: Container | None, options: DecodeFileOptions
+) -> Plan:
+    _context.check_keywords(options, DecodeFileOptions.__optional_keys__)
+    if container is not None and container not in _CONTAINERS:
+        raise ValueError(f"container must be one of {', '.join(_CONTAINERS)}, not {container!r}")
+    pairs = _folders.pairs(files, output, _folders.FLAC, f".{container or 'wav'}")
+    names = {container or os.path.splitext(target)[1][1:].lower() for _, target in pairs}
+    kinds = {_CONTAINERS.get(name, _CONTAINERS["wav"]) for name in names}
+    if len(kinds) > 1:
+        raise ValueError("the outputs' extensions name several containers; make a call for each")
+    return Plan(pairs, Task(0, kinds.pop() if kinds else 0), options)
 
 
-def _table(files: Iterable[tuple[PathLike, PathLike]]) -> ctypes.Array[_native.File]:
-    rows = [
-        _native.File(
-            input=_native.c_string(os.fsencode(source)),
-            output=_native.c_string(os.fsencode(target)),
-        )
-        for source, target in files
-    ]
-    return (_native.File * len(rows))(*rows)
+def plan_testing(files: PathLike | Iterable[PathLike], options: DecodeFileOptions) -> Plan:
+    _context.check_keywords(options, DecodeFileOptions.__optional_keys__)
+    paths = _folders.flac_files(files)
+    return Plan([(path, None) for path in paths], Task(_native.TEST_ONLY), options)
 
 
-def _run_interruptibly(run: Callable[[], None], interrupted: threading.Event) -> None:
-    """Python handles Ctrl-C only on the main thread, and not while that is inside the library."""
-    if threading.current_thread() is not threading.main_thread():
-        run()  # a pool would refuse the work once the main thread has ended
-        return
-    # Ctrl-C in a wait on the future itself can leave its lock held, and the pool stuck.
-    running = threading.Lock()
-    running.acquire()
-
-    def run_and_release() -> None:
-        try:
-            run()
-        finally:
-            running.release()
-
-    with ThreadPoolExecutor(1) as pool:
-        try:
-            future = pool.submit(run_and_release)
-            while not running.acquire(timeout=0.1):
-                pass  # a signal that comes just before a wait does not end it, so each is short
-            future.result()
-        finally:
-            interrupted.set()
-
-
-def _flags(options: FileOptions) -> int:
-    flags = _native.CREATE_FOLDERS
-    for name, (flag, setting) in _FLAGS.items():
-        value = options.get(name, not setting)
-        if value not in (True, False):
-            raise TypeError(f"{name} must be True or False, not {value!r}")
-        flags |= flag if value == setting else 0
-    return flags
-
-
-class Run:
-    """One call of flacuda_encode_files, with the results that it has given so far."""
-
-    def __init__(self, files: Iterable[tuple[PathLike, PathLike]], options: FileOptions) -> None:
-        _context.check_keywords(options, FileOptions.__optional_keys__)
-        self._options, self._table = options, _table(files)
-        self._results: dict[int, FileResult] = {}
-        self._interrupted = threading.Event()
-
-    @property
-    def results(self) -> list[FileResult]:
-        return [self._results[index] for index in sorted(self._results)]
-
-    def _on_result(self, _user: int, pointer: Any) -> bool:
-        result = pointer.contents
-        self._results[result.index] = _copy(self._table[result.index], result)
-        return self._interrupted.is_set()
-
-    def encode(self, flags: int, check: bool) -> None:
-        """Without `check`, it raises only for a failure of the whole run."""
-        options, table = self._options, self._table
-        settings = _context.settings(options)
-        file_options = _native.FileOptions(
-            flags=flags | _flags(options),
-            metadata=ctypes.pointer(_context.metadata(options)),
-            on_result=_native.OnResult(self._on_result),
-            on_progress=_native.OnProgress(lambda _user, _progress: self._interrupted.is_set()),
-        )
-        if "charset" in options:
-            file_options.charset = _native.c_string(str.encode(options["charset"]))
-
-        def call() -> None:
-            context = _context.context(options)
-            status = context.call(
-                lib.flacuda_encode_files, settings, file_options, table, len(table)
-            )
-            if check or len(self._results) < len(table):
-                _native.check(status)
-
-        _run_interruptibly(call, self._interrupted)
-
-
-def printable_name(path: str) -> str:
-    """A file's name need not be UTF-8."""
-    return text(os.fsencode(path))
-
-
-def warn_of(name: str, messages: Iterable[str]) -> None:
-    """Issues a file's warnings as from the line that called this function's caller."""
-    for message in messages:
-        warnings.warn(f"{printable_name(name)}: {message}", FileWarning, stacklevel=3)
+def _carry_out(
+    plan: Plan, overwrite: bool, skip_existing: bool, check: bool, progress: OnProgress | None
+) -> list[FileResult]:
+    flags = plan.task.flags | (_native.OVERWRITE if overwrite else 0)
+    flags |= _native.SKIP_EXISTING if skip_existing else 0
+    run = Run(plan.files, plan.options, progress)
+    try:
+        run.do(plan.task._replace(flags=flags), check)
+    finally:  # the files that were finished stay, so their warnings are owed
+        for result in run.results:
+            warn_of(result.input, result.warnings, depth=2)
+    return run.results
 
 
 def encode_files(
-    files: Iterable[tuple[PathLike, PathLike]],
+    files: Files,
+    output: PathLike | None = None,
     *,
     overwrite: bool = False,
     skip_existing: bool = False,
     check: bool = True,
+    progress: OnProgress | None = None,
     **options: Unpack[FileOptions],
 ) -> list[FileResult]:
-    """Encodes each (input, output) pair, creating folders, and returns the results in order.
+    """Encodes a folder into `output`, or each (input, output) pair, and returns the results.
 
     A file that fails does not stop the others. Afterwards each warning is issued as a FileWarning,
-    and the first failure is raised, or with `check=False` left in its result.
+    and the first failure is raised, or with `check=False` left in its result. `progress` is called
+    up to ten times a second, on another thread, and once at the end.
     """
-    run = Run(files, options)
-    flags = _native.OVERWRITE if overwrite else 0
-    flags |= _native.SKIP_EXISTING if skip_existing else 0
-    try:
-        run.encode(flags, check)
-    finally:  # the files that were finished stay, so their warnings are owed
-        for result in run.results:
-            warn_of(result.input, result.warnings)
-    return run.results
+    plan = plan_encoding(files, output, options)
+    return _carry_out(plan, overwrite, skip_existing, check, progress)
+
+
+def decode_files(
+    files: Files,
+    output: PathLike | None = None,
+    *,
+    container: Container | None = None,
+    overwrite: bool = False,
+    skip_existing: bool = False,
+    check: bool = True,
+    progress: OnProgress | None = None,
+    **options: Unpack[DecodeFileOptions],
+) -> list[FileResult]:
+    """Decodes FLAC files by the rules of `encode_files`.
+
+    The default `container` is the one that the outputs' extension names, or else WAV.
+    """
+    plan = plan_decoding(files, output, container, options)
+    return _carry_out(plan, overwrite, skip_existing, check, progress)
+
+
+def test_files(
+    files: PathLike | Iterable[PathLike],
+    *,
+    check: bool = True,
+    progress: OnProgress | None = None,
+    **options: Unpack[DecodeFileOptions],
+) -> list[FileResult]:
+    """Decodes FLAC files and folders to check them. Each result has its `health` and `damage`."""
+    return _carry_out(plan_testing(files, options), False, False, check, progress)
+
+
+vars(test_files)["__test__"] = False  # or pytest would take it for a test, wherever it is imported
+
+
+def encode_contents(
+    contents: Any, rate: int | None, bits: int | None, options: FileOptions
+) -> bytes:
+    """Encodes the bytes of a file in a private folder, and so exactly as a file is."""
+    _context.check_keywords(options, FileOptions.__optional_keys__)
+    with tempfile.TemporaryDirectory(prefix="flacuda-") as folder:
+        source, target = Path(folder, "input"), Path(folder, "output")
+        source.write_bytes(contents)
+        run = Run([(str(source), str(target))], options)
+        run.do(Task(_native.CUSTOM_SEEK_TABLE | _native.CUSTOM_PADDING), check=False)
+        (result,) = run.results
+        warn_of("audio", result.warnings, depth=2)
+        if result.status:
+            raise Error(result.status, result.message)
+        for name, given, found in ("rate", rate, result.rate), ("bits", bits, result.bits):
+            if given not in (None, found):
+                raise Error(Status.FORMAT, f"the audio has {name}={found}, not {given}")
+        return target.read_bytes()

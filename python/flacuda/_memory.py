@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-_DLPACK_ON_GPU = (2, 13)  # kDLCUDA, kDLCUDAManaged
+DLPACK_CUDA = 2
+_DLPACK_ON_GPU = (DLPACK_CUDA, 13)  # the second is managed memory
 _DLPACK_KINDS = {0: "int", 1: "uint", 2: "float", 4: "bfloat", 5: "complex", 6: "bool"}
 _LEGACY_STREAM = 1  # the name of CUDA's stream 0 in both protocols
 
@@ -43,12 +44,12 @@ class _DLTensor(ctypes.Structure):
     ]
 
 
-_open_capsule = ctypes.PYFUNCTYPE(POINTER(_DLTensor), ctypes.py_object, ctypes.c_char_p)(
+open_capsule = ctypes.PYFUNCTYPE(POINTER(_DLTensor), ctypes.py_object, ctypes.c_char_p)(
     ("PyCapsule_GetPointer", ctypes.pythonapi)
 )
 
 
-def _dense_strides(shape: tuple[int, ...], width: int) -> tuple[int, ...]:
+def dense_strides(shape: tuple[int, ...], width: int) -> tuple[int, ...]:
     return tuple(width * math.prod(shape[axis + 1 :]) for axis in range(len(shape)))
 
 
@@ -69,12 +70,12 @@ def _from_dlpack(array: Any, device: int) -> Memory:
     # borrowed from, never consumed, so its own destructor lets go of the tensor.
     with _current_gpu(array, device):
         capsule = array.__dlpack__(stream=_LEGACY_STREAM)
-    tensor = _open_capsule(capsule, b"dltensor").contents
+    tensor = open_capsule(capsule, b"dltensor").contents
     shape, width = tuple(tensor.shape[: tensor.ndim]), tensor.bits // 8
     if tensor.strides:
         strides = tuple(width * stride for stride in tensor.strides[: tensor.ndim])
     else:
-        strides = _dense_strides(shape, width)
+        strides = dense_strides(shape, width)
     dtype = f"{_DLPACK_KINDS.get(tensor.code, 'unknown')}{tensor.bits}"
     address = (tensor.data or 0) + tensor.byte_offset
     return Memory(capsule, address, shape, strides, dtype, Gpu(device, 0))
@@ -82,9 +83,9 @@ def _from_dlpack(array: Any, device: int) -> Memory:
 
 def _from_cuda_interface(array: Any, interface: dict[str, Any]) -> Memory:
     if interface.get("mask") is not None:
-        raise TypeError("a masked array cannot be encoded")
+        raise TypeError("a masked array cannot be used")
     shape, dtype = tuple(interface["shape"]), np.dtype(interface["typestr"])
-    strides = interface.get("strides") or _dense_strides(shape, dtype.itemsize)
+    strides = interface.get("strides") or dense_strides(shape, dtype.itemsize)
     stream = interface.get("stream")
     gpu = Gpu(None, 0 if stream in (None, _LEGACY_STREAM) else stream)
     return Memory(array, interface["data"][0], shape, tuple(strides), str(dtype), gpu)

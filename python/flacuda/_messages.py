@@ -1,5 +1,6 @@
 """The library's messages, in the terms of a Python caller."""
 
+import os
 import re
 
 # The library advises the command's options and C's fields.
@@ -12,6 +13,8 @@ _KEYWORDS = {
     "--force-raw-format": "the flacuda command's --force-raw-format",
     "flacuda_format.clip": "clip=True",
     "bits_per_sample": "bits",
+    "--lax": "lax=True",
+    "the sample type": "the dtype",
 }
 # Whole words alone, so that a path in a message stays as it is.
 _ADVICE = re.compile(
@@ -23,6 +26,11 @@ _ADVICE = re.compile(
 
 def text(value: bytes) -> str:
     return value.decode(errors="backslashreplace")
+
+
+def printable_name(path: str | bytes) -> str:
+    """A file's name need not be UTF-8."""
+    return text(os.fsencode(path))
 
 
 def _keyword(advice: re.Match[str]) -> str:

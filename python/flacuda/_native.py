@@ -9,6 +9,7 @@ from ctypes import (
     c_int,
     c_int32,
     c_size_t,
+    c_uint8,
     c_uint32,
     c_uint64,
     c_void_p,
@@ -91,7 +92,7 @@ class Settings(Struct):
         *_each(c_uint32, "lax verify md5"),
         *_each(c_int32, "block_size max_lpc_order precision"),
         *_each(c_int32, "min_partition_order max_partition_order stereo lpc"),
-        ("max_delay", c_uint32),
+        *_each(c_uint32, "max_delay limit_min_bitrate reserved"),
     ]
 
 
@@ -126,6 +127,34 @@ class Clip(Struct):
     ]
 
 
+class Info(Struct):
+    _fields_ = [
+        ("size", c_size_t),
+        ("samples", c_uint64),
+        *_each(c_uint32, "sample_rate channels bits_per_sample channel_mask"),
+        ("md5", c_uint8 * 16),
+    ]
+
+
+class DecodeSettings(Struct):
+    _fields_ = [
+        ("size", c_size_t),
+        *_each(c_uint32, "mono trust_frames trust_chunk_sizes reserved"),
+    ]
+
+
+class CodedClip(Struct):
+    _fields_ = [
+        *_each(c_size_t, "size flac flac_bytes path"),
+        *_each(c_uint64, "start samples"),
+        ("pcm", c_size_t),
+        *_each(c_uint64, "capacity plane_stride"),
+        *_each(c_size_t, "message message_capacity"),
+        ("output_samples", c_uint64),
+        *_each(c_uint32, "sample_rate channels bits_per_sample status"),
+    ]
+
+
 class File(Struct):
     _fields_ = [("size", c_size_t), *_each(c_char_p, "input output")]
 
@@ -139,6 +168,18 @@ class FileResult(Struct):
         ("warning_count", c_size_t),
         *_each(c_uint64, "samples pcm_bytes input_bytes output_bytes"),
         *_each(c_uint32, "sample_rate channels bits_per_sample input_deleted"),
+        ("damage", POINTER(c_uint64)),  # a start and an end for each
+        ("damage_count", c_size_t),
+        *_each(c_uint32, "health reserved"),
+        ("md5", c_uint8 * 16),
+    ]
+
+
+class Progress(Struct):
+    _fields_ = [
+        *_each(c_size_t, "size files_done"),
+        ("pcm_bytes_done", c_uint64),
+        ("fraction", c_double),
     ]
 
 
@@ -147,10 +188,12 @@ class Position(ctypes.Structure):
 
 
 OnResult = ctypes.CFUNCTYPE(c_int, c_void_p, POINTER(FileResult))
-OnProgress = ctypes.CFUNCTYPE(c_int, c_void_p, c_void_p)
+OnProgress = ctypes.CFUNCTYPE(c_int, c_void_p, POINTER(Progress))
+UNKNOWN_LENGTH = 2**64 - 1
 OVERWRITE, SKIP_EXISTING, CREATE_FOLDERS = 1, 2, 4
 IGNORE_CHUNK_SIZES, NO_CHANNEL_MAP = 1 << 7, 1 << 8
-TRUST_CHUNK_SIZES, TRUST_FRAMES = 1 << 16, 1 << 17
+TEST_ONLY, CUSTOM_SEEK_TABLE, CUSTOM_PADDING = 1 << 12, 1 << 13, 1 << 14
+TRUST_CHUNK_SIZES, TRUST_FRAMES, VERIFY = 1 << 16, 1 << 17, 1 << 19
 
 
 class FileOptions(Struct):
@@ -165,6 +208,8 @@ class FileOptions(Struct):
         ("on_progress", OnProgress),
         ("charset", c_char_p),
         *_each(c_uint32, "container raw_big_endian raw_is_unsigned reserved"),
+        ("copy_count", c_size_t),
+        ("serial_number", c_uint64),
     ]
 
 
@@ -191,6 +236,16 @@ _declare("encode_device_batch", c_int, *_BATCH, c_void_p)
 _declare(
     "encode_files", c_int, c_void_p, POINTER(Settings), POINTER(FileOptions), c_void_p, c_size_t
 )
+_declare("decode_files", c_int, c_void_p, POINTER(FileOptions), c_void_p, c_size_t)
+_declare("free", None, c_void_p)
+_declare("get_info", c_int, c_void_p, c_size_t, POINTER(Info), POINTER(c_void_p))
+_declare("get_file_info", c_int, c_void_p, POINTER(Info), POINTER(c_void_p))
+_CODED_CLIPS = POINTER(DecodeSettings), c_void_p, c_size_t
+_declare("measure_batch", c_int, c_void_p, *_CODED_CLIPS)
+_declare("decode_batch", c_int, c_void_p, POINTER(Format), *_CODED_CLIPS)
+_declare("decode_device_batch", c_int, c_void_p, POINTER(Format), *_CODED_CLIPS, c_void_p)
+_declare("device_allocate", c_int, c_void_p, c_size_t, POINTER(c_void_p))
+_declare("device_free", None, c_void_p, c_void_p)
 
 
 def c_string(value: bytes) -> bytes:

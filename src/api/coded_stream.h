@@ -25,3 +25,10 @@ static inline struct pcm_target clip_target(const struct clip_layout *layout,
                                             const flacuda_coded_clip *clip, uint64_t position) {
     return pcm_target_after(layout, pcm_target_at(layout, clip->pcm, clip->plane_stride), position);
 }
+
+// Fills the rest of a clip's room in host memory with zeros.
+static inline void clip_zero_from(const struct clip_layout *layout, const flacuda_coded_clip *clip,
+                                  uint64_t position) {
+    if (position < clip->capacity)
+        pcm_export_zeros(layout, clip->capacity - position, clip_target(layout, clip, position));
+}

@@ -43,7 +43,6 @@ bool request_admit(const struct request *request, struct audio_format format,
                    struct clip_layout *layout, struct failure *failure) {
     const struct audio_format wanted = request->format;
     if (!check_fact(format.sample_rate, wanted.sample_rate, "sample rate", " Hz", failure) ||
-        !check_fact(format.channels, wanted.channels, "number of channels", "", failure) ||
         !check_fact(format.bits, wanted.bits, "depth", " bits", failure))
         return false;
     *layout = request->layout;
@@ -51,6 +50,8 @@ bool request_admit(const struct request *request, struct audio_format format,
         return fail(failure, FLACUDA_ERROR_FORMAT,
                     "the depth is %u bits, but the sample type has only %u", format.bits,
                     8 * layout->value_bytes);
+    if (!check_fact(format.channels, wanted.channels, "number of channels", "", failure))
+        return false;
     layout->format = format;
     layout->is_canonical = !layout->is_float && layout->value_bytes == VALUE_BYTES(format) &&
                            clip_sample_step(layout) == SAMPLE_BYTES(format);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/portable.h"
+#include "container/flac_audio.h"
 #include "container/flac_blocks.h"
 #include "container/loose_tags.h"
 #include "container/raw.h"
@@ -171,6 +172,11 @@ void input_close(struct input *input) {
 
 struct input_facts *input_facts(struct input *input) {
     return &input->facts;
+}
+
+struct frame_reader *input_frame_reader(struct input *input) {
+    struct flac_audio *audio = input->reader->sole_audio ? input->reader->sole_audio(input) : NULL;
+    return audio ? &audio->frames : NULL;
 }
 
 uint64_t input_bytes(const struct input *input) {

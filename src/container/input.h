@@ -37,6 +37,9 @@ bool input_read(struct input *input, uint64_t position, size_t samples, uint8_t 
 // the audio in a pipe. It checks nothing if the reads stopped short of the end.
 bool input_finish(struct input *input, struct failure *failure);
 
+// NULL unless the input is one FLAC stream.
+struct frame_reader *input_frame_reader(struct input *input);
+
 // The next two let the engine share the work on a FLAC input. Call them before the first read.
 
 // Sets the reader whose frames can be guessed from `position` on, or NULL if the input is a pipe or

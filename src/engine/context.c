@@ -55,6 +55,7 @@ void context_destroy(flacuda_context *context) {
     }
     accelerator_settle(&context->accelerator);
     job_pool_free(&context->jobs);
+    workspace_free(&context->workspace);
     accelerator_close(&context->accelerator);
     free(context->workers);
     free(context);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "decode/verify.h"
+#include "decode/workspace.h"
 #include "encode/cpu/cpu.h"
 #include "engine/accelerator.h"
 #include "engine/job_pool.h"
@@ -58,6 +59,7 @@ struct flacuda_context {
     unsigned workers_started, workers_wanted, workers_asleep;
 
     struct job_pool jobs;
+    struct decode_workspace workspace; // lent to calls that are too small for the engine
     struct accelerator accelerator;
 
     uint64_t cpu_pcm_bytes, gpu_pcm_bytes;

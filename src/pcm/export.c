@@ -76,11 +76,23 @@ static void store_samples(const struct clip_layout *layout, const int32_t *words
     }
 }
 
+// The commonest conversion needs no widening first, and is exact in any rounding mode.
+static void export_16_bits_as_floats(const uint8_t *restrict pcm, size_t count, uint32_t bits,
+                                     uint8_t *restrict to) {
+    for (size_t i = 0; i < count; i++)
+        store_real(to + i * sizeof(float), load_value(pcm + 2 * i, 2), bits, sizeof(float));
+}
+
 void pcm_export(const struct clip_layout *layout, const uint8_t *pcm, size_t samples,
                 struct pcm_target target) {
     const struct audio_format format = layout->format;
     if (layout->is_canonical) {
         memcpy(target.planes[0], pcm, samples * SAMPLE_BYTES(format));
+        return;
+    }
+    if (VALUE_BYTES(format) == 2 && layout->is_float && layout->value_bytes == sizeof(float) &&
+        clip_sample_step(layout) == format.channels * sizeof(float)) {
+        export_16_bits_as_floats(pcm, samples * format.channels, format.bits, target.planes[0]);
         return;
     }
     // This may be a caller's thread, with a rounding mode of its own.

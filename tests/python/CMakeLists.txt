@@ -1,7 +1,9 @@
-foreach(topic arrays current_gpu files process reading)
+foreach(topic arrays current_gpu data_sets decoding files folders lhotse process reading writing)
   flacuda_add_pytest(python_${topic} test_${topic}.py)
 endforeach()
 flacuda_add_pytest(python_device test_device.py gpu)
+flacuda_add_pytest(python_device_decoding test_device_decoding.py gpu)
+flacuda_add_pytest(python_memory test_memory.py slow)
 flacuda_add_pytest(python_ray test_ray.py slow)
 
 # The shared library opens a driver, even the stand-in, only if it has kernels to give it.

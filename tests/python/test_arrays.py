@@ -158,7 +158,7 @@ def test_options_reach_the_library(saved):
 @pytest.mark.parametrize(
     ("audio", "arguments", "error", "words"),
     [
-        (STACK.astype(np.float64), {}, TypeError, "float64"),
+        (STACK.astype(np.int64), {}, TypeError, "int64"),
         (STACK.astype(np.float32), {}, flacuda.Error, r"\(bits\) to round floats"),
         (STACK, {"charset": "ascii"}, TypeError, "charset"),
         (STACK.transpose(0, 2, 1), {}, ValueError, "channels_first=True"),

@@ -1,6 +1,7 @@
 """Threads, fork and Ctrl-C."""
 
 import contextlib
+import functools
 import multiprocessing
 import os
 import signal
@@ -20,6 +21,14 @@ AUDIO = music(300000).astype(np.int16)
 
 def encode(level=5):
     return flacuda.encode(AUDIO, 44100, backend="cpu", threads=2, level=level)
+
+
+def crop_twice(flac, start):
+    """On the calling thread, and by the library's."""
+    audio, _ = flacuda.decode(flac, start=start, samples=30000)
+    batch = flacuda.decode_batch([flac] * 40, start=start, samples=len(audio))
+    assert (batch.audio == audio).all()
+    return audio.tobytes()
 
 
 def test_threads_may_encode_and_release_at_once():
@@ -46,6 +55,18 @@ def test_a_forked_child_gets_its_own_encoder():
     with multiprocessing.get_context("fork").Pool(1) as pool:
         assert pool.apply_async(encode).get(timeout=60) == expected
     assert encode() == expected
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_threads_and_forked_children_decode():
+    flac = encode()
+    starts = range(0, 300000, 25000)
+    crop = functools.partial(crop_twice, flac)
+    expected = [AUDIO[start : start + 30000].tobytes() for start in starts]
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(crop, starts)) == expected
+    with multiprocessing.get_context("fork").Pool(2) as pool:
+        assert pool.map_async(crop, starts).get(timeout=60) == expected
 
 
 def test_python_runs_while_the_library_waits(tmp_path):

@@ -14,6 +14,7 @@ import numpy as np
 import pytest
 
 import flacuda
+from flacuda import _memory
 from support import music
 
 pytestmark = pytest.mark.skipif("FLACUDA_STAND_IN" not in os.environ, reason="needs the stand-in")
@@ -114,3 +115,63 @@ def test_a_gpu_that_fails_under_auto_gets_one_warning():
     script = "import test_protocols; test_protocols.encode_twice_on_a_full_gpu()"
     env = os.environ | {"FLACUDA_STAND_IN": "memory=100000"}
     subprocess.run([sys.executable, "-Bc", script], cwd=Path(__file__).parent, env=env, check=True)
+
+
+def download(array):
+    """Reads an array as a consumer of DLPack does."""
+    capsule = array.__dlpack__(stream=1, max_version=(1, 0), copy=None)
+    tensor = _memory.open_capsule(capsule, b"dltensor").contents
+    assert (tensor.device_type, tensor.device_id) == array.__dlpack_device__() == (2, 0)
+    host = np.empty(tensor.shape[: tensor.ndim], array.dtype)
+    address, size = c_void_p(host.ctypes.data), c_size_t(host.nbytes)
+    cuda("cuMemcpyDtoHAsync_v2", address, c_void_p(tensor.data), size, None)
+    return host
+
+
+FLACS = list(map(bytes, flacuda.encode_batch(STACK, 16000, lengths=[1500, 0, 700, 1499])))
+
+
+@pytest.mark.parametrize("dtype", ["int16", "float32", "float64"])
+@pytest.mark.parametrize("layout", [{}, {"channels_first": True}, {"mono": True}])
+def test_decoding_gives_the_cpus_values(dtype, layout):
+    sources, arguments = [*FLACS, FLACS[0][:-1]], {"dtype": dtype, "start": 5, **layout}
+    batch = flacuda.decode_batch(sources, to="cuda", check=False, **arguments)
+    expected = flacuda.decode_batch(sources, backend="cpu", check=False, **arguments)
+    np.testing.assert_array_equal(download(batch.audio), expected.audio, strict=True)
+    assert batch.messages == expected.messages and list(batch.messages) == [4]
+
+
+def test_a_decoded_array_can_be_encoded_and_used_again():
+    audio, rate = flacuda.decode(FLACS[0], dtype="float64", to="cuda:0")
+    assert flacuda.encode(audio, rate, bits=16) == FLACS[0]
+    assert flacuda.encode(flacuda.decode(FLACS[2], out=audio)[0], rate, bits=16) == FLACS[2]
+    assert download(flacuda.decode(FLACS[1], to="cuda")[0]).shape == (0, 2)
+    with pytest.raises(BufferError):
+        audio.__dlpack__(dl_device=(1, 0))
+
+
+@pytest.mark.parametrize("upload", [ByDlpack, ByInterface])
+def test_decoding_into_an_array_waits_for_its_stream(upload):
+    out = upload(STACK)
+    flacuda.decode_batch(FLACS[::-1], out=out)
+    cuda("cuStreamSynchronize", out.stream)
+    written = flacuda.DeviceArray(out, out.address, STACK.shape, None, "int16", 0)
+    assert np.array_equal(download(written), flacuda.decode_batch(FLACS[::-1]).audio)
+
+
+def test_device_memory_lasts_exactly_as_long_as_its_last_user():
+    def is_allocated(address):
+        kind, attribute = ctypes.c_uint(), ctypes.c_int(2)  # the type of memory
+        values = c_void_p(ctypes.addressof(kind))
+        ctypes.CDLL("libcuda.so.1").cuPointerGetAttributes(
+            1, byref(attribute), byref(values), c_void_p(address)
+        )
+        return kind.value == 2
+
+    audio = flacuda.decode_batch(FLACS, to="cuda").audio
+    address, capsule = audio.__cuda_array_interface__["data"][0], audio.__dlpack__()
+    del audio
+    flacuda.release()
+    assert is_allocated(address)
+    del capsule
+    assert not is_allocated(address)

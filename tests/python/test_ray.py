@@ -136,3 +136,16 @@ def test_two_inputs_with_one_output_are_refused():
 
 def test_no_files_give_an_empty_table():
     assert encode_files([], **SMALL).count() == 0
+
+
+def test_a_folder_is_encoded_tested_and_decoded(tmp_path):
+    audio = write_wav(tmp_path / "in/a/1.wav")
+    one = SMALL | {"workers": 1}
+    encode_files(tmp_path / "in", tmp_path / "flac", **one)
+    (tmp_path / "flac/cut.flac").write_bytes((tmp_path / "flac/a/1.flac").read_bytes()[:-9])
+    rows = flacuda.ray.test_files(tmp_path / "flac", **one).take_all()
+    found = sorted((row["health"], list(map(list, row["damage"]))) for row in rows)
+    assert found == [("cut_short", [[8192, 10000]]), ("sound", [])]
+    rows = flacuda.ray.decode_files(tmp_path / "flac", tmp_path / "out", **one).take_all()
+    assert sorted(row["outcome"] for row in rows) == ["decoded", "failed"]
+    assert (tmp_path / "out/a/1.wav").read_bytes() == wav_bytes(audio)

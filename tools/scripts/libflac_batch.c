@@ -1,12 +1,12 @@
 // libFLAC at its best on a batch of 16-bit mono clips, memory to memory, for bench_clips.py:
 // an encoder to each thread, reused from clip to clip, with the MD5 patched into each header.
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdbool.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include <FLAC/stream_encoder.h>
+
+#include "threads.h"
 
 enum { LEVEL = 5, PIECE_SAMPLES = 4096 };
 
@@ -94,12 +94,5 @@ const char *libflac_version(void) {
 bool libflac_encode_batch(const int16_t *pcm, size_t clips, size_t samples, size_t rate,
                           uint8_t *output, size_t capacity, uint64_t *sizes, size_t threads) {
     struct batch batch = {pcm, clips, samples, (uint32_t)rate, output, capacity, sizes, 0, false};
-    pthread_t *workers = calloc(threads, sizeof *workers);
-    size_t started = 0;
-    while (workers && started < threads && !pthread_create(&workers[started], NULL, work, &batch))
-        started++;
-    for (size_t i = 0; i < started; i++)
-        pthread_join(workers[i], NULL);
-    free(workers);
-    return started == threads && !batch.failed;
+    return run_on_threads(work, &batch, threads) && !batch.failed;
 }
