@@ -70,7 +70,7 @@ static void search_subframes(struct launcher *launcher) {
     summarize_slices(launcher);
     launch(launcher, GPU_STAGE_LPC, BY_ORDER(KERNEL_LPC, plan), subframes);
     for (pass->round = 0; pass->round <= plan->refits; pass->round++) {
-        if (tries_mid_side(plan))
+        if (tries_mid_side(plan) || plan->limit_min_bitrate)
             launch(launcher, GPU_STAGE_QUANTIZE, KERNEL_SELECT_SIGNALS, pass->block_count);
         if (pass->round)
             launch(launcher, GPU_STAGE_REFIT, BY_DEPTH(KERNEL_GRADIENT, plan), subframes * WARP);

@@ -90,6 +90,17 @@ static void vary_options(struct test_case *test, size_t index) {
     settings->lpc = dice_between(&dice, 0, FLACUDA_LPC_BOTH);
 }
 
+static void vary_silence(struct test_case *test, size_t index) {
+    static const enum signal_kind kinds[] = {SIGNAL_SILENCE, SIGNAL_DC, SIGNAL_COLLAGE};
+    test->kind = kinds[index % COUNT_OF(kinds)];
+    test->format.bits = usual_depths[index % COUNT_OF(usual_depths)];
+    test->format.channels = 1 + (uint32_t)index / 12;
+    test->settings.limit_min_bitrate = true;
+    test->settings.level = index % 5 ? 5 + (int32_t)index % 5 : 0;
+    test->settings.block_size = index % 2 ? 256 : FLACUDA_BY_LEVEL;
+    test->samples = 4097 + index % 7;
+}
+
 const struct case_group case_groups[] = {
     {"formats", (size_t)DEPTHS *FLAC_MAX_CHANNELS, vary_format},
     {"signals", SIGNAL_CASES, vary_signal},
@@ -100,6 +111,7 @@ const struct case_group case_groups[] = {
     {"rates", COUNT_OF(rates), vary_rate},
     {"block-sizes", COUNT_OF(block_sizes), vary_block_size},
     {"options", FLAC_MAX_LPC_ORDER + 1, vary_options},
+    {"min-bitrate", 36, vary_silence},
 };
 const size_t case_group_count = COUNT_OF(case_groups);
 

@@ -38,6 +38,8 @@ int main(void) {
                                   test.samples * test.format.channels * sizeof(int32_t)) == 0,
                        "%s: the audio changed", case_name(&test));
             check_limits(&test, &decoded);
+            if (test.settings.limit_min_bitrate)
+                CHECK(8 * (encoded.bytes - encoded.header_bytes) >= test.samples);
             free(decoded.values);
             encoded_case_free(&encoded);
         }

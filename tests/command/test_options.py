@@ -219,3 +219,15 @@ def test_error_on_compression_fail(audio, part):
     assert "noise.wav: it does not get smaller" in run(*options, status=1).stderr
     assert files_under(".") == ["in.flac", "in.wav", "noise.wav"]
     run(*options, "-f", "--no-error-on-compression-fail")
+
+
+def test_limit_min_bitrate_changes_only_silence():
+    silence = np.zeros((10 * 4096, 2), int)
+    half_silent = music() * [0, 1]
+    for name, samples in ("silent", silence), ("half", half_silent):
+        write_wav(f"{name}.wav", samples)
+        run(f"{name}.wav")
+        run("--limit-min-bitrate", f"{name}.wav", "-o", f"{name}-limited.flac")
+        assert_holds(f"{name}-limited.flac", samples)
+    assert len(silence) <= 8 * len(read_flac("silent-limited.flac").frames) < 1.1 * len(silence)
+    assert read_flac("half-limited.flac").frames == read_flac("half.flac").frames

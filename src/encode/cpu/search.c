@@ -88,6 +88,11 @@ void search_blocks(struct workspace *workspace, const uint8_t *pcm, const uint32
     routines->fit_blocks(plan, workspace->subframes, fit, slice_columns(workspace, 0),
                          (size_t)SLICE_ROWS(plan->analysis_order) * MAX_LANES, slices);
 
+    for (size_t block = 0; block < count; block++)
+        if (limit_min_bitrate(plan, workspace->subframes + block * plan->signals))
+            memset(workspace->residuals[block * plan->signals], 0,
+                   lengths[block] * sizeof(uint32_t));
+
     for (uint32_t round = 0; round <= plan->refits; round++) {
         for (size_t block = 0; block < count; block++)
             drop_unlikely_signals(plan, workspace->subframes + block * plan->signals, round);

@@ -168,6 +168,7 @@ bool plan_make(struct plan *plan, struct audio_format format, const flacuda_sett
         .min_partition_order = min_partition,
         .max_partition_order = LESSER(max_partition, MAX_SEARCHED_PARTITION_ORDER),
         .exact_sizes = level->exact_sizes,
+        .limit_min_bitrate = settings->limit_min_bitrate != 0,
     };
     plan_blocks(plan, level, settings, low_rate_subset);
     plan_predictors(plan, level, settings, low_rate_subset);

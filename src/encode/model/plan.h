@@ -42,6 +42,7 @@ struct plan {
 
     uint32_t min_partition_order, max_partition_order;
     uint32_t exact_sizes; // compare predictors by counted bits rather than by an estimate
+    uint32_t limit_min_bitrate;
 };
 
 // Refuses settings that fit no format.

@@ -2,6 +2,8 @@
 // signal is a channel, or the mid or side of a stereo pair.
 #pragma once
 
+#include <string.h>
+
 #include "encode/model/plan.h"
 #include "format/frame.h"
 
@@ -147,6 +149,29 @@ PORTABLE uint32_t smallest_stereo_mode(const uint32_t *sizes) {
             best_size = stereo_mode_size(sizes, mode);
         }
     return best;
+}
+
+// A frame whose channels are all constant is the only kind that takes less than a bit a sample. To
+// limit the bitrate, this gives such a block's first channel a residual, all of zeros, and returns
+// true. Call it before the first round of the search.
+PORTABLE bool limit_min_bitrate(const struct plan *plan, struct subframe *block) {
+    if (!plan->limit_min_bitrate || block->samples == 1)
+        return false;
+    for (uint32_t channel = 0; channel < plan->format.channels; channel++)
+        if (block[channel].form != FORM_CONSTANT)
+            return false;
+    memset(&block->predictor, 0, sizeof block->predictor);
+    block->form = FORM_PREDICTED;
+    block->predictor.order = 1;
+    block->predictor.coefficients[0] = 1;
+    block->rice.partition_order = 0;
+    block->rice.field_bits = RICE_NARROW_FIELD;
+    block->rice.parameters[0] = 0;
+    block->size = block->price =
+        subframe_overhead(block, &block->predictor) + RICE_NARROW_FIELD + block->samples - 1;
+    if (tries_mid_side(plan)) // every mode but left and right stores the side
+        block[SIGNAL_SIDE].size = block[SIGNAL_SIDE].price = UINT32_MAX / 2;
+    return true;
 }
 
 // Before a round of the search, ends it for the signals that only unlikely stereo modes would
