@@ -7,12 +7,19 @@
 #include "base/portable.h"
 #include "container/ogg_mapping.h"
 
-enum { FEED_BYTES = 64 * 1024 };
+enum { FEED_BYTES = 64 * 1024, PAGE_HEADER_BYTES = 27 };
 
 // ---- Pages ----
 
+// A pipe may be live, so nothing is awaited from it much past the page at hand.
+static size_t bytes_to_feed(const struct ogg_demuxer *demuxer) {
+    const ogg_sync_state *sync = &demuxer->sync;
+    const int lacking = sync->headerbytes + sync->bodybytes - (int)(demuxer->fed - demuxer->parsed);
+    return demuxer->source->seekable ? FEED_BYTES : (size_t)GREATER(lacking, PAGE_HEADER_BYTES);
+}
+
 static bool feed(struct ogg_demuxer *demuxer) {
-    const struct view view = source_view(demuxer->source, demuxer->fed, FEED_BYTES);
+    const struct view view = source_view(demuxer->source, demuxer->fed, bytes_to_feed(demuxer));
     if (!view.count)
         return false;
     char *room = ogg_sync_buffer(&demuxer->sync, (long)view.count);

@@ -1,4 +1,6 @@
 // The streaming decoder, over a source that can seek and over a live one.
+#include <unistd.h>
+
 #include "decoded.h"
 
 enum { LENGTH = 150000, MOST = 9000, BLOCK = 4096 };
@@ -142,6 +144,43 @@ static void test_a_callback_that_fails(const struct recording *recording, bool c
     }
 }
 
+static void append_link(struct output *chain, struct output flac, uint64_t start, uint64_t end) {
+    char input[] = "/tmp/flacuda-XXXXXX", output[] = "/tmp/flacuda-XXXXXX";
+    FILE *file = fdopen(mkstemp(input), "wb");
+    CHECK(file && fwrite(flac.data, flac.bytes, 1, file) && !fclose(file) &&
+          !close(mkstemp(output)));
+    const flacuda_file_options options = {.size = sizeof options,
+                                          .flags = FLACUDA_OGG | FLACUDA_OVERWRITE,
+                                          .skip = {start, .origin = FLACUDA_ORIGIN_START},
+                                          .until = {end, .origin = FLACUDA_ORIGIN_START}};
+    const flacuda_file pair = {sizeof pair, input, output};
+    flacuda_context *context = make_context(FLACUDA_BACKEND_CPU, 1);
+    CHECK_OK(flacuda_encode_files(context, NULL, &options, &pair, 1));
+    flacuda_context_destroy(context);
+    CHECK((file = fopen(output, "rb")));
+    output_put(chain, chain->bytes, pcm, fread(pcm, 1, sizeof pcm, file));
+    CHECK(!fclose(file) && !remove(input) && !remove(output));
+}
+
+static void test_ogg(struct recording recording, uint64_t links) {
+    const struct output flac = recording.flac;
+    recording.flac = (struct output){0};
+    for (uint64_t i = 0; i < links; i++)
+        append_link(&recording.flac, flac, LENGTH * i / links, LENGTH * (i + 1) / links);
+    flacuda_info info = {.size = sizeof info};
+    CHECK_OK(flacuda_get_info(recording.flac.data, recording.flac.bytes, &info, NULL));
+    CHECK(info.samples == LENGTH);
+    for (int can_seek = 0; can_seek < 2; can_seek++) {
+        test_reads_and_seeks(&recording, can_seek);
+        test_a_callback_that_fails(&recording, can_seek);
+    }
+    flacuda_decoder *decoder = open_tape(recording.flac, false);
+    check_read(decoder, &recording.audio, 0, 1000);
+    CHECK(tape.bytes_read <= 5 * BLOCK * recording.flac.bytes / LENGTH);
+    flacuda_decoder_close(decoder);
+    free(recording.flac.data);
+}
+
 int main(void) {
     const struct recording fixed = record(SIGNAL_NOISE, CD, LENGTH, 5);
     const struct recording variable =
@@ -160,6 +199,8 @@ int main(void) {
         test_damage(fixed, can_seek);
         test_a_callback_that_fails(&fixed, can_seek);
     }
+    test_ogg(fixed, 1);
+    test_ogg(fixed, 3);
     flacuda_decoder *decoder;
     format.sample_rate = 8000;
     tape = (struct tape){.flac = fixed.flac};

@@ -45,6 +45,7 @@ def files() -> list[bytes]:
     flac = b.tool(
         "flac", "-c", "--totally-silent", "--no-padding", "-T", "A=b", "-", input=wav_bytes(AUDIO)
     )
+    ogg = b.tool("flac", "-c", "--totally-silent", "--no-padding", "--ogg", "-", input=flac)
     aiff_chunks = b.aiff_chunk(b"NAME", b"Odd") + b.aiff_chunk(b"CHAN", b"\0\1" + bytes(10))
     return [
         b.wav(DATA, before=chunk(b"bext", b"odd") + INFO, after=chunk(b"id3 ", ID3_TAGS[1])),
@@ -62,6 +63,8 @@ def files() -> list[bytes]:
         b.aifc(AUDIO, b"sowt", DATA),
         ID3_TAGS[0] + flac + ID3_TAGS[3],
         flac,
+        ogg,
+        ogg + ogg,
         b".snd" + struct.pack(">5I", 24, len(DATA), 3, 8000, 2) + DATA,
         *container_seeds.files(flac),
     ]
