@@ -64,7 +64,7 @@ bool set_output_access(const struct conversion *conversion, struct failure *fail
 // A rerun takes an output with its input's time for finished work, which a salvaged one is not.
 bool set_output_times(const struct conversion *conversion, struct failure *failure) {
     return !input_file_is_named(&conversion->input_file) ||
-           input_facts(conversion->input)->flac.health.fault.status ||
+           (conversion->input && input_facts(conversion->input)->flac.health.fault.status) ||
            run_has(conversion->run, FLACUDA_NO_PRESERVE_MODTIME) ||
            copy_times(&conversion->input_file.status, conversion->output.file, failure);
 }
