@@ -23,7 +23,7 @@ ALLOWED = {
     "src/container": "base os format pcm decode tags",
     "src/engine": "base os format pcm encode decode gpu container",
     "src/files": "base os format pcm decode tags container engine",
-    "src/api": "base os format pcm encode decode gpu container engine files",
+    "src/api": "base os format pcm encode decode gpu tags container engine files",
     "tools": "",
     "examples": "",
 }

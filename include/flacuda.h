@@ -473,6 +473,8 @@ FLACUDA_API void flacuda_decoder_close(flacuda_decoder *decoder);
 
 /* ---- Files -------------------------------------------------------------------------------- */
 
+/* In encoding, an input whose name ends in ".cue" is a cue sheet. It is split into tracks, which
+ * are named after their titles and go into the folder of `output`. Each track gets a result. */
 typedef struct flacuda_file {
     size_t size;
     const char *input;  /* NULL: standard input */
@@ -490,9 +492,14 @@ typedef struct flacuda_raw_format {
 typedef enum flacuda_origin {
     FLACUDA_ORIGIN_NONE = 0, /* the position is not set */
     FLACUDA_ORIGIN_START = 1,
-    FLACUDA_ORIGIN_END = 2, /* counts back from the end */
-    FLACUDA_ORIGIN_SKIP = 3 /* counts on from `skip` */
+    FLACUDA_ORIGIN_END = 2,  /* counts back from the end */
+    FLACUDA_ORIGIN_SKIP = 3, /* counts on from `skip` */
+    /* `samples` is a FLACUDA_CUE_POINT in the input's CUESHEET block. For one that is not there,
+     * `skip` takes the point before, or the start, and `until` the point after, or the end. */
+    FLACUDA_ORIGIN_CUE = 4
 } flacuda_origin;
+
+#define FLACUDA_CUE_POINT(track, index) ((uint64_t)(track)*256 + (index))
 
 /* A place in the audio, `samples` plus `seconds` from the origin. It never grows. */
 typedef struct flacuda_position {
@@ -546,14 +553,17 @@ typedef struct flacuda_file_result {
     size_t damage_count;
     flacuda_health health;
     uint32_t reserved;
-    uint8_t md5[16]; /* as the input's header states it; all zero if it has none */
+    uint8_t md5[16];     /* as the input's header states it; all zero if it has none */
+    const char *output;  /* as it was given, or the path of a cue sheet's track */
+    size_t result_count; /* of the whole call, if it runs to its end */
 } flacuda_file_result;
 
 typedef struct flacuda_progress {
     size_t size;
     size_t files_done;
     uint64_t pcm_bytes_done;
-    double fraction; /* an estimate from 0 to 1, or negative if the length is unknown */
+    double fraction;   /* an estimate from 0 to 1, or negative if the length is unknown */
+    size_t file_count; /* where a cue sheet counts as its tracks */
 } flacuda_progress;
 
 enum flacuda_file_flags {
@@ -601,7 +611,13 @@ enum flacuda_file_flags {
     /* Replaces an output whose input has changed in its audio or tags, and skips the rest. It never
      * replaces one that is newer than its input, nor, without FLACUDA_OVERWRITE, any but FLAC. It
      * is only for encoding, and does not go with deleting, skipping existing files or in place. */
-    FLACUDA_UPDATE = 1 << 23
+    FLACUDA_UPDATE = 1 << 23,
+    /* Splits an input that has a cue sheet in it, as if it were that sheet. */
+    FLACUDA_SPLIT = 1 << 24,
+    /* Writes ReplayGain's tags, by EBU R128 at -18 LUFS. No file of an album appears until all are
+     * finished, and if one fails they all do. It does not go with Ogg output. */
+    FLACUDA_REPLAY_GAIN = 1 << 25,
+    FLACUDA_NO_CUED_SEEK_POINTS = 1 << 26 /* otherwise each index of `cue_sheet` gets one */
 };
 
 /* What flacuda_decode_files() writes. WAV of any kind becomes RF64 where it would pass 4 GiB. */
@@ -640,6 +656,10 @@ typedef struct flacuda_file_options {
     /* For both calls. The last `copy_count` files are copied as they are, and never deleted. */
     size_t copy_count;
     uint64_t serial_number; /* below 2^32; for FLACUDA_CUSTOM_SERIAL_NUMBER */
+    const char *cue_sheet;  /* for encoding: a sheet to store as a CUESHEET block, or NULL */
+    /* For FLACUDA_REPLAY_GAIN: a name for each file's album, or NULL if all are one. The files
+     * whose name is NULL are one too. A cue sheet is always an album of its own. */
+    const char *const *albums;
 } flacuda_file_options;
 
 /* Encodes many files at once, as far as half of the process's free descriptors allow. Each output

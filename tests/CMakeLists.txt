@@ -33,6 +33,6 @@ function(flacuda_add_pytest name file)
     ENVIRONMENT "FLACUDA=${PROJECT_BINARY_DIR}/flacuda;PYTHONPATH=${modules}")
 endfunction()
 
-foreach(folder decode gpu streams backend input output fuzz engine files command package python docs)
+foreach(folder decode gpu streams backend input output fuzz engine files albums command package python docs)
   add_subdirectory(${folder})
 endforeach()

@@ -4,9 +4,10 @@
 #include "files/convert_files.h"
 #include "files/find_original.h"
 #include "files/range.h"
+#include "files/read_sheet.h"
 #include "format/text.h"
 
-enum { KNOWN_FLAGS = FLACUDA_UPDATE * 2 - 1 };
+enum { KNOWN_FLAGS = FLACUDA_NO_CUED_SEEK_POINTS * 2 - 1 };
 
 static bool check_flags(const struct file_run *run, struct failure *failure) {
     const flacuda_file_options *options = &run->options;
@@ -22,6 +23,8 @@ static bool check_flags(const struct file_run *run, struct failure *failure) {
         problem = "a test neither replaces nor deletes its input";
     else if (run_has(run, FLACUDA_TEST_ONLY | FLACUDA_IN_PLACE) && (has_range || options->raw))
         problem = "only whole FLAC files can be tested or recompressed in place";
+    else if (run_has(run, FLACUDA_TEST_ONLY | FLACUDA_IN_PLACE) && run_has(run, FLACUDA_SPLIT))
+        problem = "a file that is tested or recompressed in place cannot be split";
     else if (run_keeps_foreign_metadata(run) && has_range)
         problem = "foreign metadata cannot be kept for a part of the audio";
     else if (run_has(run, FLACUDA_UPDATE) &&
@@ -29,8 +32,10 @@ static bool check_flags(const struct file_run *run, struct failure *failure) {
                               FLACUDA_SKIP_EXISTING))
         problem = "an update does not test, delete or replace inputs, or skip all that exists";
     else if (options->copy_count >
-             (run_has(run, FLACUDA_TEST_ONLY | FLACUDA_IN_PLACE) ? 0 : run->file_count))
+             (run_has(run, FLACUDA_TEST_ONLY | FLACUDA_IN_PLACE) ? 0 : run->listed_count))
         problem = "there are more files to copy than files with outputs";
+    else if (run_has(run, FLACUDA_REPLAY_GAIN) && run_has(run, FLACUDA_OGG))
+        problem = "ReplayGain cannot be written to Ogg FLAC";
     else if (options->serial_number > UINT32_MAX)
         problem = "a serial number has 32 bits";
     return !problem || fail(failure, FLACUDA_ERROR_ARGUMENT, "%s", problem);
@@ -64,6 +69,8 @@ static bool check_decoding(const struct file_run *run, struct failure *failure) 
     else if (options->metadata || options->raw ||
              run_has(run, FLACUDA_IN_PLACE | FLACUDA_ONLY_SAME_AUDIO | FLACUDA_UPDATE))
         problem = "metadata, raw input and replacing FLAC files are only for encoding";
+    else if (options->cue_sheet || run_has(run, FLACUDA_SPLIT | FLACUDA_REPLAY_GAIN))
+        problem = "cue sheets and ReplayGain are only for encoding";
     else if (!is_raw && (options->raw_big_endian || options->raw_is_unsigned))
         problem = "a byte order and a sign are only for raw output";
     else if (is_raw && run_keeps_foreign_metadata(run))
@@ -82,10 +89,19 @@ static bool check_files(const flacuda_file *files, size_t count, struct failure 
     return true;
 }
 
+// The block holds none of the sheet's text, so a character set that takes any bytes will do.
+static bool read_given_sheet(struct file_run *run, struct failure *failure) {
+    const char *path = run->options.cue_sheet, *charset = run->options.charset;
+    struct failure cause;
+    return !path ||
+           read_sheet_file(&run->given_sheet, path, charset ? charset : "ISO-8859-1", &cause) ||
+           fail(failure, cause.status, "%s: %s", path, cause.message);
+}
+
 flacuda_status flacuda_encode_files(flacuda_context *context, const flacuda_settings *settings,
                                     const flacuda_file_options *options, const flacuda_file *files,
                                     size_t count) {
-    struct file_run run = {.files = files, .file_count = count};
+    struct file_run run = {.listed = files, .listed_count = count};
     struct api_metadata metadata = {0};
     struct failure failure;
     const bool is_valid =
@@ -93,7 +109,7 @@ flacuda_status flacuda_encode_files(flacuda_context *context, const flacuda_sett
         api_import_settings(&run.settings, settings, &failure) &&
         import_options(&run, options, &failure) && check_encoding(&run.options, &failure) &&
         api_import_metadata(&metadata, &run.given_blocks, run.options.metadata, &failure) &&
-        check_files(files, count, &failure);
+        check_files(files, count, &failure) && read_given_sheet(&run, &failure);
     run.settings.verify |= run_has(&run, FLACUDA_VERIFY);
     run.seek_rules = metadata.seek_rules;
     run.seek_rule_count = metadata.seek_rule_count;
@@ -101,12 +117,13 @@ flacuda_status flacuda_encode_files(flacuda_context *context, const flacuda_sett
     const bool done = is_valid && (!count || convert_files(context, &run, &failure));
     api_metadata_free(&metadata);
     block_list_free(&run.given_blocks);
+    cue_free(&run.given_sheet);
     return done ? FLACUDA_OK : api_report(&failure);
 }
 
 flacuda_status flacuda_decode_files(flacuda_context *context, const flacuda_file_options *options,
                                     const flacuda_file *files, size_t count) {
-    struct file_run run = {.files = files, .file_count = count};
+    struct file_run run = {.listed = files, .listed_count = count};
     struct failure failure;
     const bool is_valid = caller_require(context, "context", &failure) &&
                           api_import_settings(&run.settings, NULL, &failure) &&

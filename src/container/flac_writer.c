@@ -9,8 +9,8 @@ void flac_writer_count_frames(struct flac_writer *flac, const struct segment *se
         stream_header_add_frame(&flac->header, segment->frames[i].samples,
                                 segment->frames[i].bytes);
     if (flac->keeps_checksum)
-        flac->checksum = (uint32_t)crc32_combine(flac->checksum, segment->checksum,
-                                                 (z_off_t)segment->flac_bytes);
+        flac->frames_checksum = (uint32_t)crc32_combine(flac->frames_checksum, segment->checksum,
+                                                        (z_off_t)segment->flac_bytes);
 }
 
 static uint64_t place_frames(struct writer *writer, const struct segment *segment) {
@@ -32,14 +32,31 @@ bool flac_writer_write_header(struct flac_writer *flac, struct failure *failure)
         return fail_out_of_memory(failure);
     stream_header_store(&flac->header, bytes);
     if (flac->keeps_checksum)
-        flac->checksum = (uint32_t)crc32_combine(crc32_z(0, bytes, flac->header_bytes),
-                                                 flac->checksum, (z_off_t)flac->header.frame_bytes);
+        flac->checksum =
+            (uint32_t)crc32_combine(crc32_z(0, bytes, flac->header_bytes), flac->frames_checksum,
+                                    (z_off_t)flac->header.frame_bytes);
     const struct view header = {bytes, flac->header_bytes};
     const bool ok = flac->framing
                         ? flac->framing->write_header(flac, header, failure)
                         : flac->sink.write(flac->sink.user, 0, bytes, header.count, failure);
     free(bytes);
     return ok;
+}
+
+bool flac_writer_revise_header(struct flac_writer *flac, bool keeps_padding,
+                               struct failure *failure) {
+    struct stream_header *header = &flac->header;
+    const size_t before = flac->header_bytes;
+    const size_t unpadded = stream_header_bytes(header) - header->padding_bytes;
+    if (!keeps_padding && header->padding_bytes && unpadded < before &&
+        before - unpadded <= BLOCK_MAX_BYTES)
+        header->padding_bytes = before - unpadded;
+    flac->header_bytes = stream_header_bytes(header);
+    return stream_header_check(header, failure) &&
+           (flac->header_bytes == before ||
+            flac->sink.move_end(flac->sink.user, before, flac->header_bytes, header->frame_bytes,
+                                failure)) &&
+           flac_writer_write_header(flac, failure);
 }
 
 bool flac_writer_finish(struct writer *writer, struct failure *failure) {

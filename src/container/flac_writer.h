@@ -39,7 +39,8 @@ struct flac_writer {
     // The owner may set these two.
     const uint8_t *md5;  // where a tap will leave it
     bool keeps_checksum; // by joining those of the segments
-    uint32_t checksum;   // the CRC-32 of the whole native stream, once it is finished
+    uint32_t frames_checksum;
+    uint32_t checksum; // the CRC-32 of the whole native stream, once it is finished
 };
 
 // Writes nothing yet. The outline's blocks must outlast the writer. Free it even after a failure.
@@ -49,6 +50,11 @@ void flac_writer_free(struct flac_writer *flac);
 
 // Writes the header as it stands. Call it first if the sink cannot seek.
 bool flac_writer_write_header(struct flac_writer *flac, struct failure *failure);
+
+// Writes the header of a finished native output again, after its blocks have changed. The padding
+// makes up the difference if it may and can; otherwise the sink must move the frames.
+bool flac_writer_revise_header(struct flac_writer *flac, bool keeps_padding,
+                               struct failure *failure);
 
 // For a framing, which replaces the functions of `writer`.
 void flac_writer_count_frames(struct flac_writer *flac, const struct segment *segment);

@@ -171,8 +171,8 @@ static bool settle(struct ledger *ledger) {
 
 struct claim *settle_claims(const flacuda_file *files, size_t count, uint64_t flags,
                             struct failure *failure) {
-    struct ledger ledger = {files, count, flags, calloc(count, sizeof(struct claim))};
-    if (ledger.claims && settle(&ledger))
+    struct ledger ledger = {files, count, flags, calloc(count + 1, sizeof(struct claim))};
+    if (ledger.claims && (!count || settle(&ledger)))
         return ledger.claims;
     free(ledger.claims);
     fail_out_of_memory(failure);

@@ -7,51 +7,27 @@
 
 enum { DEFAULT_PADDING_BYTES = 8192 };
 
-bool conversion_begin(struct conversion *conversion, struct file_run *run, size_t index,
-                      struct failure *failure) {
-    *conversion = (struct conversion){.run = run,
-                                      .index = index,
-                                      .paths = file_at(run->files, index, run->options.flags),
-                                      .output = NO_OUTPUT};
-    return file_run_check_alive(run, failure) && file_run_check_claim(run, index, failure);
-}
-
-// A FLAC input's MD5 proves our decoder, where there is one. Before the input is given up for a
-// file that has no such proof in it, libFLAC decodes it too.
-static void choose_checks(const struct file_run *run, struct input_options *options) {
-    const bool tests = run_has(run, FLACUDA_TEST_ONLY);
-    if (tests)
-        options->on_damage = DAMAGE_IS_LISTED;
-    else if (run_has(run, FLACUDA_SALVAGE))
-        options->on_damage = DAMAGE_IS_SALVAGED;
-    if (!tests && !run->decodes)
-        options->asks_libflac = LIBFLAC_WITHOUT_MD5;
-    else if (run->settings.verify || run_has(run, FLACUDA_DELETE_INPUT))
-        options->asks_libflac = LIBFLAC_ALWAYS;
+struct conversion *conversion_create(struct file_run *run, const struct errand *errand) {
+    struct conversion *conversion = malloc(sizeof *conversion);
+    if (!conversion)
+        return NULL;
+    *conversion = (struct conversion){
+        .run = run, .errand = errand, .paths = run->files[errand->file], .output = NO_OUTPUT};
+    if (errand->image)
+        conversion->paths.input = errand->image->path;
+    return conversion;
 }
 
 struct input *conversion_parse_input(struct conversion *conversion, struct failure *failure) {
     const struct file_run *run = conversion->run;
-    struct input_options options = {.raw = run->options.raw ? &run->raw : NULL,
-                                    .ignore_chunk_sizes = run_has(run, FLACUDA_IGNORE_CHUNK_SIZES),
-                                    .trust_chunk_sizes = run_has(run, FLACUDA_TRUST_CHUNK_SIZES),
-                                    .trust_frames = run_has(run, FLACUDA_TRUST_FRAMES),
-                                    .charset = run->options.charset,
-                                    .no_channel_map = run_has(run, FLACUDA_NO_CHANNEL_MAP),
-                                    .is_test = run_has(run, FLACUDA_TEST_ONLY),
-                                    .drops_tags =
-                                        run->decodes && !run_has(run, FLACUDA_DELETE_INPUT),
-                                    .header_health = &conversion->header_health,
-                                    .cancelled = run->cancelled};
-    choose_checks(run, &options);
-    if (run_has(run, FLACUDA_CUSTOM_SERIAL_NUMBER) && (run->decodes || options.is_test))
-        options.ogg_serial = &run->options.serial_number;
+    struct input_options options = file_run_input_options(run);
+    options.header_health = &conversion->header_health;
+    // No MD5 covers a track alone.
+    if (conversion->errand->track && conversion->fate != INPUT_STAYS)
+        options.asks_libflac = LIBFLAC_ALWAYS;
     // The header goes first into a pipe, so it can state the length only if that is known now.
-    options.needs_length = output_is_pipe(&conversion->output) || range_counts_back(&run->options);
-    if (run_has(run, FLACUDA_KEEP_FOREIGN_METADATA))
-        options.foreign_metadata = FOREIGN_KEEP;
-    else if (run_has(run, FLACUDA_KEEP_FOREIGN_METADATA_IF_PRESENT))
-        options.foreign_metadata = FOREIGN_KEEP_IF_PRESENT;
+    options.needs_length = output_is_pipe(&conversion->output) ||
+                           range_counts_back(&run->options) || run->options.cue_sheet;
     return input_open(conversion->input_file.file, &options, failure);
 }
 
@@ -62,10 +38,27 @@ bool conversion_open_input(struct conversion *conversion, struct failure *failur
     return conversion->input;
 }
 
+static bool select_track(struct conversion *conversion, struct failure *failure) {
+    const struct track *track = conversion->errand->track;
+    conversion->range = (struct range){.first = track->cut->start - track->image->start,
+                                       .samples = track->cut->end - track->cut->start,
+                                       .is_partial = true};
+    if (track->cut->end > track->image->end)
+        conversion->reel = (struct reel){.run = conversion->run, .image = track->image};
+    return image_check_unchanged(track->image, &conversion->input_file, failure);
+}
+
 bool conversion_select_range(struct conversion *conversion, struct failure *failure) {
     const struct input_facts *facts = input_facts(conversion->input);
-    if (!range_select(&conversion->range, &conversion->run->options, facts, failure))
+    if (conversion->errand->track
+            ? !select_track(conversion, failure)
+            : !range_select(&conversion->range, &conversion->run->options, facts, failure))
         return false;
+    if (conversion->reel.image) {
+        conversion->stream = (struct stream){
+            .format = facts->format, .samples = conversion->range.samples, .direction = TO_PCM};
+        return true;
+    }
     conversion->stream = (struct stream){.format = facts->format,
                                          .samples = conversion->range.samples,
                                          .random_access = facts->random_access,
@@ -90,10 +83,23 @@ void *conversion_attach(struct conversion *conversion, size_t bytes, void (*rele
     return conversion->state;
 }
 
-bool conversion_read(const struct conversion *conversion, uint64_t position, size_t samples,
-                     uint8_t *pcm, size_t *got, struct failure *failure) {
-    return file_run_check_alive(conversion->run, failure) &&
-           range_read(&conversion->range, conversion->input, position, samples, pcm, got, failure);
+void conversion_detach(struct conversion *conversion) {
+    if (conversion->state)
+        conversion->release(conversion->state);
+    free(conversion->state);
+    conversion->state = NULL;
+}
+
+bool conversion_read(struct conversion *conversion, uint64_t position, size_t samples, uint8_t *pcm,
+                     size_t *got, struct failure *failure) {
+    if (!file_run_check_alive(conversion->run, failure))
+        return false;
+    if (!conversion->reel.image)
+        return range_read(&conversion->range, conversion->input, position, samples, pcm, got,
+                          failure);
+    *got = samples;
+    return reel_read(&conversion->reel, conversion->errand->track->cut->start + position, samples,
+                     pcm, failure);
 }
 
 // A pipe that Ctrl-C has cut short must not be taken for the whole audio.
@@ -131,11 +137,10 @@ bool conversion_refuse_existing(const struct conversion *conversion, struct fail
     return fail(failure, FLACUDA_ERROR_EXISTS, "the output exists: %s", conversion->output.path);
 }
 
-// Lists the input's warnings and then the conversion's own, and returns their number.
-static size_t list_warnings(const struct conversion *conversion,
-                            const char *texts[2 * MAX_WARNINGS]) {
+size_t conversion_list_warnings(const struct conversion *conversion,
+                                const char *texts[2 * MAX_WARNINGS]) {
     size_t count = 0;
-    if (conversion->input) {
+    if (conversion->input && !conversion->errand->track) {
         const struct warnings *of_input = &input_facts(conversion->input)->warnings;
         for (size_t i = 0; i < of_input->count; i++)
             texts[count++] = of_input->texts[i];
@@ -147,7 +152,8 @@ static size_t list_warnings(const struct conversion *conversion,
 
 bool conversion_check_warnings(const struct conversion *conversion, struct failure *failure) {
     const char *texts[2 * MAX_WARNINGS];
-    if (!run_has(conversion->run, FLACUDA_WARNINGS_AS_ERRORS) || !list_warnings(conversion, texts))
+    if (!run_has(conversion->run, FLACUDA_WARNINGS_AS_ERRORS) ||
+        !conversion_list_warnings(conversion, texts))
         return true;
     return fail(failure, FLACUDA_ERROR_INPUT, "a warning counts as an error: %s", texts[0]);
 }
@@ -166,11 +172,21 @@ static void describe_health(const struct stored_flac *flac, flacuda_file_result 
     }
 }
 
+static uint64_t share_of_input(const struct conversion *conversion) {
+    const uint64_t bytes = input_bytes(conversion->input);
+    const struct track *track = conversion->errand->track;
+    if (!track)
+        return bytes;
+    return (uint64_t)((double)bytes * (double)(track->cut->end - track->cut->start) /
+                      (double)(track->image->end - track->image->start));
+}
+
 static flacuda_file_result describe(const struct conversion *conversion,
                                     const struct failure *failure) {
     flacuda_file_result result = {
         .size = sizeof result,
-        .index = conversion->index,
+        .index = conversion->errand->listed,
+        .output = conversion->paths.output,
         .message = "",
         .samples = conversion->samples,
         .output_bytes = failure && !conversion->is_published ? 0 : conversion->output_bytes,
@@ -186,7 +202,7 @@ static flacuda_file_result describe(const struct conversion *conversion,
         result.samples = samples == FLACUDA_UNKNOWN_LENGTH ? 0 : samples;
     } else if (run_has(conversion->run, FLACUDA_TEST_ONLY)) {
         result.outcome = FLACUDA_FILE_TESTED;
-    } else if (conversion_is_copy(conversion)) {
+    } else if (conversion->errand->is_copy) {
         result.outcome = FLACUDA_FILE_COPIED;
         result.input_bytes = result.output_bytes;
     } else if (conversion->run->decodes) {
@@ -198,7 +214,7 @@ static flacuda_file_result describe(const struct conversion *conversion,
         result.channels = format.channels;
         result.bits_per_sample = format.bits;
         result.pcm_bytes = result.samples * SAMPLE_BYTES(format);
-        result.input_bytes = input_bytes(conversion->input);
+        result.input_bytes = share_of_input(conversion);
         describe_health(&input_facts(conversion->input)->flac, &result);
     }
     return result;
@@ -211,16 +227,17 @@ static void report(const struct conversion *conversion, const struct failure *fa
     // The run that wrote the output gave its warnings. They matter again only to a run that
     // deletes.
     if (!conversion->resumes || run_has(conversion->run, FLACUDA_DELETE_INPUT))
-        result.warning_count = list_warnings(conversion, warnings);
+        result.warning_count = conversion_list_warnings(conversion, warnings);
     file_run_report_result(conversion->run, &result);
 }
 
 void conversion_end(struct conversion *conversion, const struct failure *failure) {
     output_close(&conversion->output, !failure);
-    report(conversion, failure);
-    if (conversion->state)
-        conversion->release(conversion->state);
-    free(conversion->state);
+    if (!conversion->errand->image)
+        report(conversion, failure);
+    conversion_detach(conversion);
+    reel_close(&conversion->reel);
     input_close(conversion->input);
     input_file_close(&conversion->input_file);
+    free(conversion);
 }

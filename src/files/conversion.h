@@ -7,10 +7,12 @@
 
 #include "base/warnings.h"
 #include "engine/stream.h"
+#include "files/errand.h"
 #include "files/file_run.h"
 #include "files/input_file.h"
 #include "files/output.h"
 #include "files/range.h"
+#include "tags/gain_tags.h"
 
 // delete_input.c decides it.
 enum input_fate { INPUT_STAYS, INPUT_IS_DELETED, INPUT_IS_REPLACED };
@@ -24,12 +26,13 @@ struct conversion {
     void *state;
 
     struct file_run *run;
-    size_t index;       // among the run's files
-    flacuda_file paths; // as the caller gave them
+    const struct errand *errand;
+    flacuda_file paths;
     struct input_file input_file;
     struct input *input;          // the audio in `input_file`; NULL until its header has been read
     flacuda_health header_health; // of a FLAC input that could not be opened
     struct range range;
+    struct reel reel; // reads, in place of `input`, a track that goes on into another file
     struct output output;
 
     enum input_fate fate;
@@ -39,22 +42,32 @@ struct conversion {
     bool is_published, input_deleted;
     uint64_t samples, output_bytes; // once the stream is through
     struct warnings warnings;       // besides those of `input`
+
+    // The rest is for a member of an album. `finish` leaves publishing its draft to `conclude`.
+    bool (*conclude)(struct conversion *conversion, struct failure *failure);
+    bool has_verdict, has_gain;
+    struct failure verdict; // the failure or skip that it will end in
+    struct gain track_gain, album_gain;
+    bool awaits_deletion;
+    struct file_status checked_output; // that the input is to be deleted for
 };
 
-// Call conversion_end afterwards, even on failure.
-bool conversion_begin(struct conversion *conversion, struct file_run *run, size_t index,
-                      struct failure *failure);
+// NULL if there is no memory.
+struct conversion *conversion_create(struct file_run *run, const struct errand *errand);
 
-// Closes everything and reports the result. `failure` is NULL if every step was taken.
+// Reports the result, and frees the conversion. `failure` is NULL if every step was taken.
 void conversion_end(struct conversion *conversion, const struct failure *failure);
 
 // Whether the output may take the place of a file that was there before the run.
 static inline bool conversion_may_overwrite(const struct conversion *conversion) {
-    return conversion->run->claims[conversion->index].may_replace;
+    return conversion->run->claims[conversion->errand->file].may_replace;
 }
 
-static inline bool conversion_is_copy(const struct conversion *conversion) {
-    return conversion->index >= conversion->run->file_count - conversion->run->options.copy_count;
+// Where its loudness goes, or NULL if that is not wanted.
+static inline struct loudness *conversion_loudness(const struct conversion *conversion) {
+    const struct errand *errand = conversion->errand;
+    const bool is_wanted = errand->album && errand->album->loudness && !errand->image;
+    return is_wanted ? &errand->album->loudness[errand->place] : NULL;
 }
 
 // Reads the header of `input_file`, as the run's options say. The caller closes the result.
@@ -70,10 +83,12 @@ bool conversion_select_range(struct conversion *conversion, struct failure *fail
 // Returns a zeroed `state` of this size, or NULL.
 void *conversion_attach(struct conversion *conversion, size_t bytes, void (*release)(void *state),
                         struct failure *failure);
+// Frees the `state`, if there is one.
+void conversion_detach(struct conversion *conversion);
 
 // As input_read, within the range. It fails once the run has been cancelled or stopped.
-bool conversion_read(const struct conversion *conversion, uint64_t position, size_t samples,
-                     uint8_t *pcm, size_t *got, struct failure *failure);
+bool conversion_read(struct conversion *conversion, uint64_t position, size_t samples, uint8_t *pcm,
+                     size_t *got, struct failure *failure);
 
 // Call after the last read.
 bool conversion_finish_input(struct conversion *conversion, struct failure *failure);
@@ -83,6 +98,11 @@ size_t conversion_padding_bytes(const struct conversion *conversion);
 
 // Gives the draft its name.
 bool conversion_publish(struct conversion *conversion, struct failure *failure);
+
+// Lists the input's warnings and then the conversion's own, and returns their number. A track
+// leaves its input's to the image's errand.
+size_t conversion_list_warnings(const struct conversion *conversion,
+                                const char *texts[2 * MAX_WARNINGS]);
 
 // Fails if there is a warning and the caller gave FLACUDA_WARNINGS_AS_ERRORS.
 bool conversion_check_warnings(const struct conversion *conversion, struct failure *failure);

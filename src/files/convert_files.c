@@ -1,20 +1,19 @@
 #include "files/convert_files.h"
 
-#include <stdlib.h>
-
+#include "files/album.h"
+#include "files/check_image.h"
 #include "files/copy_file.h"
 #include "files/decode_file.h"
 #include "files/encode_file.h"
+#include "files/errands.h"
+#include "files/measure.h"
 #include "files/test_file.h"
 
 struct file_list {
     struct stream_list list;
     struct file_run *run;
+    struct errands errands;
 };
-
-static struct file_run *run_of(struct stream_list *list) {
-    return ((struct file_list *)list)->run;
-}
 
 static bool read_pcm(struct stream *stream, uint64_t position, size_t samples, uint8_t *pcm,
                      size_t *got, struct failure *failure) {
@@ -22,8 +21,10 @@ static bool read_pcm(struct stream *stream, uint64_t position, size_t samples, u
 }
 
 static void end_conversion(struct conversion *conversion, const struct failure *failure) {
-    conversion_end(conversion, failure);
-    free(conversion);
+    if (conversion->errand->album)
+        album_take(conversion, failure);
+    else
+        conversion_end(conversion, failure);
 }
 
 static void close_stream(struct stream *stream, const struct failure *failure) {
@@ -36,30 +37,52 @@ static void close_stream(struct stream *stream, const struct failure *failure) {
     end_conversion(conversion, failure);
 }
 
+static bool prepare_encoding(struct conversion *conversion, struct failure *failure) {
+    const bool is_ready = encode_file(conversion, failure);
+    if (!conversion_loudness(conversion))
+        return is_ready;
+    return (is_ready || (failure->status == FLACUDA_OK && measure_skipped(conversion, failure))) &&
+           measure_stream(conversion, failure);
+}
+
 static bool prepare(struct conversion *conversion, struct failure *failure) {
-    if (conversion_is_copy(conversion))
+    const struct file_run *run = conversion->run;
+    if (!file_run_check_alive(run, failure))
+        return false;
+    if (conversion->errand->image)
+        return check_image(conversion, failure);
+    if (!file_run_check_claim(run, conversion->errand->file, failure))
+        return false;
+    if (conversion->errand->is_copy)
         return copy_file(conversion, failure);
-    if (run_has(conversion->run, FLACUDA_TEST_ONLY))
+    if (run_has(run, FLACUDA_TEST_ONLY))
         return test_file(conversion, failure);
-    return conversion->run->decodes ? decode_file(conversion, failure)
-                                    : encode_file(conversion, failure);
+    return run->decodes ? decode_file(conversion, failure) : prepare_encoding(conversion, failure);
+}
+
+static void report_verdict(struct file_run *run, const struct errand *errand,
+                           const struct failure *verdict) {
+    flacuda_file_result result = {
+        .size = sizeof result,
+        .index = errand->listed,
+        .outcome = verdict->status ? FLACUDA_FILE_FAILED : FLACUDA_FILE_SKIPPED,
+        .status = verdict->status,
+        .message = verdict->message,
+        .output = file_at(run->listed, errand->listed, run->options.flags).output};
+    file_run_report_result(run, &result);
 }
 
 static struct stream *open_stream(struct stream_list *list, size_t index) {
-    struct file_run *run = run_of(list);
-    struct conversion *conversion = malloc(sizeof *conversion);
+    const struct file_list *files = (struct file_list *)list;
+    const struct errand *errand = &files->errands.errands[index];
+    struct conversion *conversion = errand->verdict ? NULL : conversion_create(files->run, errand);
     struct failure failure;
     if (!conversion) {
         fail_out_of_memory(&failure);
-        file_run_report_result(run, &(flacuda_file_result){.size = sizeof(flacuda_file_result),
-                                                           .index = index,
-                                                           .outcome = FLACUDA_FILE_FAILED,
-                                                           .status = failure.status,
-                                                           .message = failure.message});
+        report_verdict(files->run, errand, errand->verdict ? errand->verdict : &failure);
         return NULL;
     }
-    const bool ready =
-        conversion_begin(conversion, run, index, &failure) && prepare(conversion, &failure);
+    const bool ready = prepare(conversion, &failure);
     if (!ready || !conversion->finish) {
         end_conversion(conversion, ready ? NULL : &failure);
         return NULL;
@@ -70,12 +93,26 @@ static struct stream *open_stream(struct stream_list *list, size_t index) {
 }
 
 static bool report_progress(struct stream_list *list, uint64_t pcm_bytes_done, double fraction) {
-    return file_run_report_progress(run_of(list), pcm_bytes_done, fraction);
+    return file_run_report_progress(((struct file_list *)list)->run, pcm_bytes_done, fraction);
+}
+
+// An album is left unfinished by a run that is cut short, or by a member that got no memory.
+static bool run_errands(flacuda_context *context, struct file_list *files,
+                        struct failure *failure) {
+    files->list.count = files->errands.count;
+    const bool reached_the_end = engine_run(context, &files->list, failure);
+    if (reached_the_end)
+        fail_out_of_memory(failure);
+    for (struct album *album = files->errands.albums; album; album = album->next)
+        album_abandon(album, failure);
+    return reached_the_end;
 }
 
 bool convert_files(flacuda_context *context, struct file_run *run, struct failure *failure) {
-    struct file_list files = {
-        {.count = run->file_count, .open = open_stream, .progress = report_progress}, run};
-    return file_run_begin(run, engine_cancel_flag(context), failure) &&
-           file_run_end(run, engine_run(context, &files.list, failure), failure);
+    struct file_list files = {{.open = open_stream, .progress = report_progress}, .run = run};
+    run->cancelled = engine_cancel_flag(context);
+    const bool ok = errands_plan(&files.errands, run, failure) && file_run_begin(run, failure) &&
+                    file_run_end(run, run_errands(context, &files, failure), failure);
+    errands_free(&files.errands);
+    return ok;
 }

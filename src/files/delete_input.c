@@ -39,7 +39,10 @@ bool decide_input_fate(struct conversion *conversion, struct failure *failure) {
 // NULL if there is none.
 static const char *reason_to_keep_input(const struct conversion *conversion) {
     const struct input_facts *facts = input_facts(conversion->input);
-    if (conversion->range.is_partial || facts->audio_left_behind)
+    const struct album *album = conversion->errand->album;
+    if (album && album->split && album->split->reason_to_keep[0])
+        return album->split->reason_to_keep;
+    if ((conversion->range.is_partial && !conversion->errand->track) || facts->audio_left_behind)
         return "the output would lack some of its audio";
     if (facts->width_in_doubt)
         return "its header leaves the size of a sample in doubt";
@@ -75,6 +78,7 @@ bool check_input_is_replaceable(struct conversion *conversion, struct failure *f
     if (!facts->is_flac)
         return fail(failure, FLACUDA_ERROR_INPUT, "only a FLAC file can be replaced by its output");
     if (run_has(conversion->run, FLACUDA_IN_PLACE) && !header_must_change(conversion) &&
+        !conversion_loudness(conversion) &&
         block_list_has_vendor(&facts->blocks, conversion->run->vendor))
         return leave_in_place(conversion, "it was written by this version with these settings",
                               failure);
@@ -119,9 +123,8 @@ static bool hand_over_ownership(struct conversion *conversion, struct file outpu
                                                    : keep_input(conversion, cause.message, failure);
 }
 
-// `output` is the status of the file that was checked.
-static bool delete_input(struct conversion *conversion, const struct file_status *output,
-                         struct failure *failure) {
+static bool check_output_lasts(const struct conversion *conversion, struct failure *failure) {
+    const struct file_status *output = &conversion->checked_output;
     const char *path = conversion->output.path;
     if (!sync_folder_of(path, run_has(conversion->run, FLACUDA_CREATE_FOLDERS), failure))
         return false;
@@ -130,6 +133,10 @@ static bool delete_input(struct conversion *conversion, const struct file_status
         !same_size_and_time(&named, output))
         return fail(failure, FLACUDA_ERROR_IO, "the input is not deleted: something replaced %s",
                     path);
+    return true;
+}
+
+static bool remove_input(struct conversion *conversion, struct failure *failure) {
     struct input_file *input = &conversion->input_file;
     input_file_close(input); // NFS and FUSE only hide a file that is deleted while it is open
     if (!input_file_check_untouched(input, input->path, failure))
@@ -137,6 +144,37 @@ static bool delete_input(struct conversion *conversion, const struct file_status
     conversion->input_deleted = path_delete(input->path);
     return conversion->input_deleted ||
            fail_os(failure, "the output is complete, but the input cannot be deleted");
+}
+
+// `output` is the status of the file that was checked.
+static bool delete_input(struct conversion *conversion, const struct file_status *output,
+                         struct failure *failure) {
+    conversion->checked_output = *output;
+    conversion->awaits_deletion = true;
+    return conversion->errand->album || delete_input_after_album(conversion, failure);
+}
+
+bool delete_input_after_album(struct conversion *conversion, struct failure *failure) {
+    return !conversion->awaits_deletion ||
+           (check_output_lasts(conversion, failure) && remove_input(conversion, failure));
+}
+
+bool delete_images(const struct album *album, struct failure *failure) {
+    struct conversion *const *images = album->members;
+    struct conversion *const *tracks = images + album->split->image_count;
+    struct conversion *const *end = images + album->count;
+    for (struct conversion *const *member = images; member < end; member++)
+        if (member < tracks ? !input_is_at_stake(*member) : !(*member)->awaits_deletion)
+            return true;
+    for (struct conversion *const *track = tracks; track < end; track++)
+        if (!check_output_lasts(*track, failure))
+            return false;
+    for (struct conversion *const *image = images; image < tracks; image++)
+        if (!remove_input(*image, failure))
+            return false;
+    for (struct conversion *const *track = tracks; track < end; track++)
+        (*track)->input_deleted = true;
+    return true;
 }
 
 bool publish_and_delete_input(struct conversion *conversion, read_back_function *read_back,

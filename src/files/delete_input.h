@@ -8,6 +8,8 @@
 //  3. The output has the input's owner and attributes, is synced, and reads back from the disk.
 //  4. Nothing was done to the input since it was opened.
 //  5. The output's name will last through a power cut, and still leads to the output.
+//  6. Every other output of its album is in place. A cue sheet's images need 1 to 5 to hold for all
+//     of its tracks, which must also hold all that the sheet says.
 #pragma once
 
 #include "container/flac_writer.h"
@@ -43,3 +45,8 @@ bool publish_in_place_of_input(struct conversion *conversion, const struct flac_
 // output, and found all of the input's audio and metadata in it. `status` is the output's.
 bool delete_input_for_earlier_output(struct conversion *conversion, struct file output,
                                      const struct file_status *status, struct failure *failure);
+
+// For a member of an album, the calls above stop short of deleting. Once all are published, these
+// do the rest: for one file, and for a split.
+bool delete_input_after_album(struct conversion *conversion, struct failure *failure);
+bool delete_images(const struct album *album, struct failure *failure);

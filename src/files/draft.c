@@ -120,6 +120,27 @@ bool draft_reserve_name(struct draft *draft, struct failure *failure) {
     return path_names(draft->hidden_path, &draft->named) || fail_busy(draft, failure);
 }
 
+void draft_suspend(struct draft *draft) {
+    file_close(&draft->file);
+    struct file_status now; // a network file system may settle the time only on closing
+    if (status_of_name(draft->hidden_path, &now) && same_file(&now, &draft->named))
+        draft->named = now;
+}
+
+bool draft_resume(struct draft *draft, struct failure *failure) {
+    draft->file = file_open_for_locking(draft->hidden_path);
+    if (!file_is_open(draft->file) && os_last_error() != OS_ERROR_NOT_FOUND)
+        return fail_to_create(draft, failure);
+    struct file_status now;
+    if (file_is_open(draft->file) && file_try_lock(draft->file) &&
+        status_of_file(draft->file, &now) && same_file(&now, &draft->named) &&
+        same_size_and_time(&now, &draft->named))
+        return true;
+    free(draft->hidden_path); // what has that name is not ours to remove
+    draft->hidden_path = NULL;
+    return fail_busy(draft, failure);
+}
+
 static bool fail_to_publish(const struct draft *draft, struct failure *failure) {
     if (os_last_error() == OS_ERROR_EXISTS)
         return fail(failure, FLACUDA_ERROR_EXISTS, "another file has taken the output's name, %s",

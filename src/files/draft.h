@@ -29,6 +29,11 @@ bool draft_create(struct draft *draft, const char *path, struct draft_options op
 // other run can reserve the same output.
 bool draft_reserve_name(struct draft *draft, struct failure *failure);
 
+// These two let a draft that has reserved its name wait with no descriptor. It has no lock
+// meanwhile, so another run may take its place; resuming then fails.
+void draft_suspend(struct draft *draft);
+bool draft_resume(struct draft *draft, struct failure *failure);
+
 // Gives the draft its final name, in one step. The file stays open.
 bool draft_publish(struct draft *draft, bool may_replace, struct failure *failure);
 

@@ -2,18 +2,21 @@
 
 #include <inttypes.h>
 
+#include "base/array.h"
 #include "container/ogg_writer.h"
 #include "files/delete_input.h"
 #include "files/destination.h"
 #include "files/read_back.h"
 #include "files/resume.h"
 #include "files/retag.h"
+#include "files/settle_blocks.h"
 #include "files/update.h"
 #include "pcm/md5_tap.h"
 
 struct encoding {
     struct md5_tap md5;
     struct flac_writer flac;
+    flacuda_seek_rule *seek_rules; // where a cue sheet adds to them
 };
 
 static const flacuda_seek_rule default_seek_rule = {
@@ -32,13 +35,16 @@ static bool prepare_input(struct conversion *conversion, struct failure *failure
     if (run_has(run, FLACUDA_DRY_RUN) && !input_file_is_named(file))
         return true;
     return conversion_open_input(conversion, failure) &&
-           settle_blocks(run, conversion->input, &conversion->changes_blocks, failure) &&
+           conversion_select_range(conversion, failure) &&
+           settle_blocks(conversion, conversion->input, &conversion->changes_blocks, failure) &&
            (conversion->fate != INPUT_IS_REPLACED ||
-            check_input_is_replaceable(conversion, failure)) &&
-           conversion_select_range(conversion, failure);
+            check_input_is_replaceable(conversion, failure));
 }
 
 static bool open_output(struct conversion *conversion, struct failure *failure) {
+    if (conversion->errand->album && conversion->output.kind != OUTPUT_FILE)
+        return fail(failure, FLACUDA_ERROR_ARGUMENT,
+                    "the output of ReplayGain or a cue sheet must be a file");
     if (!destination_open(conversion, failure))
         return false;
     if (conversion->run->settings.md5 && !conversion->output.seekable)
@@ -74,18 +80,10 @@ static bool read_back_flac(struct conversion *conversion, struct file file,
     return sync_and_read_back(file, &encoding->flac, conversion->run->cancelled, failure);
 }
 
-static bool finish_encoding(struct conversion *conversion, struct failure *failure) {
+static bool publish_flac(struct conversion *conversion, struct failure *failure) {
     const struct flac_writer *flac = &((struct encoding *)conversion->state)->flac;
-    conversion->output_bytes = flac_writer_bytes(flac);
-    if (!conversion_finish_input(conversion, failure) ||
-        !check_nothing_is_lost(conversion, failure) ||
-        !update_check_is_stale(conversion, &flac->header, failure) ||
-        !check_is_smaller(conversion, failure) ||
-        !output_flush(&conversion->output, conversion->output_bytes, failure))
-        return false;
-    if (conversion->output.kind != OUTPUT_FILE)
-        return true;
-    if (!check_overwritten_audio(conversion, &flac->header.info, failure))
+    if (!update_check_is_stale(conversion, &flac->header, failure) ||
+        !check_overwritten_audio(conversion, &flac->header.info, failure))
         return false;
     if (conversion->fate == INPUT_IS_REPLACED)
         return publish_in_place_of_input(conversion, flac, failure);
@@ -94,13 +92,41 @@ static bool finish_encoding(struct conversion *conversion, struct failure *failu
     return destination_publish(conversion, failure);
 }
 
+// The tags take their room from the padding, unless its size was asked for.
+static bool publish_with_gain(struct conversion *conversion, struct failure *failure) {
+    struct flac_writer *flac = &((struct encoding *)conversion->state)->flac;
+    const bool keeps_padding = run_has(conversion->run, FLACUDA_CUSTOM_PADDING);
+    bool is_changed = false;
+    if (!settle_gain(conversion, conversion->input, &is_changed, failure) ||
+        (is_changed && !flac_writer_revise_header(flac, keeps_padding, failure)))
+        return false;
+    conversion->changes_blocks |= is_changed;
+    conversion->output_bytes = flac_writer_bytes(flac);
+    return output_flush(&conversion->output, conversion->output_bytes, failure) &&
+           publish_flac(conversion, failure);
+}
+
+static bool finish_encoding(struct conversion *conversion, struct failure *failure) {
+    const struct flac_writer *flac = &((struct encoding *)conversion->state)->flac;
+    conversion->output_bytes = flac_writer_bytes(flac);
+    if (!conversion_finish_input(conversion, failure) || !check_is_smaller(conversion, failure) ||
+        !check_nothing_is_lost(conversion, failure) ||
+        !output_flush(&conversion->output, conversion->output_bytes, failure))
+        return false;
+    if (conversion->output.kind != OUTPUT_FILE)
+        return true;
+    if (!conversion->errand->album)
+        return publish_flac(conversion, failure);
+    conversion->conclude = publish_with_gain;
+    return true;
+}
+
 // Settles the blocks that the output is to have, and the plan of its frames.
 static bool plan_output(struct conversion *conversion, struct plan *plan, struct failure *failure) {
     const struct file_run *run = conversion->run;
     struct input_facts *facts = input_facts(conversion->input);
     if (!plan_make(plan, facts->format, &run->settings, failure))
         return false;
-    range_drop_blocks(&conversion->range, &facts->blocks, &conversion->warnings);
     const char *exception = plan_subset_exception(plan);
     if (exception && !run->settings.lax)
         warnings_add(&conversion->warnings, "the output is outside FLAC's streamable subset: %s",
@@ -128,22 +154,57 @@ static struct flac_outline outline_output(const struct conversion *conversion) {
     return outline;
 }
 
-static bool init_writer(const struct conversion *conversion, struct flac_writer *flac,
+static bool add_seek_rule(struct encoding *encoding, size_t *count, flacuda_seek_rule rule,
+                          struct failure *failure) {
+    if (!ARRAY_MAKE_ROOM(encoding->seek_rules, *count, failure))
+        return false;
+    encoding->seek_rules[(*count)++] = rule;
+    return true;
+}
+
+static bool add_cued_seek_points(const struct file_run *run, struct encoding *encoding,
+                                 struct flac_outline *outline, struct failure *failure) {
+    const struct cue_sheet *sheet = &run->given_sheet;
+    if (!sheet->track_count || run_has(run, FLACUDA_NO_CUED_SEEK_POINTS))
+        return true;
+    flacuda_seek_rule cued = {.size = sizeof cued, .kind = FLACUDA_SEEK_AT_SAMPLE};
+    size_t count = 0;
+    bool ok = true;
+    for (size_t i = 0; ok && i < outline->seek_rule_count; i++)
+        ok = add_seek_rule(encoding, &count, outline->seek_rules[i], failure);
+    for (size_t t = 0; t < sheet->track_count; t++) {
+        for (size_t i = 0; ok && i < sheet->tracks[t].index_count; i++) {
+            cued.value =
+                (double)cue_sample(&sheet->tracks[t].indexes[i], outline->info.format.sample_rate);
+            ok = add_seek_rule(encoding, &count, cued, failure);
+        }
+    }
+    outline->seek_rules = encoding->seek_rules;
+    outline->seek_rule_count = count;
+    return ok;
+}
+
+static bool init_writer(const struct conversion *conversion, struct encoding *encoding,
                         struct sink sink, struct failure *failure) {
     const struct file_run *run = conversion->run;
     struct input_facts *facts = input_facts(conversion->input);
-    const struct flac_outline outline = outline_output(conversion);
+    struct flac_writer *flac = &encoding->flac;
+    struct flac_outline outline = outline_output(conversion);
     const bool is_in_place = run_has(run, FLACUDA_IN_PLACE);
     if (is_in_place ? !facts->is_ogg : !run_has(run, FLACUDA_OGG))
-        return flac_writer_init(flac, &outline, sink, failure);
+        return add_cued_seek_points(run, encoding, &outline, failure) &&
+               flac_writer_init(flac, &outline, sink, failure);
+    if (conversion_loudness(conversion))
+        return fail(failure, FLACUDA_ERROR_UNSUPPORTED, "ReplayGain cannot be written to Ogg FLAC");
     uint64_t serial = is_in_place ? facts->ogg_serial : OGG_SERIAL_BY_CONTENT;
     if (run_has(run, FLACUDA_CUSTOM_SERIAL_NUMBER))
-        serial = (uint32_t)(run->options.serial_number + conversion->index);
+        serial = (uint32_t)(run->options.serial_number + conversion->errand->file);
     block_list_put_tags_first(&facts->blocks);
     return ogg_writer_init(flac, &outline, serial, sink, failure);
 }
 
 static void release_encoding(void *state) {
+    free(((struct encoding *)state)->seek_rules);
     flac_writer_free(&((struct encoding *)state)->flac);
 }
 
@@ -152,7 +213,7 @@ static bool start_encoding(struct conversion *conversion, struct failure *failur
     const struct sink sink = output_as_sink(&conversion->output);
     struct encoding *encoding =
         conversion_attach(conversion, sizeof *encoding, release_encoding, failure);
-    if (!encoding || !init_writer(conversion, &encoding->flac, sink, failure))
+    if (!encoding || !init_writer(conversion, encoding, sink, failure))
         return false;
     struct stream *stream = &conversion->stream;
     stream->writer = &encoding->flac.writer;

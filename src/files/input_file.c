@@ -60,3 +60,11 @@ bool input_file_check_untouched(const struct input_file *input, const char *path
     return (status_of_name(path, &now) && is_untouched(&now, &input->status)) ||
            fail_changed(failure);
 }
+
+bool input_file_reopen(struct input_file *input, struct failure *failure) {
+    if (!input_file_is_named(input))
+        return true;
+    input->file = open_path(input->path);
+    return file_is_open(input->file) ? input_file_check_unchanged(input, failure)
+                                     : fail_os(failure, "cannot open");
+}

@@ -17,6 +17,9 @@ struct input_file {
 bool input_file_open(struct input_file *input, const char *path, struct failure *failure);
 void input_file_close(struct input_file *input);
 
+// Opens a closed input again, if it is a file with a name. Fails if it has changed.
+bool input_file_reopen(struct input_file *input, struct failure *failure);
+
 // Call before the first read. It returns at once, unless the input is a named pipe or a device.
 bool input_file_wait(const struct input_file *input, const atomic_bool *cancelled,
                      struct failure *failure);

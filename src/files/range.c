@@ -1,18 +1,18 @@
 #include "files/range.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "base/portable.h"
-#include "container/foreign_blocks.h"
+#include "tags/cue_block.h"
 
 // Far past any audio, and small enough that sums of positions cannot overflow.
 #define MAX_POSITION (UINT64_C(1) << 40)
 
 static bool is_valid(flacuda_position position, flacuda_origin last_origin) {
     return position.origin == FLACUDA_ORIGIN_NONE ||
-           ((unsigned)position.origin <= last_origin && position.samples <= MAX_POSITION &&
-            position.seconds >= 0 && position.seconds <= MAX_POSITION);
+           (((unsigned)position.origin <= last_origin || position.origin == FLACUDA_ORIGIN_CUE) &&
+            position.samples <= MAX_POSITION && position.seconds >= 0 &&
+            position.seconds <= MAX_POSITION);
 }
 
 bool range_check_options(const flacuda_file_options *options, struct failure *failure) {
@@ -54,8 +54,31 @@ static bool count_back(uint64_t total, uint64_t *position, struct failure *failu
     return true;
 }
 
-bool range_select(struct range *range, const flacuda_file_options *options,
-                  const struct input_facts *facts, struct failure *failure) {
+// Turns a cue point into a count of samples, or into no position if none lies on that side of it.
+static bool look_up_cue(flacuda_position *position, bool rounds_up, const struct input_facts *facts,
+                        struct failure *failure) {
+    if (position->origin != FLACUDA_ORIGIN_CUE)
+        return true;
+    const struct block *block = block_list_find(&facts->blocks, BLOCK_CUESHEET);
+    if (!block)
+        return fail(failure, FLACUDA_ERROR_INPUT,
+                    "it has no CUESHEET block to find a cue point in");
+    const uint64_t points_in_track = FLACUDA_CUE_POINT(1, 0);
+    struct cue_sheet sheet = {0};
+    uint64_t sample = UINT64_MAX;
+    const bool ok = cue_block_load(&sheet, block, failure);
+    if (ok)
+        cue_block_find_point(&sheet, (unsigned)(position->samples / points_in_track),
+                             (unsigned)(position->samples % points_in_track), rounds_up, &sample);
+    cue_free(&sheet);
+    const bool is_set = sample != UINT64_MAX && !(rounds_up && sample >= facts->samples);
+    *position =
+        (flacuda_position){sample, .origin = is_set ? FLACUDA_ORIGIN_START : FLACUDA_ORIGIN_NONE};
+    return ok;
+}
+
+static bool select_samples(struct range *range, const flacuda_file_options *options,
+                           const struct input_facts *facts, struct failure *failure) {
     *range = (struct range){.first = distance(options->skip, facts->format.sample_rate),
                             .counts_back = range_counts_back(options)};
     if (options->skip.origin == FLACUDA_ORIGIN_END &&
@@ -86,27 +109,12 @@ bool range_select(struct range *range, const flacuda_file_options *options,
     return true;
 }
 
-// A cue sheet, and the chunks that `flac -d` restores a container from, count samples.
-static bool describes_whole_input(const struct block *block) {
-    return block->type == BLOCK_CUESHEET || block_is_foreign(block);
-}
-
-void range_drop_blocks(const struct range *range, struct block_list *list,
-                       struct warnings *warnings) {
-    if (!range->is_partial)
-        return;
-    size_t kept = 0;
-    for (size_t i = 0; i < list->count; i++) {
-        if (describes_whole_input(&list->blocks[i]))
-            free(list->blocks[i].body);
-        else
-            list->blocks[kept++] = list->blocks[i];
-    }
-    if (kept < list->count)
-        warnings_add(
-            warnings,
-            "a cue sheet or foreign metadata is left behind: it describes the whole audio");
-    list->count = kept;
+bool range_select(struct range *range, const flacuda_file_options *options,
+                  const struct input_facts *facts, struct failure *failure) {
+    flacuda_file_options plain = *options;
+    return look_up_cue(&plain.skip, false, facts, failure) &&
+           look_up_cue(&plain.until, true, facts, failure) &&
+           select_samples(range, &plain, facts, failure);
 }
 
 bool range_read(const struct range *range, struct input *input, uint64_t position, size_t samples,

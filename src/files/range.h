@@ -1,7 +1,6 @@
 // The part of an input that `skip` and `until` select.
 #pragma once
 
-#include "base/warnings.h"
 #include "container/input.h"
 
 struct range {
@@ -20,10 +19,6 @@ bool range_counts_back(const flacuda_file_options *options);
 
 bool range_select(struct range *range, const flacuda_file_options *options,
                   const struct input_facts *facts, struct failure *failure);
-
-// For a partial range, removes the blocks that are true only of the whole input, with a warning.
-void range_drop_blocks(const struct range *range, struct block_list *list,
-                       struct warnings *warnings);
 
 // As input_read, with `position` counted from the start of the range.
 bool range_read(const struct range *range, struct input *input, uint64_t position, size_t samples,

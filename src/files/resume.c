@@ -153,7 +153,8 @@ bool resume_conversion(struct conversion *conversion, struct failure *failure) {
         return resume_refuse(conversion, "holds other audio", failure);
     stream->writer = &earlier->writer;
     conversion->finish = finish_comparison;
-    if (!input_is_at_stake(conversion) && times_show_it_is_finished(conversion, earlier)) {
+    if (!input_is_at_stake(conversion) && !conversion_loudness(conversion) &&
+        times_show_it_is_finished(conversion, earlier)) {
         stream->samples = LESSER(stream->samples, SPOT_CHECK_SAMPLES);
         conversion->finish = finish_spot_check;
     }

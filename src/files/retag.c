@@ -4,23 +4,12 @@
 #include <string.h>
 
 #include "base/portable.h"
-#include "container/set_facts.h"
 #include "files/read_back.h"
+#include "files/settle_blocks.h"
 #include "format/stream_header.h"
 #include "os/source.h"
 
 enum { COPIED_BYTES = 1 << 20 };
-
-bool settle_blocks(const struct file_run *run, struct input *input, bool *changed,
-                   struct failure *failure) {
-    struct input_facts *facts = input_facts(input);
-    bool was_mended = facts->text_was_converted;
-    if (!facts_check_mask_tags(input, &was_mended, failure) ||
-        !block_list_apply(&facts->blocks, &run->given_blocks, changed, failure))
-        return false;
-    *changed |= was_mended;
-    return true;
-}
 
 static bool has_wanted_seek_table(const struct file_run *run, const struct stored_flac *old) {
     const struct seek_request request = {
@@ -101,7 +90,7 @@ bool retag(struct conversion *conversion, const struct flac_writer *flac, struct
     // The conversion's own copy of the input's header has the new vendor string by now.
     struct input *input = conversion_parse_input(conversion, failure);
     struct input_facts *old = input ? input_facts(input) : NULL;
-    const bool ok = old && settle_blocks(conversion->run, input, &(bool){false}, failure) &&
+    const bool ok = old && settle_blocks(conversion, input, &(bool){false}, failure) &&
                     write_header(conversion, flac, old, failure) &&
                     copy_frames(conversion, &old->flac, failure) &&
                     output_flush(output, conversion->output_bytes, failure);

@@ -4,10 +4,6 @@
 #include "container/flac_writer.h"
 #include "files/conversion.h"
 
-// Turns an input's blocks into those that the run is to write, and sets `*changed` if they differ.
-bool settle_blocks(const struct file_run *run, struct input *input, bool *changed,
-                   struct failure *failure);
-
 // Whether a FLAC input's sample count is wrong, or the run asks for tags, pictures, padding or seek
 // points other than those that it has.
 bool header_must_change(const struct conversion *conversion);

@@ -13,20 +13,43 @@ bool update_check_is_older(const struct conversion *conversion, const struct fil
 }
 
 // A tagger can put the modification time back, but not the time of the last change.
-bool update_times_agree(const struct conversion *conversion, const struct file_status *status) {
-    const struct file_status *input = &conversion->input_file.status;
+static bool times_agree(const struct file_status *input, const struct file_status *status) {
     return compare_times(status->modified, input->modified) == 0 &&
            compare_times(status->changed, input->changed) > 0;
+}
+
+bool update_times_agree(const struct conversion *conversion, const struct file_status *status) {
+    return times_agree(&conversion->input_file.status, status);
+}
+
+static bool is_whole_flac(const char *path) {
+    struct file file = file_open(path);
+    struct input *flac = file_is_open(file) ? open_flac(file, NULL, &(struct failure){0}) : NULL;
+    const bool is_whole = flac && ends_with_last_frame(flac);
+    input_close(flac);
+    file_close(&file);
+    return is_whole;
+}
+
+bool update_has_nothing_to_do(const char *output, const char *input, const char *sheet) {
+    struct file_status of_output, of_input, of_sheet;
+    if (!output || !input || !status_of_target(output, &of_output) ||
+        of_output.kind != FILE_REGULAR || !status_of_target(input, &of_input) ||
+        !status_of_target(sheet ? sheet : input, &of_sheet))
+        return false;
+    return compare_times(of_output.modified, of_input.modified) > 0 ||
+           (times_agree(&of_input, &of_output) &&
+            compare_times(of_output.changed, of_sheet.changed) > 0 && is_whole_flac(output));
 }
 
 static bool is_up_to_date(const struct conversion *conversion, struct input *output,
                           const struct file_status *status, const struct stream_header *draft) {
     const struct input_facts *facts = input_facts(output);
     const struct streaminfo *info = &facts->flac.info;
-    const bool is_same = draft ? streaminfo_has_md5(info) &&
-                                     streaminfo_same_audio(info, &draft->info) &&
-                                     block_list_equal(&facts->blocks, draft->blocks)
-                               : update_times_agree(conversion, status);
+    const bool is_same =
+        draft ? streaminfo_has_md5(info) && streaminfo_same_audio(info, &draft->info) &&
+                    block_list_equal(&facts->blocks, draft->blocks)
+              : !conversion->errand->album && update_times_agree(conversion, status);
     return is_same &&
            (ends_with_last_frame(output) || decode_to_end(output, conversion->run->cancelled,
                                                           &(uint64_t){0}, &(struct failure){0}));

@@ -20,3 +20,7 @@ bool update_check_is_stale(const struct conversion *conversion, const struct str
 
 // Whether nothing at all has been done to the input since an output with `status` was made of it.
 bool update_times_agree(const struct conversion *conversion, const struct file_status *status);
+
+// An album's files depend on each other, so their times count only if they show this of them all.
+// `sheet` is the file that a track's tags come from, or NULL.
+bool update_has_nothing_to_do(const char *output, const char *input, const char *sheet);

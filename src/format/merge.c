@@ -69,6 +69,10 @@ static int compare_blocks(const struct block *a, const struct block *b) {
     return a->bytes != b->bytes ? COMPARE(a->bytes, b->bytes) : memcmp(a->body, b->body, a->bytes);
 }
 
+bool blocks_equal(const struct block *a, const struct block *b) {
+    return compare_blocks(a, b) == 0;
+}
+
 struct numbered_block {
     const struct block *block;
     size_t number;
@@ -134,7 +138,7 @@ static size_t skip_comment(const struct block_list *list, size_t index) {
 
 bool block_list_equal(const struct block_list *a, const struct block_list *b) {
     size_t i = skip_comment(a, 0), j = skip_comment(b, 0);
-    while (i < a->count && j < b->count && compare_blocks(&a->blocks[i], &b->blocks[j]) == 0) {
+    while (i < a->count && j < b->count && blocks_equal(&a->blocks[i], &b->blocks[j])) {
         i = skip_comment(a, i + 1);
         j = skip_comment(b, j + 1);
     }

@@ -14,5 +14,6 @@ bool block_list_add(struct block_list *list, uint8_t type, const void *body, siz
 // is untouched.
 bool block_list_apply(struct block_list *list, const struct block_list *given, bool *changed,
                       struct failure *failure);
+bool blocks_equal(const struct block *a, const struct block *b);
 // Whether both hold the same tags and other blocks. The vendor string does not count.
 bool block_list_equal(const struct block_list *a, const struct block_list *b);

@@ -178,7 +178,11 @@ static bool read_file(struct parser *parser) {
     name = trim(name);
     if (!*name)
         return REFUSE(parser, "FILE names no file");
-    return cue_add_file(parser->sheet, (struct cue_file){name, parser->line}, parser->failure);
+    // Some programs repeat the line before each track.
+    const size_t count = parser->sheet->file_count;
+    const char *previous = count ? parser->sheet->files[count - 1].name : NULL;
+    return (previous && strcmp(previous, name) == 0) ||
+           cue_add_file(parser->sheet, (struct cue_file){name, parser->line}, parser->failure);
 }
 
 static bool is_data_mode(char *mode) {

@@ -118,7 +118,7 @@ def test_leaving_the_subset_needs_lax(audio, line):
         ("--backend=cp", "auto|cpu|cuda"),
         ("--skip=1.5", "--skip"),
         ("--skip=-1", "--skip"),
-        ("--until=1:2:3", "--until"),
+        ("--until=1:2:3:4", "--until"),
         ("--channel-map=all", "--channel-map"),
         ("--seekpoint=1.5x", "--seekpoint"),
         ("--seekpoint=0s", "seek"),

@@ -157,6 +157,8 @@ static void check_combinations(const struct request *request) {
     ALLOW_ONLY_ONE(in_place, test, {"--output-name", request->output_name},
                    {"--stdout", request->to_stdout}, {"--output-dir", request->output_dir},
                    {"--output-prefix", request->output_prefix});
+    ALLOW_ONLY_ONE({"--split", request->flags & FLACUDA_SPLIT}, in_place, test,
+                   {"--output-name", request->output_name}, {"--stdout", request->to_stdout});
     ALLOW_ONLY_ONE(in_place, {"--decode", request->decodes});
     ALLOW_ONLY_ONE(in_place, test, {"--delete-input-file", request->flags & FLACUDA_DELETE_INPUT});
     ALLOW_ONLY_ONE(in_place, test, {"--skip", request->skip.origin != FLACUDA_ORIGIN_NONE});
@@ -263,6 +265,17 @@ static void settle_decoding(struct request *request) {
         refuse("--endian and --sign are for raw output; give --force-raw-format as well");
 }
 
+static void settle_cue(struct request *request) {
+    if (!request->has_cue)
+        return;
+    if (!request->decodes)
+        refuse("--cue needs -d");
+    if (request->skip.origin || request->until.origin)
+        refuse("--cue cannot be used with --skip or --until");
+    request->skip = request->cue_start;
+    request->until = request->cue_end;
+}
+
 const struct request *parse_command_line(int argc, char **argv) {
     flacuda_settings_init(&requested.settings, sizeof requested.settings);
     read_words(argc, argv);
@@ -277,6 +290,7 @@ const struct request *parse_command_line(int argc, char **argv) {
     else
         settle_raw_format(&requested);
     settle_ogg(&requested);
+    settle_cue(&requested);
     check_combinations(&requested);
     settle_input_size(&requested);
     settle_metadata(requested.charset);

@@ -24,6 +24,12 @@ static bool is_dash(const char *operand) {
     return strcmp(operand, "-") == 0;
 }
 
+static void append_file(struct file_list *list, flacuda_file file) {
+    size_t album_count = list->count;
+    APPEND(list->albums, album_count, NULL);
+    APPEND(list->files, list->count, file);
+}
+
 static void add_pair(struct lister *lister, const char *input, const char *output) {
     const struct request *request = lister->request;
     // Taking a header for samples would spoil the audio, so only a name or an option says "raw".
@@ -31,8 +37,12 @@ static void add_pair(struct lister *lister, const char *input, const char *outpu
         refuse("%s: give --force-raw-format if this has no header, or else leave out --endian, "
                "--sign, --channels, --bps and --sample-rate",
                input ? input : "standard input");
+    const bool may_be_split =
+        (request->flags & FLACUDA_SPLIT) || (input && kind_of(input) == KIND_SHEET);
+    if (may_be_split && request->output_prefix && *last_component(request->output_prefix))
+        refuse("tracks are named after their titles, so --output-prefix must end in a slash");
     flacuda_file file = {.size = sizeof file, .input = input, .output = output};
-    APPEND(lister->list.files, lister->list.count, file);
+    append_file(&lister->list, file);
 }
 
 // As in flac, the prefix takes the place of the input's folder. Below a folder that is searched,
@@ -67,8 +77,7 @@ char *output_for(const struct request *request, const char *input, const char *w
     return output;
 }
 
-static void add_file(void *user, const char *path, const char *within) {
-    struct lister *lister = user;
+static void add_file(struct lister *lister, const char *path, const char *within) {
     add_pair(lister, CONCATENATE(path), output_for(lister->request, path, within));
 }
 
@@ -77,6 +86,15 @@ static void add_copy(void *user, const char *path, const char *within) {
     const flacuda_file copy = {sizeof copy, CONCATENATE(path),
                                path_in(lister->request->output_dir, within)};
     APPEND(lister->copies, lister->list.copy_count, copy);
+}
+
+// Each folder is an album. Files that are named have none, and so make one together.
+static void add_found_file(void *user, const char *path, const char *within) {
+    struct lister *lister = user;
+    add_file(lister, path, within);
+    if (lister->request->flags & FLACUDA_REPLAY_GAIN)
+        lister->list.albums[lister->list.count - 1] =
+            format_text("%.*s", (int)(last_component(path) - path), path);
 }
 
 static void add_input(struct lister *lister, const char *path) {
@@ -110,7 +128,8 @@ static bool names_encoded_output(const struct request *request, const char *firs
 
 bool second_operand_is_output(const struct request *request) {
     if (request->operand_count != 2 || request->list_count > 0 || names_no_outputs(request) ||
-        request->output_name || request->to_stdout || request->output_dir || request->output_prefix)
+        (request->flags & FLACUDA_SPLIT) || request->output_name || request->to_stdout ||
+        request->output_dir || request->output_prefix)
         return false;
     const char *second = request->operands[1];
     const bool names_output = request->decodes
@@ -153,6 +172,8 @@ static void add_only_input(struct lister *lister, const char *input, const char 
     const struct request *request = lister->request;
     if (!is_dash(input) && is_folder(input))
         refuse("%s is a folder, which cannot have one output; use --output-dir", input);
+    if (kind_of(input) == KIND_SHEET || (request->flags & FLACUDA_SPLIT))
+        refuse("%s would be split, so it cannot have one output; use --output-dir", input);
     if (request->output_dir || request->output_prefix || (request->flags & FLACUDA_IN_PLACE))
         refuse("standard input has no name to give its output; name one with -o");
     if (is_dash(output) && !(request->flags & FLACUDA_TEST_ONLY))
@@ -175,7 +196,7 @@ static void add_all_inputs(struct lister *lister) {
         add_listed_files(lister, request->lists[i]);
     finish_search(&lister->search);
     for (size_t i = 0; i < lister->list.copy_count; i++)
-        APPEND(lister->list.files, lister->list.count, lister->copies[i]);
+        append_file(&lister->list, lister->copies[i]);
     free(lister->copies);
 }
 
@@ -184,8 +205,8 @@ struct file_list list_files(const struct request *request, struct report *report
         refuse("no input was given; see flacuda --help");
     struct lister lister = {request, report,
                             .list.flags = request->output_dir ? FLACUDA_CREATE_FOLDERS : 0};
-    lister.search =
-        (struct folder_search){report, &lister, .on_input = add_file, .on_other_file = add_copy};
+    lister.search = (struct folder_search){report, &lister, .on_input = add_found_file,
+                                           .on_other_file = add_copy};
     const char **operands = request->operands;
     bool has_one_input = request->operand_count == 1 && request->list_count == 0;
     if (second_operand_is_output(request)) {

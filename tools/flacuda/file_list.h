@@ -6,6 +6,7 @@
 
 struct file_list {
     flacuda_file *files;
+    const char **albums; // of each file
     size_t count;
     size_t copy_count; // the last so many are to be copied
     uint64_t flags;    // from flacuda_file_flags: what these files need beyond the request's

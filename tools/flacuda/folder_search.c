@@ -47,7 +47,7 @@ static void pass_over(struct folder_search *search, const struct found_file *fil
                       enum file_kind kind) {
     struct passed_over *passed = &search->report->passed_over;
     // A broken link may stand for a whole folder on a disk that is not mounted.
-    const char *label = kind != KIND_OTHER                ? extension_of(file->path)
+    const char *label = kind & ~KIND_SHEET                ? extension_of(file->path)
                         : file->type == FOUND_BROKEN_LINK ? "(broken link)"
                                                           : NULL;
     count_passed_over(passed, label);
@@ -90,9 +90,10 @@ static struct named_folder describe_folder(const struct request *request, const 
     return (struct named_folder){
         .path = CONCATENATE(path),
         .kinds = names_no_outputs(request) || request->decodes ? KIND_FLAC
-                 : request->raw.size                           ? KIND_RAW
-                 : is_mirrored                                 ? KIND_CONTAINER | KIND_FLAC
-                                                               : KIND_CONTAINER,
+                 : request->flags & FLACUDA_SPLIT ? KIND_CONTAINER | KIND_FLAC | KIND_SHEET
+                 : request->raw.size              ? KIND_RAW
+                 : is_mirrored                    ? KIND_CONTAINER | KIND_FLAC
+                                                  : KIND_CONTAINER,
         .has_outputs_among_inputs = !is_mirrored && !request->output_prefix,
         .copies_other_files = is_mirrored && request->copies_other_files,
     };

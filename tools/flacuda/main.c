@@ -55,6 +55,8 @@ static flacuda_status convert_files(flacuda_context *context, const struct reque
         .charset = request->charset,
         .copy_count = list->copy_count,
         .serial_number = request->serial_number,
+        .albums = list->albums,
+        .cue_sheet = request->cue_sheet,
     };
     report->files = list->files;
     report->file_count = list->count;
@@ -99,10 +101,10 @@ static noreturn void run(const struct request *request) {
         refuse("%s", flacuda_error_message());
 
     // Each file's failure has been printed already. This prints a failure of the whole run.
-    bool all_reported = reported == list.count;
+    bool all_reported = reported == report.file_count;
     if (status == FLACUDA_ERROR_CANCELLED)
-        say(VERBOSITY_ALL, "interrupted after %zu of %zu %s", reported, list.count,
-            files_word(list.count));
+        say(VERBOSITY_ALL, "interrupted after %zu of %zu %s", reported, report.file_count,
+            files_word(report.file_count));
     else if (status != FLACUDA_OK && !report.stdout_error && !(all_reported && report.failed > 0))
         say(VERBOSITY_PROBLEMS, "%s", flacuda_error_message());
     print_summary(&report, context);

@@ -88,6 +88,12 @@ static bool parse_until(const char *value) {
     return parse_distance(value, &requested.until);
 }
 
+static bool parse_cue(const char *value) {
+    requested.has_cue = true;
+    return *value && scan_cue_point(&value, &requested.cue_start) &&
+           (!scan_character(&value, '-') || scan_cue_point(&value, &requested.cue_end)) && !*value;
+}
+
 static bool parse_channel_map(const char *value) {
     return strcmp(value, "none") == 0;
 }
@@ -147,6 +153,13 @@ const struct option_row option_rows[] = {
     {"verify", 'V', NULL, "have libFLAC check each frame", .set_flags = FLACUDA_VERIFY},
     {"test", 't', NULL, "check FLAC files and write nothing", .set_flags = FLACUDA_TEST_ONLY},
 
+    HEADING("Albums"),
+    {"split", 0, NULL, "also split by sheets in files and folders", .set_flags = FLACUDA_SPLIT},
+    {"cuesheet", 0, "FILE", "store a cue sheet in the output", .text = &requested.cue_sheet},
+    {"no-cued-seekpoints", 0, NULL, "add no seek points for that sheet",
+     .set_flags = FLACUDA_NO_CUED_SEEK_POINTS},
+    {"replay-gain", 0, NULL, "write track and album gain, by EBU R128", .set_flags = FLACUDA_REPLAY_GAIN},
+
     HEADING("Ogg"),
     {"ogg", 0, NULL, "write Ogg FLAC, named .oga", .set_flags = FLACUDA_OGG},
     {"serial-number", 0, "N", "the first output's; with -d, the stream to read",
@@ -156,6 +169,7 @@ const struct option_row option_rows[] = {
     {"decode", 'd', NULL, "decode FLAC files, by default to WAV", .turn_on = &requested.decodes},
     {"decode-through-errors", 'F', NULL, "write silence for the damaged parts of a FLAC",
      .set_flags = FLACUDA_SALVAGE},
+    {"cue", 0, "[T.I][-[T.I]]", "decode from one track and index to another", .parse = parse_cue},
     {"force-legacy-wave-format", 0, NULL, "write WAV with a plain header", CONTAINER(LEGACY_WAV)},
     {"force-extensible-wave-format", 0, NULL, "write WAV with an extensible header",
      CONTAINER(EXTENSIBLE_WAV)},
@@ -222,7 +236,7 @@ const struct option_row option_rows[] = {
      .clear_flags = KEEP_FOREIGN_METADATA_FLAGS},
 
     HEADING("Input"),
-    {"skip", 0, "N|MM:SS.SS", "start at this sample or time", .parse = parse_skip},
+    {"skip", 0, "N|MM:SS.SS|MM:SS:FF", "start at this sample or time", .parse = parse_skip},
     {"until", 0, "[+|-]{N|MM:SS.SS}", "stop there; + counts from --skip, - from the end",
      .parse = parse_until},
     {"ignore-chunk-sizes", 0, NULL, "encode up to any closing chunks and tags",
@@ -276,6 +290,7 @@ const struct option_row option_rows[] = {
     {"no-keep-foreign-metadata", .clear_flags = KEEP_FOREIGN_METADATA_FLAGS},
     {"no-lax", .turn_off = &requested.settings.lax},
     {"no-ogg", .turn_on = &requested.never_ogg, .clear_flags = FLACUDA_OGG},
+    {"no-replay-gain", .clear_flags = FLACUDA_REPLAY_GAIN},
     {"no-silent", .call = choose_verbosity, .argument = VERBOSITY_ALL},
     {"no-verify", .clear_flags = FLACUDA_VERIFY},
     {"no-warnings-as-errors", .clear_flags = FLACUDA_WARNINGS_AS_ERRORS},
@@ -290,20 +305,15 @@ const struct option_row option_rows[] = {
 
     // flac's options for what is always so here.
     {.name = "decode-chained-stream"},
-    {.name = "no-cued-seekpoints"},
-    {.name = "no-replay-gain"},
     {.name = "no-residual-gnuplot"},
     {.name = "no-residual-text"},
     {.name = "no-utf8-convert"},
 
     // flac's options that are refused.
-    {"cue", .refusal = "give the times with --skip and --until"},
     {"apply-replaygain-which-is-not-lossless", .refusal = "flacuda never changes the audio"},
     {"analyze", 'a', .refusal = no_analysis},
     {"residual-gnuplot", .refusal = no_analysis},
     {"residual-text", .refusal = no_analysis},
-    {"replay-gain", .refusal = "run metaflac --add-replay-gain on the outputs"},
-    {"cuesheet", .refusal = "run metaflac --import-cuesheet-from on the output"},
     {"disable-constant-subframes", .refusal = every_subframe},
     {"disable-fixed-subframes", .refusal = every_subframe},
     {"disable-verbatim-subframes", .refusal = every_subframe},

@@ -12,6 +12,7 @@ static const struct {
     {KIND_CONTAINER, ".wav .wave .bwf .rf64 .bw64 .w64 .aif .aiff .aifc .caf .au .sph "},
     {KIND_FLAC, ".flac "},
     {KIND_OGG, ".oga .ogg "},
+    {KIND_SHEET, ".cue "},
     {KIND_RAW, ".raw .pcm "},
     {KIND_DOUBTFUL, ".afc .aiffc .amb .avr .fap .fla .htk .ircam .mat .mat4 .mat5 .mpc .nist .paf "
                     ".pvf .rifx .sf .snd .voc .wavex .wavpcm .wve .xi "},

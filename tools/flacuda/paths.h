@@ -12,7 +12,8 @@ enum file_kind {
     KIND_RAW = 4,
     KIND_DOUBTFUL = 8,    // a container's extension that other kinds of file have too
     KIND_UNREADABLE = 16, // audio that the library cannot read
-    KIND_OGG = 32         // which may or may not hold FLAC
+    KIND_OGG = 32,        // which may or may not hold FLAC
+    KIND_SHEET = 64
 };
 
 enum file_kind kind_of(const char *path);

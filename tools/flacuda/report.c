@@ -64,8 +64,6 @@ static bool print_result(struct report *report, flacuda_file file,
         return true;
     if (report->stdout_is_terminal)
         clear_progress_line();
-    if (request->flags & FLACUDA_IN_PLACE)
-        file.output = file.input;
     if (request->json)
         print_json_result(&file, result);
     else
@@ -138,8 +136,10 @@ static void report_done(struct report *report, const char *name,
 
 int report_result(void *user, const flacuda_file_result *result) {
     struct report *report = user;
-    const flacuda_file *file = &report->files[result->index];
-    const char *name = input_name(file);
+    const flacuda_file file = {.input = report->files[result->index].input,
+                               .output = result->output};
+    const char *name = input_name(&file);
+    report->file_count = result->result_count;
     for (size_t i = 0; i < result->warning_count; i++)
         say_warning(name, result->warnings[i]);
 
@@ -153,7 +153,7 @@ int report_result(void *user, const flacuda_file_result *result) {
         report->copied++;
     else
         report_done(report, name, result);
-    return !print_result(report, *file, result);
+    return !print_result(report, file, result);
 }
 
 int report_progress(void *user, const flacuda_progress *progress) {
@@ -173,7 +173,7 @@ int report_progress(void *user, const flacuda_progress *progress) {
     char line[PROGRESS_LINE_BYTES];
     double megabytes = 1e-6 * (double)progress->pcm_bytes_done;
     snprintf(line, sizeof line, "%zu/%zu files, %.0f MB, %.0f MB/s%s", progress->files_done,
-             report->file_count, megabytes, megabytes / seconds, estimate);
+             progress->file_count, megabytes, megabytes / seconds, estimate);
     show_progress_line(line);
     return 0;
 }

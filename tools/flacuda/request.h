@@ -23,9 +23,11 @@ struct request {
 
     uint64_t flags; // from flacuda_file_flags
     flacuda_position skip, until;
+    bool has_cue;
+    flacuda_position cue_start, cue_end; // which become those two
     int32_t padding_bytes;
     uint32_t serial_number, never_ogg;
-    const char *charset;
+    const char *charset, *cue_sheet;
 
     struct {
         uint32_t forced;

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { CD_FRAMES_PER_SECOND = 75 };
+
 bool scan_character(const char **text, char character) {
     if (**text != character)
         return false;
@@ -38,6 +40,18 @@ bool scan_decimal(const char **text, double *value) {
     return end != number;
 }
 
+bool scan_cue_point(const char **text, flacuda_position *position) {
+    *position = (flacuda_position){0};
+    if (!isdigit((unsigned char)**text))
+        return true;
+    uint64_t track, index;
+    if (!scan_integer(text, UINT8_MAX, &track) || !scan_character(text, '.') ||
+        !scan_integer(text, UINT8_MAX, &index))
+        return false;
+    *position = (flacuda_position){FLACUDA_CUE_POINT(track, index), .origin = FLACUDA_ORIGIN_CUE};
+    return true;
+}
+
 bool parse_integer(const char *text, uint64_t max, uint64_t *value) {
     return scan_integer(&text, max, value) && *text == '\0';
 }
@@ -49,6 +63,13 @@ bool parse_distance(const char *text, flacuda_position *position) {
     if (!scan_integer(&text, INT32_MAX, &minutes) || !scan_character(&text, ':') ||
         !scan_decimal(&text, &position->seconds))
         return false;
+    if (scan_character(&text, ':')) {
+        uint64_t frames;
+        if (!scan_integer(&text, CD_FRAMES_PER_SECOND - 1, &frames))
+            return false;
+        // The excess keeps a rounding error from reaching the sample before.
+        position->seconds += (double)frames / CD_FRAMES_PER_SECOND + 1e-9;
+    }
     position->seconds += 60.0 * (double)minutes;
     return *text == '\0';
 }

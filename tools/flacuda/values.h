@@ -11,6 +11,8 @@ bool scan_character(const char **text, char character);
 bool scan_integer(const char **text, uint64_t max, uint64_t *value);
 // The decimal mark is a point or a comma, since flac's depends on the locale.
 bool scan_decimal(const char **text, double *value);
+// TRACK.INDEX, or nothing, which leaves the position unset.
+bool scan_cue_point(const char **text, flacuda_position *position);
 
 // Each parse_ function takes the whole of `text`.
 bool parse_integer(const char *text, uint64_t max, uint64_t *value);

@@ -1,10 +1,13 @@
 #include "os/folder.h"
 
+#include <dirent.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/ascii.h"
 #include "os/posix/posix.h"
 
 static_assert(PATH_BYTES >= PATH_MAX, "a path must fit");
@@ -38,6 +41,16 @@ bool folder_create(const char *path, const struct access *limit, struct failure 
     if (mkdir(path, limit ? limit->mode | S_IRWXU : ACCESSPERMS) != 0)
         return errno == EEXIST || fail_to_create(path, failure);
     return !limit || limit_access(path, *limit, failure);
+}
+
+void folder_match_case(const char *path, char *name) {
+    DIR *folder = opendir(path);
+    if (!folder)
+        return;
+    for (const struct dirent *entry; (entry = readdir(folder));)
+        if (ascii_equal_any_case(entry->d_name, name))
+            memcpy(name, entry->d_name, strlen(name) + 1);
+    closedir(folder);
 }
 
 bool folder_sync(const char *path) {

@@ -1,0 +1,340 @@
+#include "files/errands.h"
+
+#include "base/array.h"
+#include "files/read_sheet.h"
+#include "files/update.h"
+
+// What is found out about one of the caller's files.
+struct finding {
+    struct split *split;
+    struct failure *verdict;
+};
+
+// An image, and the sheet that names it.
+struct image_use {
+    struct file_identity identity;
+    bool sheet_is_wrong;
+    size_t listed;
+};
+
+struct planner {
+    struct errands *errands;
+    struct file_run *run;
+    struct finding *findings;
+    struct image_use *uses; // sorted, with one for each image
+    size_t use_count;
+    struct failure *failure;
+};
+
+static flacuda_file listed_file(const struct planner *planner, size_t index) {
+    return file_at(planner->run->listed, index, planner->run->options.flags);
+}
+
+// The files that follow these are only copied.
+static size_t converted_count(const struct planner *planner) {
+    return planner->run->listed_count - planner->run->options.copy_count;
+}
+
+static void free_split(struct split *split) {
+    if (split)
+        split_free(split);
+    free(split);
+}
+
+static bool give_verdict(struct planner *planner, size_t index, const struct failure *verdict) {
+    struct failure *copy = planner->findings[index].verdict = malloc(sizeof *copy);
+    if (!copy)
+        return fail_out_of_memory(planner->failure);
+    *copy = *verdict;
+    return true;
+}
+
+// ---- Cue sheets ----
+
+static bool plan_split(struct planner *planner, size_t index) {
+    struct split *split = planner->findings[index].split = calloc(1, sizeof *split);
+    struct failure verdict;
+    if (!split)
+        return fail_out_of_memory(planner->failure);
+    return (file_run_check_alive(planner->run, &verdict) &&
+            split_plan(split, planner->run, listed_file(planner, index), &verdict)) ||
+           give_verdict(planner, index, &verdict);
+}
+
+static int compare_images(const void *left, const void *right) {
+    const struct image_use *a = left, *b = right;
+    return compare_identities(a->identity, b->identity);
+}
+
+static int compare_uses(const void *left, const void *right) {
+    const struct image_use *a = left, *b = right;
+    const int order = compare_images(a, b);
+    if (order)
+        return order;
+    return a->sheet_is_wrong != b->sheet_is_wrong ? COMPARE(a->sheet_is_wrong, b->sheet_is_wrong)
+                                                  : COMPARE(a->listed, b->listed);
+}
+
+static bool add_uses(struct planner *planner, size_t index) {
+    const struct finding *finding = &planner->findings[index];
+    for (size_t i = 0; i < finding->split->image_count; i++) {
+        if (!ARRAY_MAKE_ROOM(planner->uses, planner->use_count, planner->failure))
+            return false;
+        planner->uses[planner->use_count++] = (struct image_use){
+            finding->split->images[i].status.identity, finding->verdict != NULL, index};
+    }
+    return true;
+}
+
+static bool skip_for_sheet(struct planner *planner, size_t index, size_t sheet) {
+    struct failure verdict;
+    fail(&verdict, FLACUDA_OK, "its audio belongs to the cue sheet %s",
+         listed_file(planner, sheet).input);
+    return planner->findings[index].verdict || give_verdict(planner, index, &verdict);
+}
+
+// A rip often has several sheets for one image. The first that is sound gets it.
+static bool plan_sheet_files(struct planner *planner) {
+    for (size_t i = 0; i < converted_count(planner); i++)
+        if (is_name_of_sheet(listed_file(planner, i).input) &&
+            !(plan_split(planner, i) && add_uses(planner, i)))
+            return false;
+    if (!planner->use_count)
+        return true;
+    struct image_use *uses = planner->uses;
+    qsort(uses, planner->use_count, sizeof *uses, compare_uses);
+    size_t kept = 1;
+    for (size_t i = 1; i < planner->use_count; i++) {
+        if (compare_images(&uses[i], &uses[kept - 1]) != 0)
+            uses[kept++] = uses[i];
+        else if (!skip_for_sheet(planner, uses[i].listed, uses[kept - 1].listed))
+            return false;
+    }
+    planner->use_count = kept;
+    return true;
+}
+
+static bool plan_audio_file(struct planner *planner, size_t index) {
+    const flacuda_file file = listed_file(planner, index);
+    const bool splits = run_has(planner->run, FLACUDA_SPLIT);
+    struct file_status input, output;
+    if (!file.input || !(planner->use_count || splits) || !status_of_target(file.input, &input))
+        return true;
+    const struct image_use key = {.identity = input.identity};
+    const struct image_use *use =
+        planner->use_count
+            ? bsearch(&key, planner->uses, planner->use_count, sizeof key, compare_images)
+            : NULL;
+    if (use)
+        return skip_for_sheet(planner, index, use->listed);
+    if (!splits)
+        return true;
+    if (!plan_split(planner, index))
+        return false;
+    const struct finding *finding = &planner->findings[index];
+    const bool has_nothing_to_do = !finding->verdict && !finding->split->track_count &&
+                                   file.output && status_of_target(file.output, &output) &&
+                                   same_file(&input, &output);
+    return !has_nothing_to_do ||
+           give_verdict(planner, index, &(struct failure){FLACUDA_OK, "it has no cue sheet"});
+}
+
+static bool plan_splits(struct planner *planner) {
+    const struct file_run *run = planner->run;
+    if (run->decodes || run_has(run, FLACUDA_TEST_ONLY | FLACUDA_IN_PLACE))
+        return true;
+    bool ok = plan_sheet_files(planner);
+    for (size_t i = 0; ok && i < converted_count(planner); i++)
+        ok = planner->findings[i].split || plan_audio_file(planner, i);
+    return ok;
+}
+
+// ---- Errands ----
+
+static bool add_errand(struct planner *planner, struct errand errand) {
+    struct errands *all = planner->errands;
+    if (!ARRAY_MAKE_ROOM(all->errands, all->count, planner->failure))
+        return false;
+    planner->run->result_count += !errand.image;
+    all->errands[all->count++] = errand;
+    return true;
+}
+
+static bool add_output(struct planner *planner, struct errand errand, flacuda_file file) {
+    struct errands *all = planner->errands;
+    if (!ARRAY_MAKE_ROOM(all->files, all->file_count, planner->failure))
+        return false;
+    file.size = sizeof file;
+    errand.file = all->file_count++;
+    all->files[errand.file] = file;
+    return add_errand(planner, errand);
+}
+
+static struct album *add_album(struct planner *planner, size_t count) {
+    struct errands *all = planner->errands;
+    struct album *album = calloc(1, sizeof *album);
+    if (album) {
+        album->next = all->albums;
+        all->albums = album;
+        album->members = (struct conversion **)calloc(count, sizeof(void *));
+        album->count = album->members ? count : 0;
+    }
+    if (album && album->members)
+        return album;
+    fail_out_of_memory(planner->failure);
+    return NULL;
+}
+
+// The images go first, since checking a whole one takes longest.
+static bool add_split(struct planner *planner, size_t index) {
+    struct split *split = planner->findings[index].split;
+    struct album *album = add_album(planner, split->image_count + split->track_count);
+    if (!album)
+        return false;
+    album->split = split;
+    planner->findings[index].split = NULL;
+    const size_t first_file = planner->errands->file_count;
+    size_t place = 0;
+    bool ok = true;
+    for (size_t i = 0; ok && i < split->image_count; i++)
+        ok = add_errand(planner, (struct errand){index, first_file, .album = album,
+                                                 .place = place++, .image = &split->images[i]});
+    for (const struct track *track = split->tracks;
+         ok && track < split->tracks + split->track_count; track++)
+        ok = add_output(planner,
+                        (struct errand){index, .album = album, .place = place++, .track = track},
+                        (flacuda_file){.input = track->image->path, .output = track->output});
+    return ok;
+}
+
+static bool skip_if_up_to_date(struct planner *planner, size_t index) {
+    const struct finding *finding = &planner->findings[index];
+    const struct split *split = finding->split;
+    if (finding->verdict || !split || !split->track_count || !run_has(planner->run, FLACUDA_UPDATE))
+        return true;
+    for (const struct track *track = split->tracks; track < split->tracks + split->track_count;
+         track++)
+        if (!update_has_nothing_to_do(track->output, track->image->path,
+                                      listed_file(planner, index).input))
+            return true;
+    return give_verdict(planner, index, &(struct failure){FLACUDA_OK, "its tracks are up to date"});
+}
+
+static bool add_listed(struct planner *planner, size_t index) {
+    struct finding *finding = &planner->findings[index];
+    if (!skip_if_up_to_date(planner, index))
+        return false;
+    if (finding->verdict) {
+        if (!add_errand(planner, (struct errand){index, .verdict = finding->verdict}))
+            return false;
+        finding->verdict = NULL;
+        return true;
+    }
+    return finding->split && finding->split->track_count
+               ? add_split(planner, index)
+               : add_output(planner,
+                            (struct errand){index, .is_copy = index >= converted_count(planner)},
+                            listed_file(planner, index));
+}
+
+// ---- Albums for ReplayGain ----
+
+struct candidate {
+    const char *album;
+    struct errand *errand;
+};
+
+static int compare_candidates(const void *left, const void *right) {
+    const struct candidate *a = left, *b = right;
+    const int order = strcmp(a->album, b->album);
+    return order ? order : COMPARE(a->errand, b->errand);
+}
+
+// A run need not measure an album of which it will write nothing.
+static bool is_finished(const struct planner *planner, const struct errand *errand) {
+    const flacuda_file file = planner->errands->files[errand->file];
+    if (run_has(planner->run, FLACUDA_UPDATE))
+        return update_has_nothing_to_do(file.output, file.input, NULL);
+    return run_has(planner->run, FLACUDA_SKIP_EXISTING) &&
+           !run_has(planner->run, FLACUDA_IN_PLACE) && file.output && path_exists(file.output);
+}
+
+static bool measure_album(struct planner *planner, struct album *album) {
+    album->loudness = calloc(album->count, sizeof *album->loudness);
+    return album->loudness || fail_out_of_memory(planner->failure);
+}
+
+static bool form_album(struct planner *planner, const struct candidate *members, size_t count) {
+    size_t finished = 0;
+    while (finished < count && is_finished(planner, members[finished].errand))
+        finished++;
+    if (finished == count)
+        return true;
+    struct album *album = add_album(planner, count);
+    for (size_t i = 0; album && i < count; i++) {
+        members[i].errand->album = album;
+        members[i].errand->place = i;
+    }
+    return album && measure_album(planner, album);
+}
+
+static bool plan_gain(struct planner *planner) {
+    struct errands *all = planner->errands;
+    struct candidate *candidates = calloc(all->count, sizeof *candidates);
+    if (!candidates)
+        return fail_out_of_memory(planner->failure);
+    const char *const *names = planner->run->options.albums;
+    size_t count = 0;
+    for (struct errand *errand = all->errands; errand < all->errands + all->count; errand++) {
+        const char *album = names ? names[errand->listed] : NULL;
+        if (!errand->album && !errand->verdict && !errand->is_copy)
+            candidates[count++] = (struct candidate){album ? album : "", errand};
+    }
+    qsort(candidates, count, sizeof *candidates, compare_candidates);
+    bool ok = true;
+    for (struct album *of_sheet = all->albums; ok && of_sheet; of_sheet = of_sheet->next)
+        ok = measure_album(planner, of_sheet);
+    for (size_t first = 0, end = 0; ok && first < count; first = end) {
+        while (end < count && strcmp(candidates[end].album, candidates[first].album) == 0)
+            end++;
+        ok = form_album(planner, candidates + first, end - first);
+    }
+    free(candidates);
+    return ok;
+}
+
+// ---- The whole ----
+
+bool errands_plan(struct errands *errands, struct file_run *run, struct failure *failure) {
+    struct finding *findings = calloc(run->listed_count, sizeof *findings);
+    if (!findings)
+        return fail_out_of_memory(failure);
+    struct planner planner = {errands, run, findings, .failure = failure};
+    bool ok = plan_splits(&planner);
+    for (size_t i = 0; i < run->listed_count; i++) {
+        ok = ok && add_listed(&planner, i);
+        free_split(findings[i].split);
+        free(findings[i].verdict);
+    }
+    free(findings);
+    free(planner.uses);
+    run->files = errands->files;
+    run->file_count = errands->file_count;
+    const bool measures =
+        run_has(run, FLACUDA_REPLAY_GAIN) && !run_has(run, FLACUDA_DRY_RUN | FLACUDA_TEST_ONLY);
+    return ok && (!measures || plan_gain(&planner));
+}
+
+void errands_free(struct errands *errands) {
+    for (size_t i = 0; i < errands->count; i++)
+        free(errands->errands[i].verdict);
+    for (struct album *album = errands->albums, *next; album; album = next) {
+        next = album->next;
+        free_split(album->split);
+        free(album->loudness);
+        free((void *)album->members);
+        free(album);
+    }
+    free(errands->errands);
+    free(errands->files);
+}
