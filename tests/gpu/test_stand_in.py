@@ -48,6 +48,13 @@ def test_cuda_fails_with_the_cause_and_leaves_nothing(wav, fault, cause):
     assert files_under(wav.parent) == ["in.wav"]
 
 
+def test_auto_warns_of_a_gpu_that_fails_at_its_work(tmp_path):
+    write_wav(tmp_path / "long.wav", music(3_000_000))
+    said = run("-s", "-11", "-j1", tmp_path / "long.wav", env=acting_out("launch=1")).stderr
+    assert "warning: went on without the GPU" in said
+    run("-t", tmp_path / "long.flac", env=acting_out("no_device"))
+
+
 def test_no_driver(wav, tmp_path_factory):
     # A library that will not load hides any real driver.
     folder = tmp_path_factory.mktemp("driver")
