@@ -38,6 +38,7 @@ class EncodeOptions(HardwareOptions, total=False):
     verify: bool
     md5: bool
     block_size: int
+    limit_min_bitrate: bool
 
 
 class Options(EncodeOptions, total=False):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import tempfile
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -40,6 +39,9 @@ class FileOptions(Options, total=False):
     trust_chunk_sizes: bool
     trust_frames: bool
     channel_map: bool
+    ogg: bool
+    serial_number: int
+    error_on_compression_fail: bool
 
 
 class DecodeFileOptions(HardwareOptions, total=False):
@@ -48,6 +50,7 @@ class DecodeFileOptions(HardwareOptions, total=False):
     verify: bool
     trust_chunk_sizes: bool
     trust_frames: bool
+    serial_number: int
 
 
 class Plan(NamedTuple):
@@ -58,10 +61,23 @@ class Plan(NamedTuple):
     options: Mapping[str, Any]
 
 
-def plan_encoding(files: Files, output: PathLike | None, options: FileOptions) -> Plan:
+def _are_named_ogg(pairs: Iterable[tuple[str, str]]) -> bool:
+    kinds = {_folders.extension(target) in _folders.OGG for _, target in pairs}
+    if len(kinds) > 1:
+        raise ValueError("only some outputs are named as Ogg; make a call for each kind")
+    return True in kinds
+
+
+def plan_encoding(
+    files: Files, output: PathLike | None, options: FileOptions, copy_other_files: bool = False
+) -> Plan:
     _context.check_keywords(options, FileOptions.__optional_keys__)
     extensions = _folders.UNCOMPRESSED | _folders.FLAC
-    return Plan(_folders.pairs(files, output, extensions, ".flac"), Task(0), options)
+    copies: _folders.Pairs = []
+    suffix = ".oga" if options.get("ogg") else ".flac"
+    pairs = _folders.pairs(files, output, extensions, suffix, copies if copy_other_files else None)
+    flags = _native.OGG if "ogg" not in options and _are_named_ogg(pairs) else 0
+    return Plan(pairs + copies, Task(flags, copy_count=len(copies)), options)
 
 
 def plan_decoding(
@@ -71,7 +87,7 @@ def plan_decoding(
     if container is not None and container not in _CONTAINERS:
         raise ValueError(f"container must be one of {', '.join(_CONTAINERS)}, not {container!r}")
     pairs = _folders.pairs(files, output, _folders.FLAC, f".{container or 'wav'}")
-    names = {container or os.path.splitext(target)[1][1:].lower() for _, target in pairs}
+    names = {container or _folders.extension(target)[1:] for _, target in pairs}
     kinds = {_CONTAINERS.get(name, _CONTAINERS["wav"]) for name in names}
     if len(kinds) > 1:
         raise ValueError("the outputs' extensions name several containers; make a call for each")
@@ -104,6 +120,8 @@ def encode_files(
     *,
     overwrite: bool = False,
     skip_existing: bool = False,
+    update: bool = False,
+    copy_other_files: bool = False,
     check: bool = True,
     progress: OnProgress | None = None,
     **options: Unpack[FileOptions],
@@ -114,7 +132,9 @@ def encode_files(
     and the first failure is raised, or with `check=False` left in its result. `progress` is called
     up to ten times a second, on another thread, and once at the end.
     """
-    plan = plan_encoding(files, output, options)
+    plan = plan_encoding(files, output, options, copy_other_files)
+    if update:
+        plan = plan._replace(task=plan.task._replace(flags=plan.task.flags | _native.UPDATE))
     return _carry_out(plan, overwrite, skip_existing, check, progress)
 
 

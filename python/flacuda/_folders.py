@@ -6,8 +6,10 @@ from typing import TypeAlias
 
 PathLike: TypeAlias = str | bytes | os.PathLike[str] | os.PathLike[bytes]
 Files: TypeAlias = PathLike | Iterable[tuple[PathLike, PathLike]]
+Pairs: TypeAlias = list[tuple[str, str]]
 
 FLAC = frozenset({".flac"})
+OGG = frozenset({".oga", ".ogg"})  # these count as .flac if they hold FLAC
 UNCOMPRESSED = frozenset(
     {".wav", ".wave", ".bwf", ".rf64", ".bw64", ".w64", ".aif", ".aiff", ".aifc"}
     | {".caf", ".au", ".sph"}
@@ -23,7 +25,23 @@ def _raise(error: OSError) -> None:
     raise error
 
 
-def search(folder: str, extensions: Set[str], outputs: str | None = None) -> Iterator[str]:
+def extension(path: str) -> str:
+    return os.path.splitext(path)[1].lower()
+
+
+def _is_among(path: str, extensions: Set[str]) -> bool:
+    if extension(path) not in OGG:
+        return extension(path) in extensions
+    if not (extensions >= FLAC and os.path.isfile(path)):
+        return False
+    try:
+        with open(path, "rb") as file:
+            return b"fLaC" in file.read(256)
+    except OSError:
+        return True  # so that it fails by itself, and says why
+
+
+def _walk(folder: str, outputs: str | None = None) -> Iterator[str]:
     """Follows links, but visits no folder twice, and takes nothing from the folder `outputs`."""
     seen = {_identity(path) for path in (folder, outputs) if path and os.path.isdir(path)}
     for parent, folders, names in os.walk(folder, onerror=_raise, followlinks=True):
@@ -37,34 +55,45 @@ def search(folder: str, extensions: Set[str], outputs: str | None = None) -> Ite
                 seen.add(identity)
                 folders.append(name)
         for name in sorted(names):
-            if os.path.splitext(name)[1].lower() in extensions and not name.startswith("._"):
+            if not name.startswith("._"):
                 yield os.path.join(parent, name)
 
 
 def _mirror(
-    source: str, target: str, extensions: Set[str], suffix: str
+    source: str, target: str, extensions: Set[str], suffix: str, copies: Pairs | None
 ) -> Iterator[tuple[str, str]]:
     if os.path.isdir(target) and os.path.samefile(source, target):
-        extensions = extensions - {suffix}  # such a file would be its own output
-    for path in search(source, extensions, target):
-        stem = os.path.splitext(os.path.relpath(path, source))[0]
-        yield path, os.path.join(target, stem + suffix)
+        # Such a file would be its own output.
+        extensions, copies = extensions - (FLAC if suffix in OGG else {suffix}), None
+    for path in _walk(source, target):
+        mirrored = os.path.join(target, os.path.relpath(path, source))
+        if _is_among(path, extensions):
+            yield path, os.path.splitext(mirrored)[0] + suffix
+        elif copies is not None and os.path.isfile(path):
+            copies.append((path, mirrored))
 
 
 def pairs(
-    files: Files, output: PathLike | None, extensions: Set[str], suffix: str
-) -> list[tuple[str, str]]:
-    """Each input with its output. A pair of folders stands for all the files under the first."""
+    files: Files,
+    output: PathLike | None,
+    extensions: Set[str],
+    suffix: str,
+    copies: Pairs | None = None,
+) -> Pairs:
+    """Each input with its output. A pair of folders stands for all the files under the first.
+
+    Those that are not inputs are added to `copies`, if it is given.
+    """
     if isinstance(files, str | bytes | os.PathLike):
         if output is None and not os.path.isdir(files):
             output = os.path.splitext(os.fsdecode(files))[0] + suffix
         files = [(files, files if output is None else output)]
     elif output is not None:
         raise TypeError("output goes with one file or folder, and not with a list of pairs")
-    found: list[tuple[str, str]] = []
+    found: Pairs = []
     for source, target in files:
         pair = os.fsdecode(source), os.fsdecode(target)
-        found += _mirror(*pair, extensions, suffix) if os.path.isdir(source) else [pair]
+        found += _mirror(*pair, extensions, suffix, copies) if os.path.isdir(source) else [pair]
     return found
 
 
@@ -72,5 +101,8 @@ def flac_files(files: PathLike | Iterable[PathLike]) -> list[str]:
     paths = [files] if isinstance(files, str | bytes | os.PathLike) else files
     found: list[str] = []
     for path in map(os.fsdecode, paths):
-        found += search(path, FLAC) if os.path.isdir(path) else [path]
+        if os.path.isdir(path):
+            found += (name for name in _walk(path) if _is_among(name, FLAC))
+        else:
+            found.append(path)
     return found

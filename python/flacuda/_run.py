@@ -14,9 +14,9 @@ from ._context import NO_TAGS, Options
 from ._messages import printable_name, reworded
 from ._native import Status, lib
 
-Outcome: TypeAlias = Literal["encoded", "failed", "skipped", "tested", "decoded"]
+Outcome: TypeAlias = Literal["encoded", "failed", "skipped", "tested", "decoded", "copied"]
 Health: TypeAlias = Literal["unknown", "sound", "no_md5", "cut_short", "damaged", "wrong_md5"]
-_OUTCOMES: dict[int, Outcome] = dict(zip((0, 1, 2, 4, 5), get_args(Outcome), strict=True))
+_OUTCOMES: dict[int, Outcome] = dict(zip((0, 1, 2, 4, 5, 7), get_args(Outcome), strict=True))
 
 # Each keyword's flag, and the value that sets it.
 _FLAGS = {
@@ -24,6 +24,8 @@ _FLAGS = {
     "trust_chunk_sizes": (_native.TRUST_CHUNK_SIZES, True),
     "trust_frames": (_native.TRUST_FRAMES, True),
     "channel_map": (_native.NO_CHANNEL_MAP, False),
+    "ogg": (_native.OGG, True),
+    "error_on_compression_fail": (_native.ONLY_SMALLER, True),
 }
 
 
@@ -68,6 +70,7 @@ class Task(NamedTuple):
 
     flags: int
     container: int | None = None  # to decode to; None encodes, or tests
+    copy_count: int = 0  # the last so many files are copied
 
 
 def _copy(file: _native.File, result: _native.FileResult) -> FileResult:
@@ -183,6 +186,10 @@ class Run:
         )
         if "charset" in self._options:
             file_options.charset = _native.c_string(str.encode(self._options["charset"]))
+        file_options.copy_count = task.copy_count
+        if "serial_number" in self._options:
+            file_options.flags |= _native.CUSTOM_SERIAL_NUMBER
+            file_options.update(serial_number=self._options["serial_number"])
         context = _context.context(options)
         if task.container is not None:
             file_options.container = task.container

@@ -97,6 +97,17 @@ def test_make_a_flac_copy_of_a_library(steps):
     assert_mirrored(tracks, "flac")
 
 
+def test_keep_a_whole_mirror_up_to_date(steps):
+    tracks, update = write_library(), next(steps)
+    shell(update)
+    cover = "Artist/Album/cover.jpg"
+    assert contents("flac")[cover] == contents("music")[cover]
+    changed = write_wav("music/Artist/Album/01.wav", music(seed=9))
+    assert "1 file, " in shell(update).stderr
+    assert_holds("flac/Artist/Album/01.flac", changed)
+    assert len(files_under("flac")) == len(tracks) + 1
+
+
 def test_replace_wav_and_aiff_files_with_flac(steps):
     tracks = write_library() | write_tracks("music/take", **BROADCAST_CHUNKS)
     originals = contents("music")

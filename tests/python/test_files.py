@@ -93,3 +93,46 @@ def test_an_empty_tag_does_nothing(tmp_path):
     flacuda.encode_files([(wav, first)], tags={"TITLE": "Song", "GENRE": "Folk"})
     flacuda.encode_files([(first, second)], tags={"TITLE": "", "GENRE": ["", "Live"], "DATE": ""})
     assert read_flac(second).tags == ["TITLE=Song", "GENRE=Live"]
+
+
+def test_ogg(tmp_path):
+    audio = write_wav(tmp_path / "in/a.wav")
+    flacuda.encode_files(tmp_path / "in", tmp_path / "ogg", ogg=True, serial_number=7)
+    flacuda.encode_files(tmp_path / "in/a.wav", tmp_path / "ogg/b.ogg")
+    (tmp_path / "ogg/lossy.ogg").write_bytes(b"OggS" + bytes(24) + b"\1vorbis")
+    a, b = ((tmp_path / "ogg" / name).read_bytes() for name in ("a.oga", "b.ogg"))
+    assert (a[:4], a[14:18], b[:4]) == (b"OggS", b"\7\0\0\0", b"OggS")
+    assert [result.health for result in flacuda.test_files(tmp_path / "ogg")] == ["sound"] * 2
+    chain = tmp_path / "chain.oga"
+    chain.write_bytes(b + a)
+    assert flacuda.decode_files(chain, serial_number=7)[0].samples == len(audio)
+    assert flacuda.info(chain).samples == 2 * len(audio)
+    crop, _ = flacuda.decode(b + a, start=len(audio) - 1, samples=2, dtype="int16")
+    assert crop.tolist() == audio[[-1, 0]].tolist()
+    with pytest.raises(ValueError, match="Ogg"):
+        flacuda.encode_files([(chain, tmp_path / "c.oga"), (chain, tmp_path / "c.flac")])
+
+
+def test_a_mirror(tmp_path):
+    def mirror():
+        results = flacuda.encode_files(source, target, update=True, copy_other_files=True)
+        return [result.outcome for result in results]
+
+    source, target = tmp_path / "in", tmp_path / "out"
+    write_wav(source / "b/1.wav")
+    (source / "a.log").write_text("log")
+    assert mirror() == ["encoded", "copied"]
+    assert mirror() == ["skipped", "skipped"]
+    audio = write_wav(source / "b/1.wav", music(seed=1))
+    assert mirror() == ["encoded", "skipped"]
+    assert_holds(target / "b/1.flac", audio)
+    assert (target / "a.log").read_text() == "log"
+
+
+def test_limits_on_the_size(tmp_path):
+    write_wav(tmp_path / "silent.wav", 0 * music())
+    flacuda.encode_files(tmp_path / "silent.wav", limit_min_bitrate=True)
+    assert 8 * len(read_flac(tmp_path / "silent.flac").frames) >= len(music())
+    write_wav(tmp_path / "short.wav", music(10))
+    with pytest.raises(flacuda.Error, match="does not get smaller"):
+        flacuda.encode_files(tmp_path / "short.wav", error_on_compression_fail=True)
