@@ -36,7 +36,7 @@ static void note_chain(struct input *input, const struct input *link) {
     struct input_facts *facts = &input->facts;
     facts->is_chain = facts->metadata_left_behind = true;
     memset(facts->flac.info.md5, 0, MD5_BYTES);
-    if (link && !input->options.is_test && !block_list_equal(&facts->blocks, &link->facts.blocks))
+    if (link && !input->tags.is_test && !block_list_equal(&facts->blocks, &link->facts.blocks))
         reader_warn(input, "left out: the tags of all but the chain's first link");
 }
 
