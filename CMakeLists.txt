@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 
 file(STRINGS include/flacuda.h version_line REGEX "#define FLACUDA_VERSION ")
 string(REGEX MATCH "[0-9.]+" version "${version_line}")
-project(flacuda VERSION ${version} DESCRIPTION "A FLAC encoder for NVIDIA GPUs and CPUs" LANGUAGES C)
+project(flacuda VERSION ${version} DESCRIPTION "A FLAC codec for NVIDIA GPUs and CPUs" LANGUAGES C)
 
 option(FLACUDA_CUDA "Build the CUDA back end if nvcc is found" ON)
 option(FLACUDA_TESTS "Build the tests and the examples" ${PROJECT_IS_TOP_LEVEL})

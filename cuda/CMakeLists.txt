@@ -1,4 +1,4 @@
-# Compiles kernels.cu to one fat binary, which src/gpu/image.c embeds. Sets the global property
+# Compiles kernels.cu to one fat binary, which src/gpu/fat_binary.c embeds. Sets the global property
 # FLACUDA_HAS_KERNELS if it does.
 set(FLACUDA_CUDA_ARCHITECTURES "" CACHE STRING
     "Compute capabilities to compile for, such as 86;90. Empty: every generation from 75 on")
@@ -74,7 +74,7 @@ add_custom_command(
 add_custom_target(flacuda_kernels DEPENDS ${fat_binary})
 add_dependencies(flacuda_objects flacuda_kernels)
 
-set_source_files_properties(${PROJECT_SOURCE_DIR}/src/gpu/image.c
+set_source_files_properties(${PROJECT_SOURCE_DIR}/src/gpu/fat_binary.c
   TARGET_DIRECTORY flacuda_objects PROPERTIES
   OBJECT_DEPENDS ${fat_binary}
   COMPILE_DEFINITIONS

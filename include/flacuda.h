@@ -372,8 +372,8 @@ typedef struct flacuda_decode_settings {
  * `clip` are ignored.
  *
  * The CRC of every frame that is decoded is checked, and so is the MD5 of a whole stream. A small
- * call into host memory runs on the calling thread, beside any other, unless the back end is
- * FLACUDA_BACKEND_CUDA. */
+ * call into host memory runs on the calling thread, unless the back end is FLACUDA_BACKEND_CUDA.
+ * Such calls run side by side, but one returns only after any larger call that is under way. */
 
 /* Decodes a whole stream into room for `capacity` samples, and sets `*samples`. It treats that room
  * as flacuda_decode_batch() does. */

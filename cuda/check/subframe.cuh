@@ -6,7 +6,7 @@
 #pragma once
 
 #include "prediction.cuh"
-#include "rice_runs.cuh"
+#include "rice_strips.cuh"
 
 namespace check {
 
@@ -55,10 +55,10 @@ PORTABLE bool take_predictor(frame_reader &reader, subframe_kind kind, uint32_t 
     return precision <= FLAC_MAX_PRECISION && shift <= FLAC_MAX_SHIFT;
 }
 
-// A bit for each sample of this lane's run, in the tile at `start`, that comes before sample `t`.
+// A bit for each sample of this lane's strip, in the tile at `start`, that comes before sample `t`.
 PORTABLE uint32_t run_samples_before(uint32_t start, uint32_t t) {
-    const uint32_t first = start + lane_index() * RUN;
-    return (1u << LESSER(GREATER(t, first) - first, (uint32_t)RUN)) - 1;
+    const uint32_t first = start + lane_index() * HINTED_STRIP;
+    return (1u << LESSER(GREATER(t, first) - first, (uint32_t)HINTED_STRIP)) - 1;
 }
 
 template <int BITS>
@@ -69,21 +69,21 @@ PORTABLE bool has_predicted_samples(frame_reader &reader, signal<BITS> &source, 
     uint32_t shift;
     if (!take_predictor(reader, kind, order, memory.coefficients[lane_index()], shift))
         return false;
-    rice_runs runs(reader, hints, samples, order);
-    if (!runs.is_sound)
+    rice_strips strips(reader, hints, samples, order);
+    if (!strips.is_sound)
         return false;
     uint32_t wrong = 0;
     for (uint32_t start = 0; start < samples; start += TILE_SAMPLES) {
         memory.load(source, start, samples - 1);
-        runs.take_runs(start, [&](uint32_t i, int32_t residual) {
+        strips.take_strips(start, [&](uint32_t i, int32_t residual) {
             memory.residuals[i][lane_index()] = residual;
         });
         wrong |= memory.mismatches(order, shift) & run_samples_before(start, samples) &
                  ~run_samples_before(start, order);
     }
     __syncwarp();
-    reader = runs.reader;
-    return in_all_lanes(runs.is_sound && !wrong);
+    reader = strips.reader;
+    return in_all_lanes(strips.is_sound && !wrong);
 }
 
 template <int BITS>

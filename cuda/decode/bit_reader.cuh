@@ -22,12 +22,12 @@ PORTABLE int32_t signed_top_bits(uint32_t word, uint32_t count) {
 
 // The place of a frame's first bit.
 PORTABLE uint32_t frame_start(const coded_frame &frame) {
-    return frame.offset % FLAC_CHUNK_BYTES * 8;
+    return frame.offset % FLAC_LINE_BYTES * 8;
 }
 
 // Reading past the limit is safe, and gives anything.
 struct bit_reader {
-    const uint32_t *words; // from the start of the frame's first chunk
+    const uint32_t *words; // from the start of the frame's first line
     uint32_t place;
     uint32_t limit; // the last place at which the frame's CRC could start
 

@@ -7,22 +7,22 @@
 namespace decoder {
 
 enum {
-    CHUNK_WORDS = FLAC_CHUNK_BYTES / 4,
-    WINDOW_WORDS = 8 * CHUNK_WORDS,
+    LINE_WORDS = FLAC_LINE_BYTES / 4,
+    WINDOW_WORDS = 8 * LINE_WORDS,
     WINDOW_REACH = 37, // words that `cover` promises
 };
 
 // A ring for each lane, in a bank of its own. The last row repeats the first.
 typedef uint32_t window_rings[WINDOW_WORDS + 1][WARP];
 
-struct chunk {
+struct line {
     uint32_t first; // the index of its first word
-    uint4 quads[CHUNK_WORDS / 4];
+    uint4 quads[LINE_WORDS / 4];
 };
 
-// The index of the first word of the chunk that holds a place.
-PORTABLE uint32_t chunk_of(uint32_t place) {
-    return place / 32 / CHUNK_WORDS * CHUNK_WORDS;
+// The index of the first word of the line that holds a place.
+PORTABLE uint32_t line_of(uint32_t place) {
+    return place / 32 / LINE_WORDS * LINE_WORDS;
 }
 
 struct bit_window {
@@ -38,22 +38,22 @@ struct bit_window {
         return __funnelshift_l(word[WARP], word[0], place);
     }
 
-    // A full ring takes its last chunk again, which costs less than a branch.
-    MEMBER chunk fetch(const bit_reader &reader) const {
-        const uint32_t oldest = chunk_of(reader.place);
-        chunk next;
-        next.first = LESSER(GREATER(end, oldest), oldest + WINDOW_WORDS - CHUNK_WORDS);
-        const uint32_t first = LESSER(next.first, chunk_of(reader.limit));
+    // A full ring takes its last line again, which costs less than a branch.
+    MEMBER line fetch(const bit_reader &reader) const {
+        const uint32_t oldest = line_of(reader.place);
+        line next;
+        next.first = LESSER(GREATER(end, oldest), oldest + WINDOW_WORDS - LINE_WORDS);
+        const uint32_t first = LESSER(next.first, line_of(reader.limit));
         UNROLLED
-        for (uint32_t i = 0; i < CHUNK_WORDS / 4; i++)
+        for (uint32_t i = 0; i < LINE_WORDS / 4; i++)
             next.quads[i] = __ldg((const uint4 *)(reader.words + first) + i);
         return next;
     }
 
-    MEMBER void append(const chunk &next) {
+    MEMBER void append(const line &next) {
         uint32_t *row = ring + next.first % WINDOW_WORDS * WARP;
         UNROLLED
-        for (uint32_t i = 0; i < CHUNK_WORDS / 4; i++) {
+        for (uint32_t i = 0; i < LINE_WORDS / 4; i++) {
             row[(4 * i + 0) * WARP] = swap_bytes(next.quads[i].x);
             row[(4 * i + 1) * WARP] = swap_bytes(next.quads[i].y);
             row[(4 * i + 2) * WARP] = swap_bytes(next.quads[i].z);
@@ -61,13 +61,13 @@ struct bit_window {
         }
         if (next.first % WINDOW_WORDS == 0)
             ring[WINDOW_WORDS * WARP] = swap_bytes(next.quads[0].x);
-        end = next.first + CHUNK_WORDS;
+        end = next.first + LINE_WORDS;
     }
 
     // Waits, if need be, until the ring holds WINDOW_REACH words from the reader's on. Returns a
-    // chunk that is still on its way, to be appended after work that hides the wait.
-    MEMBER chunk cover(const bit_reader &reader) {
-        chunk next = fetch(reader);
+    // line that is still on its way, to be appended after work that hides the wait.
+    MEMBER line cover(const bit_reader &reader) {
+        line next = fetch(reader);
         ROLLED
         while (end < reader.place / 32 + WINDOW_REACH) {
             append(next);

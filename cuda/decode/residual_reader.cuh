@@ -78,7 +78,7 @@ struct residual_reader {
     // code does, so this guesses that the values are short Rice codes, and looks afterwards.
     template <class Put> MEMBER uint32_t read(uint32_t most, Put put) {
         __shared__ batch_places places;
-        const chunk next = window.cover(bits);
+        const line next = window.cover(bits);
         if (!left)
             open_partition(window.peek(bits.place));
         uint32_t count = LESSER(LESSER(most, left), (uint32_t)BATCH);

@@ -81,7 +81,7 @@ PORTABLE void put_strip(uint32_t *words, const tile_words<BITS> &tile, uint32_t 
 template <int BITS>
 PORTABLE void put_residual(uint32_t *words, uint32_t &position, residual_tiles<BITS> &tiles,
                            const rice_coding &rice, uint32_t *hints) {
-    static_assert(STRIP == RUN, "a strip's place is a run's hint");
+    static_assert(STRIP == HINTED_STRIP, "a strip's place is its hint");
     const partitioning partitions(tiles.samples, rice.partition_order);
     const uint32_t field_bits = rice.field_bits;
     position += RESIDUAL_HEADER_BITS + field_bits;
@@ -96,7 +96,8 @@ PORTABLE void put_residual(uint32_t *words, uint32_t &position, residual_tiles<B
         const uint32_t tile_position = position, strip_position = warp_prefix_sum(position, bits);
         const int strip_start = start + (int)lane_index() * STRIP;
         if (strip_start < tiles.samples)
-            hints[strip_start / RUN] = strip_position << HINT_PARAMETER_BITS | parameters.before;
+            hints[strip_start / HINTED_STRIP] =
+                strip_position << HINT_PARAMETER_BITS | parameters.before;
         const tile_words<BITS> tile(tile_position, position);
         put_strip(words, tile, strip_position, tiles, strip_start, folded, parameters, field_bits);
         tile.add_to(words);

@@ -9,6 +9,7 @@ static const char *const stage_names[STAGE_COUNT] = {
     [STAGE_DECODE] = "decode",
     [STAGE_ACCEPT] = "accept frames",
     [STAGE_TAP] = "md5",
+    [STAGE_LONE_TAP] = "loudness",
     [STAGE_ENCODE] = "encode on the CPU",
     [STAGE_SUBMIT] = "submit to the GPU",
     [STAGE_COLLECT] = "GPU",

@@ -6,8 +6,8 @@
 #include "decode/subframe.h"
 
 enum {
-    // The kernels load the frames' bytes in aligned chunks of this size.
-    FLAC_CHUNK_BYTES = 64,
+    // The kernels load the frames' bytes in aligned lines, as of a cache, of this size.
+    FLAC_LINE_BYTES = 64,
     // A longer frame counts as damaged, so that places in bits have room in 32.
     MAX_DEVICE_FRAME_BYTES = 1 << 28,
     // In a group that decodes: a warp that parses, one that predicts, and those that store.
@@ -17,7 +17,7 @@ enum {
     NARROW_DEPTH = 30,
 };
 
-// What each kernel learns of a frame, for the next. Places count bits, from the start of the chunk
+// What each kernel learns of a frame, for the next. Places count bits, from the start of the line
 // in which the frame begins.
 struct located_frame {
     struct coded_frame coded;
@@ -32,7 +32,7 @@ struct device_job {
     const struct coded_frame *frames;
     struct located_frame *located;
     uint32_t *verdicts;
-    const uint8_t *flac; // in whole chunks
+    const uint8_t *flac; // in whole lines
     uint8_t *pcm;
 };
 

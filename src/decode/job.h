@@ -22,7 +22,7 @@ static inline bool frame_is_sound(uint32_t verdict) {
 }
 
 // Decoded PCM that the GPU is also to put into a caller's array in device memory.
-struct exported_run {
+struct exported_range {
     uint32_t pcm_offset, samples;
     uint8_t *array; // where the first sample goes
     uint64_t plane_stride;
@@ -45,7 +45,7 @@ struct decode_job {
     size_t flac_bytes, pcm_bytes;
 
     // For the GPU alone.
-    const struct exported_run *exports;
+    const struct exported_range *exports;
     uint32_t export_count;
     struct clip_layout export_layout;
 };

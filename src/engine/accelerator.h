@@ -16,8 +16,9 @@ enum accelerator_state {
 };
 
 // The starter thread takes no lock: it sets `gpu` or `problem`, and then publishes that by changing
-// `state`. The context's lock guards the forecast and the choice of executors. An executor itself
-// belongs to the job that has taken it.
+// `state`. During a run, workers set WANTED, or FAILED and `problem`, under the context's lock.
+// `starter` belongs to the call that has the turn. The lock also guards the forecast and the choice
+// of executors. An executor itself belongs to the job that has taken it.
 struct accelerator {
     int device;
     _Atomic enum accelerator_state state;

@@ -16,6 +16,7 @@ enum stage {
     STAGE_DECODE,
     STAGE_ACCEPT,
     STAGE_TAP,
+    STAGE_LONE_TAP,
     STAGE_ENCODE,
     STAGE_SUBMIT,
     STAGE_COLLECT,
@@ -43,7 +44,7 @@ struct flacuda_context {
     atomic_bool cancelled;
 
     // Held for the whole of a call, so that calls take turns. Between calls nothing below changes,
-    // but for a GPU that is still starting.
+    // but for a GPU that is still starting, and `workspace`, which small calls trade under `lock`.
     struct lock turn;
 
     // Guards the run's queues and counts, and the fields below; accelerator.h says which of its
@@ -62,6 +63,7 @@ struct flacuda_context {
     struct decode_workspace workspace; // lent to calls that are too small for the engine
     struct accelerator accelerator;
 
+    // `lock` guards these during a run, and `turn` between runs.
     uint64_t cpu_pcm_bytes, gpu_pcm_bytes;
     double seconds_in[STAGE_COUNT], seconds_waiting_for[STAGE_COUNT];
 };

@@ -25,7 +25,7 @@ static void plan_decoding(struct job *job) {
             continue;
         job->decode.export_layout = *stream->layout;
         job->decode.export_layout.format = job->format; // clips of one batch may differ in it
-        job->exports[job->decode.export_count++] = (struct exported_run){
+        job->exports[job->decode.export_count++] = (struct exported_range){
             state->guess.wanted.pcm_offset, state->segment->samples,
             stream->device_array + state->segment->position * clip_sample_step(stream->layout),
             stream->plane_stride};

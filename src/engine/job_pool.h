@@ -28,7 +28,7 @@ struct job {
     bool is_decoding;
     struct frame_batch batch;
     struct decode_job decode;
-    struct exported_run exports[MAX_JOB_SEGMENTS];
+    struct exported_range exports[MAX_JOB_SEGMENTS];
     uint64_t *work_done; // the total of the back end that decoded it
     unsigned unaccepted; // segments
 

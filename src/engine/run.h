@@ -126,8 +126,9 @@ void job_complete(struct run *run, struct job *job);
 // Ends a segment's taps or its write.
 void segment_release(struct run *run, struct segment_state *state);
 
-// These two are called without the lock.
+// Takes the lock itself.
 void stream_fail(struct run *run, struct open_stream *open, const struct failure *failure);
+// Reads only atomics, so it may be called with or without the lock.
 bool stream_is_doomed(const struct run *run, const struct open_stream *open);
 
 // ---- job_builder.c ----

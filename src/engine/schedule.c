@@ -82,8 +82,9 @@ void schedule_wake_worker(flacuda_context *context) {
 // waiting for the first of these that is running: the ones that cannot be shared come first.
 static void account_time(struct run *run) {
     static const enum stage suspects[STAGE_COUNT] = {
-        STAGE_TAP,     STAGE_ACCEPT, STAGE_WRITE,  STAGE_READ,   STAGE_OPEN,   STAGE_COLLECT,
-        STAGE_GPU_TAP, STAGE_SUBMIT, STAGE_DECODE, STAGE_ENCODE, STAGE_VERIFY, STAGE_CLOSE,
+        STAGE_TAP,    STAGE_LONE_TAP, STAGE_ACCEPT,  STAGE_WRITE,  STAGE_READ,
+        STAGE_OPEN,   STAGE_COLLECT,  STAGE_GPU_TAP, STAGE_SUBMIT, STAGE_DECODE,
+        STAGE_ENCODE, STAGE_VERIFY,   STAGE_CLOSE,
     };
     flacuda_context *context = run->context;
     const double now = monotonic_seconds(), elapsed = now - run->accounted_until;

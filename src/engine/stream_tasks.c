@@ -89,9 +89,9 @@ void task_tap_alone(struct run *run, struct worker *worker) {
     struct tap *tap = open->lone_tap;
     const struct view pcm = pcm_of(first_untapped(open));
 
-    task_leave_lock(run, STAGE_TAP);
+    task_leave_lock(run, STAGE_LONE_TAP);
     tap->take(&tap, &pcm, 1);
-    task_retake_lock(run, STAGE_TAP);
+    task_retake_lock(run, STAGE_LONE_TAP);
 
     go_on_to_tap(run, open, tap->next);
 }

@@ -4,7 +4,7 @@
 
 #include "base/ascii.h"
 #include "base/bytes.h"
-#include "format/image.h"
+#include "format/picture_facts.h"
 #include "format/text.h"
 
 enum { FIELD_BYTES = 4, FACTS_BYTES = 4 * FIELD_BYTES, FIXED_BYTES = 8 * FIELD_BYTES };

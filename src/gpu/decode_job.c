@@ -32,8 +32,7 @@ static struct device_job lay_out(const struct gpu_executor *executor, const stru
                                 .verdicts = tables.verdicts};
     device.located = arena_take(scratch, job->frame_count, sizeof *device.located);
     device.pcm = job->pcm.on_device ? job->pcm.bytes : arena_take(scratch, job->pcm_bytes, 1);
-    device.flac =
-        arena_take(scratch, DIVIDE_UP(job->flac_bytes, FLAC_CHUNK_BYTES), FLAC_CHUNK_BYTES);
+    device.flac = arena_take(scratch, DIVIDE_UP(job->flac_bytes, FLAC_LINE_BYTES), FLAC_LINE_BYTES);
     return device;
 }
 
@@ -47,7 +46,7 @@ static bool reserve_memory(struct gpu_executor *executor, const struct decode_jo
                                  needed.used + needed.used / 4, failure);
 }
 
-// Frames that are on the device already are copied too, since the kernels read whole chunks.
+// Frames that are on the device already are copied too, since the kernels read whole lines.
 static bool queue_copy_in(struct gpu_executor *executor, const struct decode_job *job,
                           const uint8_t *flac, struct failure *failure) {
     return stopwatch_mark(&executor->stopwatch, GPU_STAGE_NONE, failure) &&
@@ -83,7 +82,7 @@ static bool queue_exports(struct gpu_executor *executor, const struct decode_job
     for (uint32_t first = 0; first < job->export_count; first += MAX_EXPORTED_SEGMENTS) {
         uint32_t groups = 0;
         for (uint32_t i = 0; i < MAX_EXPORTED_SEGMENTS && first + i < job->export_count; i++) {
-            const struct exported_run *run = &job->exports[first + i];
+            const struct exported_range *run = &job->exports[first + i];
             groups += DIVIDE_UP(run->samples, EXPORTED_PER_GROUP);
             arguments.segments[i] = (struct exported_segment){
                 pcm + run->pcm_offset, run->array, run->plane_stride, run->samples, groups};

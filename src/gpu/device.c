@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "base/portable.h"
-#include "gpu/image.h"
+#include "gpu/fat_binary.h"
 
 struct gpu {
     struct cuda_driver driver;
@@ -48,13 +48,13 @@ void gpu_leave(struct gpu *gpu) {
 }
 
 static bool start_and_count(struct cuda_driver *driver, int *count, struct failure *failure) {
-    if (!gpu_image()->fat_binary) {
+    if (!gpu_fat_binary()->bytes) {
         fail(failure, FLACUDA_ERROR_DEVICE,
              "this flacuda was built without CUDA; rebuild it with the CUDA toolkit's nvcc on the "
              "PATH, or use the cpu back end");
         return false;
     }
-    return driver_start(driver, gpu_image()->cuda_major, failure) &&
+    return driver_start(driver, gpu_fat_binary()->cuda_major, failure) &&
            driver_check(driver, driver->cuDeviceGetCount(count), "count the GPUs", failure);
 }
 
@@ -101,7 +101,7 @@ bool gpu_describe(int index, flacuda_device_info *info, struct failure *failure)
 }
 
 static bool check_capability(const flacuda_device_info *info, struct failure *failure) {
-    const int oldest = gpu_image()->oldest_capability;
+    const int oldest = gpu_fat_binary()->oldest_capability;
     if (info->compute_major * 10 + info->compute_minor >= oldest)
         return true;
     return fail(failure, FLACUDA_ERROR_DEVICE,
@@ -127,7 +127,7 @@ static bool load_kernels(struct gpu *gpu, struct failure *failure) {
     if (!gpu_enter(gpu, failure))
         return false;
     CUmodule module;
-    const CUresult result = gpu->driver.cuModuleLoadData(&module, gpu_image()->fat_binary);
+    const CUresult result = gpu->driver.cuModuleLoadData(&module, gpu_fat_binary()->bytes);
     gpu_leave(gpu);
     if (result == CUDA_SUCCESS)
         gpu->module = module;

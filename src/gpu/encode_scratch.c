@@ -37,7 +37,7 @@ static struct pass lay_out(const struct plan *plan, uint32_t spans, size_t pcm_b
                                sizeof(double));
     pass.frame_words = arena_take(arena, slices * pass.words_per_slice, sizeof(uint32_t));
     pass.hints =
-        arena_take(arena, slices * RUNS_PER_SLICE * plan->format.channels, sizeof(uint32_t));
+        arena_take(arena, slices * STRIPS_PER_SLICE * plan->format.channels, sizeof(uint32_t));
     return pass;
 }
 

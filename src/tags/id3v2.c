@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/portable.h"
-#include "format/image.h"
+#include "format/picture_facts.h"
 #include "tags/id3_genres.h"
 #include "tags/id3v2_frames.h"
 #include "tags/id3v2_names.h"

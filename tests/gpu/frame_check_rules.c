@@ -35,7 +35,7 @@ static const struct recipe {
 struct forgery {
     uint8_t bytes[1000];
     uint32_t bits;
-    uint32_t hints[DIVIDE_UP(SAMPLES, RUN)];
+    uint32_t hints[DIVIDE_UP(SAMPLES, HINTED_STRIP)];
 };
 
 static void put(struct forgery *frame, uint32_t value, uint32_t width) {
@@ -68,8 +68,8 @@ static void put_subframe(struct forgery *frame, const struct recipe *recipe,
     const uint32_t field_bits = RICE_NARROW_FIELD + recipe->method % 2;
     put(frame, recipe->parameter, field_bits);
     for (uint32_t t = 0; t < SAMPLES; t++) {
-        if (t % RUN == 0)
-            frame->hints[t / RUN] = frame->bits << HINT_PARAMETER_BITS | recipe->parameter;
+        if (t % HINTED_STRIP == 0)
+            frame->hints[t / HINTED_STRIP] = frame->bits << HINT_PARAMETER_BITS | recipe->parameter;
         if (t && t % (SAMPLES >> recipe->partition_order) == 0)
             put(frame, recipe->parameter, field_bits);
         if (t >= recipe->order)

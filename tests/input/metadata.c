@@ -5,7 +5,7 @@
 
 #include "base/portable.h"
 #include "check.h"
-#include "format/image.h"
+#include "format/picture_facts.h"
 
 #define BYTES(literal) (const uint8_t *)(literal), sizeof(literal) - 1
 

@@ -23,9 +23,9 @@ struct pass_block {
     uint64_t offset; // of its frame, in the job's output
 };
 
-// A hint says where a run of a subframe's residual starts: its bit in the frame, above the Rice
+// A hint says where a strip of a subframe's residual starts: its bit in the frame, above the Rice
 // parameter that is then in force.
-enum { RUN = 16, RUNS_PER_SLICE = SLICE / RUN, HINT_PARAMETER_BITS = 5 };
+enum { HINTED_STRIP = 16, STRIPS_PER_SLICE = SLICE / HINTED_STRIP, HINT_PARAMETER_BITS = 5 };
 
 // The check's word to the host that a frame is sound, with what it found. See cuda/check/frames.cu.
 struct receipt {
@@ -63,7 +63,7 @@ struct pass {
     // Frames are written before their offsets are known, so each starts at its first slice's share
     // of this table, and is then packed into the output. See cuda/encode/frame_words.cuh.
     uint32_t *frame_words;
-    uint32_t *hints;        // RUNS_PER_SLICE for each slice, one stored channel after another
+    uint32_t *hints;        // STRIPS_PER_SLICE for each slice, one stored channel after another
     uint64_t *output_bytes; // written so far in the job
     uint8_t *output;        // the job's, which has JOB_BUFFER_SLACK after its room
     uint64_t output_room;
@@ -74,7 +74,7 @@ struct pass {
 };
 
 PORTABLE uint32_t *subframe_hints(const struct pass *pass, uint32_t first_slice, uint32_t channel) {
-    return pass->hints + ((size_t)channel * pass->slice_count + first_slice) * RUNS_PER_SLICE;
+    return pass->hints + ((size_t)channel * pass->slice_count + first_slice) * STRIPS_PER_SLICE;
 }
 
 enum {

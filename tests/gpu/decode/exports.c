@@ -7,7 +7,7 @@ enum { FRAMES = 5, GAP = 3 }; // samples that are left between runs
 static struct rig rig;
 
 static void expect_run(const struct written_stream *stream, const struct clip_layout *layout,
-                       const struct exported_run *run, uint8_t *array) {
+                       const struct exported_range *run, uint8_t *array) {
     const uint32_t channels = layout->format.channels, width = VALUE_BYTES(layout->format);
     for (size_t i = 0; i < (size_t)run->samples * channels; i++) {
         const int32_t value = load_value(stream->pcm + run->pcm_offset + i * width, width);
@@ -25,14 +25,14 @@ static void check_exports(const struct written_stream *stream, struct clip_layou
     struct failure failure;
     const size_t stride = stream->samples + (size_t)GAP * run_count;
     const size_t bytes = stride * layout.format.channels * layout.value_bytes;
-    struct exported_run *runs = calloc(run_count, sizeof *runs);
+    struct exported_range *runs = calloc(run_count, sizeof *runs);
     uint8_t *expected = malloc(bytes);
     CHECK(runs && expected);
     memset(expected, UNTOUCHED, bytes);
     for (uint32_t i = 0, done = 0; i < run_count; done += runs[i++].samples) {
         const uint32_t left = (uint32_t)stream->samples - done;
         const size_t offset = (done + GAP * i) * clip_sample_step(&layout);
-        runs[i] = (struct exported_run){
+        runs[i] = (struct exported_range){
             .pcm_offset = (uint32_t)(done * SAMPLE_BYTES(layout.format)),
             .samples = i + 1 == run_count ? left : dice_between(dice, 0, left / 8),
             .array = rig.caller.memory + offset,

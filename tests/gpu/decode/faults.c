@@ -14,7 +14,7 @@ static bool decode(struct gpu *gpu, struct gpu_executor *executor, struct failur
         return false;
     bool ok = gpu_check(gpu, gpu_driver(gpu)->cuMemAlloc(&array, ARRAY_BYTES), "allocate", failure);
     uint32_t verdicts[FRAMES];
-    const struct exported_run run = {.samples = 100, .array = (uint8_t *)(uintptr_t)array};
+    const struct exported_range run = {.samples = 100, .array = (uint8_t *)(uintptr_t)array};
     struct decode_job job = job_for_stream(&stream, verdicts, memset(pcm, 0, stream.pcm_bytes));
     job.exports = &run;
     job.export_count = 1;

@@ -1,5 +1,5 @@
-// Parses a subframe's residual with a lane to a run, each from its hint. The hints are proved and
-// not trusted: every run must start just as the one before it ended.
+// Parses a subframe's residual with a lane to a strip, each from its hint. The hints are proved and
+// not trusted: every strip must start just as the one before it ended.
 #pragma once
 
 #include "encode/model/pass.h"
@@ -7,15 +7,15 @@
 
 namespace check {
 
-struct rice_runs {
-    frame_reader reader; // after the runs so far, like `parameter`, and the same in all lanes
+struct rice_strips {
+    frame_reader reader; // after the strips so far, like `parameter`, and the same in all lanes
     const uint32_t *const hints;
     const uint32_t samples, order;
     uint32_t field_bits, partition_samples, parameter;
     bool is_sound; // in this lane
 
-    MEMBER rice_runs(const frame_reader &start, const uint32_t *subframe_hints, uint32_t block,
-                     uint32_t predictor_order)
+    MEMBER rice_strips(const frame_reader &start, const uint32_t *subframe_hints, uint32_t block,
+                       uint32_t predictor_order)
         : reader(start), hints(subframe_hints), samples(block), order(predictor_order) {
         const uint32_t method = reader.take(2), partition_order = reader.take(4);
         field_bits = RICE_NARROW_FIELD + method % 2;
@@ -25,16 +25,17 @@ struct rice_runs {
         take_parameter();
     }
 
-    // Parses the runs from sample `start`, one in each lane, and calls `use(i, residual)` for the
+    // Parses the strips from sample `start`, one in each lane, and calls `use(i, residual)` for the
     // ith sample of each. The subframe's header must have been sound.
-    template <class Use> MEMBER void take_runs(uint32_t start, Use use) {
-        const uint32_t first = start + lane_index() * RUN, before = as_hint();
-        const uint32_t hint = first < samples ? hints[first / RUN] : 0;
+    template <class Use> MEMBER void take_strips(uint32_t start, Use use) {
+        const uint32_t first = start + lane_index() * HINTED_STRIP, before = as_hint();
+        const uint32_t hint = first < samples ? hints[first / HINTED_STRIP] : 0;
         go_to(hint);
         take_run(first, use);
         const uint32_t after = as_hint(), earlier_lanes = __shfl_up_sync(WHOLE_WARP, after, 1);
         is_sound &= first >= samples || hint == (lane_index() ? earlier_lanes : before);
-        go_to(__shfl_sync(WHOLE_WARP, after, LESSER((samples - 1 - start) / RUN, WARP - 1)));
+        go_to(
+            __shfl_sync(WHOLE_WARP, after, LESSER((samples - 1 - start) / HINTED_STRIP, WARP - 1)));
     }
 
   private:
@@ -56,7 +57,7 @@ struct rice_runs {
     template <class Use> MEMBER void take_run(uint32_t first, Use use) {
         if (first >= samples)
             return;
-        const uint32_t count = LESSER(samples - first, (uint32_t)RUN);
+        const uint32_t count = LESSER(samples - first, (uint32_t)HINTED_STRIP);
         uint32_t boundary = ROUND_UP(GREATER(first, 1), partition_samples) - first;
         for (uint32_t i = GREATER(first, order) - first; i < count;) {
             if (i == boundary) {

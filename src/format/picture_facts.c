@@ -1,4 +1,4 @@
-#include "format/image.h"
+#include "format/picture_facts.h"
 
 #include <string.h>
 

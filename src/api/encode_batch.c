@@ -1,4 +1,4 @@
-#include "api/batch.h"
+#include "api/encode_batch.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/batch.h"
+#include "api/encode_batch.h"
 #include "api/errors.h"
 #include "engine/context.h"
 #include "gpu/clips.h"

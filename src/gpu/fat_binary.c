@@ -1,4 +1,4 @@
-#include "gpu/image.h"
+#include "gpu/fat_binary.h"
 
 #ifdef FAT_BINARY_PATH
 
@@ -11,16 +11,16 @@ __asm__(".pushsection .nv_fatbin, \"a\"\n"
         ".popsection");
 extern const char flacuda_fat_binary[] __attribute__((visibility("hidden")));
 
-const struct gpu_image *gpu_image(void) {
-    static const struct gpu_image image = {flacuda_fat_binary, CUDA_MAJOR, OLDEST_CAPABILITY};
-    return &image;
+const struct gpu_fat_binary *gpu_fat_binary(void) {
+    static const struct gpu_fat_binary built = {flacuda_fat_binary, CUDA_MAJOR, OLDEST_CAPABILITY};
+    return &built;
 }
 
 #else
 
 // Weak, so that tests on the stand-in driver, which brings its own kernels, need no nvcc.
-__attribute__((weak)) const struct gpu_image *gpu_image(void) {
-    static const struct gpu_image none;
+__attribute__((weak)) const struct gpu_fat_binary *gpu_fat_binary(void) {
+    static const struct gpu_fat_binary none;
     return &none;
 }
 
