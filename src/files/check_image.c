@@ -37,8 +37,8 @@ bool check_image(struct conversion *conversion, struct failure *failure) {
     if (!decide_input_fate(conversion, failure) || !conversion_open_input(conversion, failure))
         return false;
     struct input_facts *facts = input_facts(conversion->input);
-    facts->metadata_left_behind |=
-        facts->blocks.count && !has_track(errand->album->split, errand->image);
+    facts->metadata_left_behind |= !has_track(errand->album->split, errand->image) &&
+                                   !block_list_equal(&facts->blocks, &(struct block_list){0});
     if (!facts->is_flac || run_has(conversion->run, FLACUDA_DRY_RUN))
         return input_file_check_unchanged(file, failure) &&
                check_nothing_is_lost(conversion, failure);

@@ -59,15 +59,15 @@ static bool note_sheet_tag(void *found, struct tag tag) {
     return true;
 }
 
-bool has_sheet_tag(struct block_list *blocks) {
-    struct tag_parts tag = {0};
-    return !block_list_filter_tags(blocks, note_sheet_tag, &tag, &(struct failure){0}) || tag.value;
+bool find_sheet_tag(struct block_list *blocks, struct tag_parts *tag, struct failure *failure) {
+    *tag = (struct tag_parts){0};
+    return block_list_filter_tags(blocks, note_sheet_tag, tag, failure);
 }
 
 bool read_embedded_sheet(struct cue_sheet *sheet, struct block_list *blocks,
                          struct failure *failure) {
-    struct tag_parts tag = {0};
-    if (!block_list_filter_tags(blocks, note_sheet_tag, &tag, failure))
+    struct tag_parts tag;
+    if (!find_sheet_tag(blocks, &tag, failure))
         return false;
     const struct block *block = block_list_find(blocks, BLOCK_CUESHEET);
     if (!tag.value)

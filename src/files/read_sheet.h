@@ -12,7 +12,8 @@ bool is_name_of_sheet(const char *path);
 bool read_sheet_file(struct cue_sheet *sheet, const char *path, const char *charset,
                      struct failure *failure);
 
-bool has_sheet_tag(struct block_list *blocks);
+// If there is no such tag, its `value` is NULL.
+bool find_sheet_tag(struct block_list *blocks, struct tag_parts *tag, struct failure *failure);
 
 // Prefers the tag, which has the titles, to the block. With neither, the sheet stays empty.
 bool read_embedded_sheet(struct cue_sheet *sheet, struct block_list *blocks,

@@ -26,18 +26,27 @@ static void keep_images(struct split *split, const char *lack) {
 
 // ---- The images ----
 
-// Whether the image has a sheet in it that may say more than the one that is followed.
-static bool has_other_sheet(const struct planner *planner, struct input_facts *facts) {
-    const bool has_tag = has_sheet_tag(&facts->blocks);
-    if (has_tag != planner->is_embedded)
-        return has_tag;
+// Keeps an image that has a sheet in it which may say more than the one that is followed.
+static bool look_for_other_sheet(const struct planner *planner, struct input_facts *facts) {
+    struct tag_parts tag;
+    if (!find_sheet_tag(&facts->blocks, &tag, planner->failure))
+        return false;
+    bool has_other = tag.value && !planner->is_embedded;
+    const bool follows_block = !tag.value && planner->is_embedded;
     const struct block *held = block_list_find(&facts->blocks, BLOCK_CUESHEET);
-    struct block_list ours = {0};
-    const bool differs = held && !(cue_block_store(&planner->split->sheet, facts->format,
-                                                   facts->samples, &ours, &(struct failure){0}) &&
-                                   blocks_equal(ours.blocks, held));
-    block_list_free(&ours);
-    return differs;
+    if (held && !follows_block) {
+        struct block_list ours = {0};
+        struct failure cause = {0};
+        has_other |= !cue_block_store(&planner->split->sheet, facts->format, facts->samples, &ours,
+                                      &cause) ||
+                     !blocks_equal(ours.blocks, held);
+        block_list_free(&ours);
+        if (cause.status == FLACUDA_ERROR_RESOURCES)
+            return fail_out_of_memory(planner->failure);
+    }
+    if (has_other)
+        keep_images(planner->split, "the cue sheet inside the image");
+    return true;
 }
 
 static bool measure_image(struct planner *planner, struct image *image, struct reel *reel) {
@@ -56,9 +65,7 @@ static bool measure_image(struct planner *planner, struct image *image, struct r
                     "its rate, depth or channels differ from those of the first FILE");
     image->start = image == split->images ? 0 : image[-1].end;
     image->end = image->start + facts->samples;
-    if (has_other_sheet(planner, facts))
-        keep_images(split, "the cue sheet inside the image");
-    return true;
+    return look_for_other_sheet(planner, facts);
 }
 
 static bool blame_line(unsigned line, const char *path, struct failure *failure) {
@@ -172,16 +179,16 @@ static bool add_tracks(struct planner *planner) {
 
 // ---- The whole ----
 
-// Whatever keeps a file from being read now is reported when it is encoded.
+// A fault that keeps the file from being read now is reported when it is encoded.
 static bool look_inside(struct planner *planner) {
     struct reel reel = {.run = planner->run};
     struct file_status status;
-    const bool is_read = status_of_target(planner->paths.input, &status) &&
-                         status.kind == FILE_REGULAR &&
-                         reel_open(&reel, planner->paths.input, planner->failure);
-    const bool ok =
-        !is_read || read_embedded_sheet(&planner->split->sheet, &input_facts(reel.input)->blocks,
-                                        planner->failure);
+    if (!status_of_target(planner->paths.input, &status) || status.kind != FILE_REGULAR)
+        return true;
+    const bool ok = reel_open(&reel, planner->paths.input, planner->failure)
+                        ? read_embedded_sheet(&planner->split->sheet,
+                                              &input_facts(reel.input)->blocks, planner->failure)
+                        : planner->failure->status != FLACUDA_ERROR_RESOURCES;
     reel_close(&reel);
     return ok;
 }

@@ -118,9 +118,7 @@ def test_several_files(layout, parts, write, extension):
         write(f"{number}.{extension}", IMAGE[start * SECTOR : end * SECTOR])
     split("--delete-input-file")
     assert_cut_at()
-    assert files_under(".") == ["disc.cue", "out/01.flac", "out/02.flac", "out/03.flac"] or (
-        "FILE 1|FILE 2" in layout and extension == "flac"
-    )
+    assert files_under(".") == ["disc.cue", "out/01.flac", "out/02.flac", "out/03.flac"]
 
 
 @pytest.mark.parametrize(

@@ -65,7 +65,7 @@ static const flacuda_metadata metadata = {.size = sizeof metadata,
                                           .tag_count = COUNT_OF(tags),
                                           .seek_rules = &rule,
                                           .seek_rule_count = 1};
-static struct output expected, outputs[3];
+static struct output expected, bare, outputs[3];
 
 static flacuda_status encode_a_batch(flacuda_context *context) {
     flacuda_clip clips[COUNT_OF(outputs)];
@@ -159,6 +159,37 @@ static flacuda_status encode_files(flacuda_context *context) {
     return status;
 }
 
+static int count_result(void *count, const flacuda_file_result *result) {
+    CHECK(result->index < 2 && result->output && result->result_count <= 3);
+    *(size_t *)count += result->status == FLACUDA_OK;
+    return 0;
+}
+
+// The image goes only if both of its tracks are there.
+static flacuda_status encode_albums(flacuda_context *context) {
+    static const char sheet[] = "PERFORMER Ann\nFILE a.wav WAVE\nTRACK 1 AUDIO\nINDEX 1 0:0:0\n"
+                                "TRACK 2 AUDIO\nTITLE Two\nINDEX 1 0:0:30\n";
+    const flacuda_file files[] = {{sizeof files[0], "a.cue", "./any"},
+                                  {sizeof files[0], "b.flac", "b.out"}};
+    save("a.cue", sheet, sizeof sheet - 1);
+    save("a.flac", bare.data, bare.bytes);
+    save("b.flac", bare.data, bare.bytes);
+    size_t written = 0;
+    const flacuda_file_options options = {.size = sizeof options,
+                                          .flags = FLACUDA_DELETE_INPUT | FLACUDA_SPLIT |
+                                                   FLACUDA_REPLAY_GAIN,
+                                          .user = &written,
+                                          .on_result = count_result};
+    const flacuda_status status =
+        flacuda_encode_files(context, &settings, &options, files, COUNT_OF(files));
+    const int tracks = (unlink("01.flac") == 0) + (unlink("02 - Two.flac") == 0);
+    const bool is_kept = unlink("a.flac") == 0;
+    CHECK(is_kept ? status != FLACUDA_OK : tracks == 2);
+    CHECK((written == 3) == (status == FLACUDA_OK));
+    CHECK(unlink("a.cue") == 0 && (unlink("b.flac") == 0) != (unlink("b.out") == 0));
+    return status;
+}
+
 typedef flacuda_status scenario(flacuda_context *context);
 
 // False if the scenario makes fewer calls than that.
@@ -197,6 +228,7 @@ int main(void) {
     settings.verify = 1;
     flacuda_context *context = make_context(FLACUDA_BACKEND_CPU, 1);
     expected = encode(context, &audio, &settings, &metadata);
+    bare = encode(context, &audio, &settings, NULL);
     flacuda_context_destroy(context);
     for (size_t i = 0; i < COUNT_OF(outputs); i++)
         outputs[i] = output_for(&audio, &settings, &metadata);
@@ -209,11 +241,13 @@ int main(void) {
         CHECK(fail_each_call(decode_a_batch, threads) > 20);
         CHECK(fail_each_call(encode_files, threads) > 30);
     }
+    CHECK(fail_each_call(encode_albums, 2) > 60);
     CHECK_THAT(chdir("..") == 0 && rmdir(folder) == 0, "a draft was left");
 
     for (size_t i = 0; i < COUNT_OF(outputs); i++)
         free(outputs[i].data);
     free(expected.data);
+    free(bare.data);
     free(audio.values);
     return 0;
 }
