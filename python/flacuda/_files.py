@@ -42,6 +42,8 @@ class FileOptions(Options, total=False):
     ogg: bool
     serial_number: int
     error_on_compression_fail: bool
+    cuesheet: PathLike
+    cued_seekpoints: bool
 
 
 class DecodeFileOptions(HardwareOptions, total=False):
@@ -69,14 +71,20 @@ def _are_named_ogg(pairs: Iterable[tuple[str, str]]) -> bool:
 
 
 def plan_encoding(
-    files: Files, output: PathLike | None, options: FileOptions, copy_other_files: bool = False
+    files: Files,
+    output: PathLike | None,
+    options: FileOptions,
+    copy_other_files: bool = False,
+    flags: int = 0,
 ) -> Plan:
     _context.check_keywords(options, FileOptions.__optional_keys__)
     extensions = _folders.UNCOMPRESSED | _folders.FLAC
+    if flags & _native.SPLIT:
+        extensions |= _folders.SHEETS
     copies: _folders.Pairs = []
     suffix = ".oga" if options.get("ogg") else ".flac"
     pairs = _folders.pairs(files, output, extensions, suffix, copies if copy_other_files else None)
-    flags = _native.OGG if "ogg" not in options and _are_named_ogg(pairs) else 0
+    flags |= _native.OGG if "ogg" not in options and _are_named_ogg(pairs) else 0
     return Plan(pairs + copies, Task(flags, copy_count=len(copies)), options)
 
 
@@ -122,6 +130,8 @@ def encode_files(
     skip_existing: bool = False,
     update: bool = False,
     copy_other_files: bool = False,
+    split: bool = False,
+    replay_gain: bool = False,
     check: bool = True,
     progress: OnProgress | None = None,
     **options: Unpack[FileOptions],
@@ -131,10 +141,12 @@ def encode_files(
     A file that fails does not stop the others. Afterwards each warning is issued as a FileWarning,
     and the first failure is raised, or with `check=False` left in its result. `progress` is called
     up to ten times a second, on another thread, and once at the end.
+
+    A cue sheet is split into the folder `output`, and each of its tracks gets a result.
     """
-    plan = plan_encoding(files, output, options, copy_other_files)
-    if update:
-        plan = plan._replace(task=plan.task._replace(flags=plan.task.flags | _native.UPDATE))
+    flags = _native.UPDATE if update else 0
+    flags |= (_native.SPLIT if split else 0) | (_native.REPLAY_GAIN if replay_gain else 0)
+    plan = plan_encoding(files, output, options, copy_other_files, flags)
     return _carry_out(plan, overwrite, skip_existing, check, progress)
 
 

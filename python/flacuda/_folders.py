@@ -9,11 +9,23 @@ Files: TypeAlias = PathLike | Iterable[tuple[PathLike, PathLike]]
 Pairs: TypeAlias = list[tuple[str, str]]
 
 FLAC = frozenset({".flac"})
+SHEETS = frozenset({".cue"})
 OGG = frozenset({".oga", ".ogg"})  # these count as .flac if they hold FLAC
 UNCOMPRESSED = frozenset(
     {".wav", ".wave", ".bwf", ".rf64", ".bw64", ".w64", ".aif", ".aiff", ".aifc"}
     | {".caf", ".au", ".sph"}
 )
+
+
+class Found(str):
+    """The path of an input that was found in a folder, and not named."""
+
+    __slots__ = ()
+
+
+def album_of(path: str) -> str | None:
+    """Each folder is an album. The files that are named have none, and so make one together."""
+    return os.path.dirname(path) if isinstance(path, Found) else None
 
 
 def _identity(path: str) -> tuple[int, int]:
@@ -63,12 +75,13 @@ def _mirror(
     source: str, target: str, extensions: Set[str], suffix: str, copies: Pairs | None
 ) -> Iterator[tuple[str, str]]:
     if os.path.isdir(target) and os.path.samefile(source, target):
-        # Such a file would be its own output.
-        extensions, copies = extensions - (FLAC if suffix in OGG else {suffix}), None
+        copies = None
+        if not extensions >= SHEETS:  # unless it is split, such a file would be its own output
+            extensions = extensions - (FLAC if suffix in OGG else {suffix})
     for path in _walk(source, target):
         mirrored = os.path.join(target, os.path.relpath(path, source))
         if _is_among(path, extensions):
-            yield path, os.path.splitext(mirrored)[0] + suffix
+            yield Found(path), os.path.splitext(mirrored)[0] + suffix
         elif copies is not None and os.path.isfile(path):
             copies.append((path, mirrored))
 
@@ -85,7 +98,9 @@ def pairs(
     Those that are not inputs are added to `copies`, if it is given.
     """
     if isinstance(files, str | bytes | os.PathLike):
-        if output is None and not os.path.isdir(files):
+        if output is None and extension(os.fsdecode(files)) in SHEETS:
+            output = os.path.dirname(files)
+        elif output is None and not os.path.isdir(files):
             output = os.path.splitext(os.fsdecode(files))[0] + suffix
         files = [(files, files if output is None else output)]
     elif output is not None:
@@ -93,6 +108,8 @@ def pairs(
     found: Pairs = []
     for source, target in files:
         pair = os.fsdecode(source), os.fsdecode(target)
+        if extension(pair[0]) in SHEETS:  # the library takes the folder of a path
+            pair = pair[0], os.path.join(pair[1], "")
         found += _mirror(*pair, extensions, suffix, copies) if os.path.isdir(source) else [pair]
     return found
 

@@ -172,6 +172,8 @@ class FileResult(Struct):
         ("damage_count", c_size_t),
         *_each(c_uint32, "health reserved"),
         ("md5", c_uint8 * 16),
+        ("output", c_char_p),
+        ("result_count", c_size_t),
     ]
 
 
@@ -180,6 +182,7 @@ class Progress(Struct):
         *_each(c_size_t, "size files_done"),
         ("pcm_bytes_done", c_uint64),
         ("fraction", c_double),
+        ("file_count", c_size_t),
     ]
 
 
@@ -195,6 +198,7 @@ IGNORE_CHUNK_SIZES, NO_CHANNEL_MAP = 1 << 7, 1 << 8
 TEST_ONLY, CUSTOM_SEEK_TABLE, CUSTOM_PADDING = 1 << 12, 1 << 13, 1 << 14
 TRUST_CHUNK_SIZES, TRUST_FRAMES, VERIFY = 1 << 16, 1 << 17, 1 << 19
 OGG, CUSTOM_SERIAL_NUMBER, ONLY_SMALLER, UPDATE = 1 << 20, 1 << 21, 1 << 22, 1 << 23
+SPLIT, REPLAY_GAIN, NO_CUED_SEEK_POINTS = 1 << 24, 1 << 25, 1 << 26
 
 
 class FileOptions(Struct):
@@ -211,6 +215,8 @@ class FileOptions(Struct):
         *_each(c_uint32, "container raw_big_endian raw_is_unsigned reserved"),
         ("copy_count", c_size_t),
         ("serial_number", c_uint64),
+        ("cue_sheet", c_char_p),
+        ("albums", POINTER(c_char_p)),
     ]
 
 

@@ -7,9 +7,10 @@ import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import Any, Literal, NamedTuple, TypeAlias, cast, get_args
 
-from . import _context, _native
+from . import _context, _folders, _native
 from ._context import NO_TAGS, Options
 from ._messages import printable_name, reworded
 from ._native import Status, lib
@@ -24,6 +25,7 @@ _FLAGS = {
     "trust_chunk_sizes": (_native.TRUST_CHUNK_SIZES, True),
     "trust_frames": (_native.TRUST_FRAMES, True),
     "channel_map": (_native.NO_CHANNEL_MAP, False),
+    "cued_seekpoints": (_native.NO_CUED_SEEK_POINTS, False),
     "ogg": (_native.OGG, True),
     "error_on_compression_fail": (_native.ONLY_SMALLER, True),
 }
@@ -77,7 +79,7 @@ def _copy(file: _native.File, result: _native.FileResult) -> FileResult:
     bounds = result.damage[: 2 * result.damage_count]
     return FileResult(
         input=os.fsdecode(file.input),
-        output=os.fsdecode(file.output or b""),
+        output=os.fsdecode(result.output or b""),
         outcome=_OUTCOMES[result.outcome],
         status=Status(result.status),
         message=reworded(result.message),
@@ -102,6 +104,12 @@ def _table(files: Sequence[tuple[str, str | None]]) -> ctypes.Array[_native.File
         for source, target in files
     ]
     return (_native.File * len(rows))(*rows)
+
+
+def _albums(files: Sequence[tuple[str, str | None]]) -> ctypes.Array[ctypes.c_char_p]:
+    albums = (_folders.album_of(source) for source, _ in files)
+    names = [None if album is None else os.fsencode(album) for album in albums]
+    return (ctypes.c_char_p * len(names))(*names)
 
 
 def _run_interruptibly(run: Callable[[], None], interrupted: threading.Event) -> None:
@@ -149,18 +157,21 @@ class Run:
         progress: OnProgress | None = None,
     ) -> None:
         self._options, self._table, self._progress = options, _table(files), progress
-        self._results: dict[int, FileResult] = {}
+        self._files = files
+        self._results: list[tuple[int, FileResult]] = []  # a cue sheet's index has several
+        self._count = len(files)  # of the results that are due
         self._pcm_bytes = 0  # of those
         self._interrupted = threading.Event()
         self._raised: BaseException | None = None  # by `progress`
 
     @property
     def results(self) -> list[FileResult]:
-        return [self._results[index] for index in sorted(self._results)]
+        return [result for _, result in sorted(self._results, key=itemgetter(0))]
 
     def _on_result(self, _user: int, pointer: Any) -> bool:
         result = pointer.contents
-        self._results[result.index] = _copy(self._table[result.index], result)
+        self._results.append((result.index, _copy(self._table[result.index], result)))
+        self._count = result.result_count
         self._pcm_bytes += result.pcm_bytes
         return self._interrupted.is_set()
 
@@ -170,7 +181,7 @@ class Run:
         try:
             if self._progress:
                 self._progress(
-                    Progress(now.files_done, len(self._table), now.pcm_bytes_done, fraction)
+                    Progress(now.files_done, now.file_count, now.pcm_bytes_done, fraction)
                 )
         except BaseException as error:  # ctypes would print it, and go on
             self._raised = error
@@ -190,6 +201,10 @@ class Run:
         if "serial_number" in self._options:
             file_options.flags |= _native.CUSTOM_SERIAL_NUMBER
             file_options.update(serial_number=self._options["serial_number"])
+        if "cuesheet" in self._options:
+            file_options.cue_sheet = _native.c_string(os.fsencode(self._options["cuesheet"]))
+        if task.flags & _native.REPLAY_GAIN:
+            file_options.albums = _albums(self._files)
         context = _context.context(options)
         if task.container is not None:
             file_options.container = task.container
@@ -200,18 +215,17 @@ class Run:
 
     def do(self, task: Task, check: bool) -> None:
         """Without `check`, it raises only for a failure of the whole run."""
-        count = len(self._table)
 
         def call() -> None:
             status = self._call(task)
             if self._raised:
                 raise self._raised
-            if status and (check or len(self._results) < count or not count):
+            if status and (check or len(self._results) < self._count or not self._count):
                 _native.check(status)
 
         _run_interruptibly(call, self._interrupted)
         if self._progress:
-            self._progress(Progress(count, count, self._pcm_bytes, 1.0))
+            self._progress(Progress(self._count, self._count, self._pcm_bytes, 1.0))
 
 
 def warn_of(name: str, messages: Iterable[str], depth: int) -> None:

@@ -168,7 +168,7 @@ static int count_result(void *count, const flacuda_file_result *result) {
 // The image goes only if both of its tracks are there.
 static flacuda_status encode_albums(flacuda_context *context) {
     static const char sheet[] = "PERFORMER Ann\nFILE a.wav WAVE\nTRACK 1 AUDIO\nINDEX 1 0:0:0\n"
-                                "TRACK 2 AUDIO\nTITLE Two\nINDEX 1 0:0:30\n";
+                                "TRACK 2 AUDIO\nTITLE Two\nINDEX 1 0:0:1\n";
     const flacuda_file files[] = {{sizeof files[0], "a.cue", "./any"},
                                   {sizeof files[0], "b.flac", "b.out"}};
     save("a.cue", sheet, sizeof sheet - 1);
@@ -228,7 +228,9 @@ int main(void) {
     settings.verify = 1;
     flacuda_context *context = make_context(FLACUDA_BACKEND_CPU, 1);
     expected = encode(context, &audio, &settings, &metadata);
-    bare = encode(context, &audio, &settings, NULL);
+    struct audio excerpt = audio;
+    excerpt.samples = 1000;
+    bare = encode(context, &excerpt, &settings, NULL);
     flacuda_context_destroy(context);
     for (size_t i = 0; i < COUNT_OF(outputs); i++)
         outputs[i] = output_for(&audio, &settings, &metadata);
