@@ -34,8 +34,6 @@ static bool check_flags(const struct file_run *run, struct failure *failure) {
     else if (options->copy_count >
              (run_has(run, FLACUDA_TEST_ONLY | FLACUDA_IN_PLACE) ? 0 : run->listed_count))
         problem = "there are more files to copy than files with outputs";
-    else if (run_has(run, FLACUDA_REPLAY_GAIN) && run_has(run, FLACUDA_OGG))
-        problem = "ReplayGain cannot be written to Ogg FLAC";
     else if (options->serial_number > UINT32_MAX)
         problem = "a serial number has 32 bits";
     return !problem || fail(failure, FLACUDA_ERROR_ARGUMENT, "%s", problem);

@@ -53,7 +53,7 @@ bool flac_writer_revise_header(struct flac_writer *flac, bool keeps_padding,
         header->padding_bytes = before - unpadded;
     flac->header_bytes = stream_header_bytes(header);
     return stream_header_check(header, failure) &&
-           (flac->header_bytes == before ||
+           (flac->header_bytes == before || flac->framing ||
             flac->sink.move_end(flac->sink.user, before, flac->header_bytes, header->frame_bytes,
                                 failure)) &&
            flac_writer_write_header(flac, failure);

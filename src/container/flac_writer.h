@@ -51,7 +51,7 @@ void flac_writer_free(struct flac_writer *flac);
 // Writes the header as it stands. Call it first if the sink cannot seek.
 bool flac_writer_write_header(struct flac_writer *flac, struct failure *failure);
 
-// Writes the header of a finished native output again, after its blocks have changed. The padding
+// Writes the header of a finished output again, after its blocks have changed. The padding
 // makes up the difference if it may and can; otherwise the sink must move the frames.
 bool flac_writer_revise_header(struct flac_writer *flac, bool keeps_padding,
                                struct failure *failure);

@@ -19,7 +19,8 @@ struct ogg_framing {
     ogg_stream_state stream;
     size_t header_bytes; // 0 until the first frame has come
     long header_page_count;
-    struct byte_list pages; // still to be written
+    size_t first_tags_bytes; // as they were then, with the block's header
+    struct byte_list pages;  // still to be written
     // Each frame waits for the next, since the last must be marked as such.
     struct byte_list held_frame;
     uint64_t samples; // up to the end of that frame
@@ -69,6 +70,12 @@ static bool add_first_packet(ogg_stream_state *stream, const struct stream_heade
     return add_packet(stream, (struct view){packet, sizeof packet}, 0, PAGE_ENDS, pages, failure);
 }
 
+// Tags that have grown onto one more page share that with the next block, to keep the page count.
+static bool tags_have_gained_a_page(const struct ogg_framing *ogg, size_t bytes) {
+    enum { PAGE_BYTES = 255 * 255 };
+    return ogg->header_bytes && bytes / PAGE_BYTES > ogg->first_tags_bytes / PAGE_BYTES;
+}
+
 // Starts `stream`, and leaves the header in `pages`.
 static bool page_header(const struct flac_writer *flac, struct view native,
                         ogg_stream_state *stream, struct failure *failure) {
@@ -77,9 +84,14 @@ static bool page_header(const struct flac_writer *flac, struct view native,
               add_first_packet(stream, &flac->header, native, &ogg->pages, failure);
     for (size_t at = STREAM_HEADER_MIN_BYTES, count; ok && at < native.count; at += count) {
         count = BLOCK_HEADER_BYTES + load_be(native.bytes + at + 1, 3);
-        const bool ends_stream = at + count == native.count && !ogg->held_frame.count;
-        ok = add_packet(stream, (struct view){native.bytes + at, count}, 0,
-                        ends_stream ? STREAM_ENDS : PAGE_ENDS, &ogg->pages, failure);
+        enum packet_end end = PAGE_ENDS;
+        if (at + count == native.count && !ogg->held_frame.count)
+            end = STREAM_ENDS;
+        else if (at + count < native.count && at == STREAM_HEADER_MIN_BYTES &&
+                 tags_have_gained_a_page(ogg, count))
+            end = PAGE_GOES_ON;
+        ok = add_packet(stream, (struct view){native.bytes + at, count}, 0, end, &ogg->pages,
+                        failure);
     }
     return ok;
 }
@@ -127,6 +139,7 @@ static bool begin_stream(struct flac_writer *flac, struct failure *failure) {
         page_header(flac, (struct view){native, flac->header_bytes}, &ogg->stream, failure);
     ogg->header_bytes = ogg->pages.count;
     ogg->header_page_count = ogg->stream.pageno;
+    ogg->first_tags_bytes = BLOCK_HEADER_BYTES + flac->header.blocks->blocks[0].bytes;
     free(native);
     return ok;
 }

@@ -194,8 +194,6 @@ static bool init_writer(const struct conversion *conversion, struct encoding *en
     if (is_in_place ? !facts->is_ogg : !run_has(run, FLACUDA_OGG))
         return add_cued_seek_points(run, encoding, &outline, failure) &&
                flac_writer_init(flac, &outline, sink, failure);
-    if (conversion_loudness(conversion))
-        return fail(failure, FLACUDA_ERROR_UNSUPPORTED, "ReplayGain cannot be written to Ogg FLAC");
     uint64_t serial = is_in_place ? facts->ogg_serial : OGG_SERIAL_BY_CONTENT;
     if (run_has(run, FLACUDA_CUSTOM_SERIAL_NUMBER))
         serial = (uint32_t)(run->options.serial_number + conversion->errand->file);

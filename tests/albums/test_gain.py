@@ -2,6 +2,7 @@
 
 import os
 import resource
+import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -189,3 +190,25 @@ def test_an_album_of_1000_files_needs_few_descriptors():
     assert len(files_under("out")) == 1000
     assert len({Path("out", name).read_bytes() for name in files_under("out")}) == 1
     assert gains("out/0.flac") == pytest.approx((5, 5), abs=0.3)
+
+
+@pytest.mark.parametrize("padding", [[], ["--no-padding"]])
+def test_ogg(padding):
+    write_album()
+    run("--ogg", "--replay-gain", "--delete-input-file", *padding, "in")
+    write_wav("in/3.wav", tone(-23))
+    run("--ogg", "--delete-input-file", *padding, "in/3.wav")
+    run("--in-place", "--replay-gain", "in/3.oga")
+    subprocess.run(["flac", "-ts", "in/1.oga", "in/2.oga", "in/3.oga"], check=True)
+    run("-w", "--output-dir=out", "in")
+    assert gains("out/1.flac") == near(5, ALBUM)
+    assert gains("out/3.flac") == near(5, 5)
+    assert_holds("out/2.flac", tone(-20))
+
+
+def test_ogg_tags_that_grow_past_the_end_of_a_page():
+    write_wav("a.wav", tone(-23))
+    run("--ogg", "--replay-gain", "-T", "A=" + "x" * 64900, "a.wav")
+    subprocess.run(["flac", "-ts", "a.oga"], check=True)
+    run("a.oga")
+    assert gains("a.flac") == near(5, 5)
