@@ -38,9 +38,14 @@ static bool measure(struct probe *probe, const struct chain *chain,
 
 // ---- Seeking ----
 
-static size_t largest_frame(const struct chain *chain) {
-    const struct streaminfo *info = &chain->info;
-    return info->largest_frame ? info->largest_frame : chain_frame_room(chain, info->max_block);
+// Any window of this size holds the start of a true frame. STREAMINFO may understate its sizes.
+static uint64_t window_bytes(const struct chain *chain) {
+    const uint32_t block = GREATER(chain->info.max_block, chain->block);
+    return GREATER(chain_frame_room(chain, block), chain->info.largest_frame);
+}
+
+static uint64_t window_before(const struct chain *chain, uint64_t offset) {
+    return offset - LESSER(window_bytes(chain), offset - chain->start.offset);
 }
 
 static bool starts_by(const struct chain *chain, const struct candidate *candidate,
@@ -62,42 +67,57 @@ static uint64_t likely_offset(const struct chain *chain, uint64_t low, uint64_t 
     return low;
 }
 
-// Any window as long as the largest frame holds the start of a true frame. Take the one that ends
-// with the header at `last`: if every sound frame in it leads there, the true one does too.
-static bool is_certain(struct probe *probe, const struct chain *chain, uint64_t last, bool *certain,
-                       struct failure *failure) {
-    const uint64_t room = LESSER(largest_frame(chain) - 1, last - chain->start.offset);
-    uint64_t expected = 0; // where the sound frames so far lead
+// A false header between two true ones would break the run of their numbers. So if that run is
+// unbroken over a window on each side of `offset`, the header there is true, with nothing decoded.
+static bool numbers_run_through(const struct chain *chain, uint64_t offset) {
+    const uint64_t end = LESSER(offset + window_bytes(chain), chain->end);
+    struct frame_cursor next = {0};
+    struct candidate candidate;
+    for (uint64_t from = window_before(chain, offset); next_candidate(chain, from, end, &candidate);
+         from = candidate.offset + 1) {
+        if (next.offset && candidate.header.number != next.number)
+            return false;
+        next = chain_step(chain,
+                          chain_reckon(chain, chain->start, candidate.offset, &candidate.header),
+                          &candidate.header, 0);
+    }
+    return end < chain->end || next.position == chain->info.samples;
+}
+
+// If every sound frame in the window before `last` leads there, the true one among them does too.
+static bool frames_lead_to(struct probe *probe, const struct chain *chain,
+                           const struct candidate *last, bool *certain, struct failure *failure) {
+    struct frame_cursor expected = {0}; // where the sound frames so far lead
     unsigned false_headers = 0;
     struct candidate candidate;
     *certain = false;
-    for (uint64_t from = last - room; next_candidate(chain, from, last, &candidate);
-         from = candidate.offset + 1) {
+    for (uint64_t from = window_before(chain, last->offset);
+         next_candidate(chain, from, last->offset, &candidate); from = candidate.offset + 1) {
         uint32_t verdict;
         if (!measure(probe, chain, &candidate, &verdict, failure))
             return false;
-        if (frame_is_sound(verdict) ? expected && candidate.offset != expected
+        if (frame_is_sound(verdict) ? expected.offset && candidate.offset != expected.offset
                                     : ++false_headers > MAX_FALSE_HEADERS)
             return true;
         if (frame_is_sound(verdict))
-            expected = candidate.offset + verdict;
+            expected = chain_step(chain, (struct frame_cursor){.offset = candidate.offset},
+                                  &candidate.header, verdict);
     }
-    *certain = expected ? expected == last : !false_headers;
+    *certain = expected.offset == last->offset && expected.number == last->header.number;
     return true;
 }
 
 bool search_position(struct probe *probe, const struct chain *chain, uint64_t target,
                      struct frame_cursor *cursor, struct failure *failure) {
     for (unsigned tries = 0; tries < WINDOWS_TO_TRY; tries++) {
-        const uint64_t offset = likely_offset(chain, cursor->offset, target);
-        struct frame_header header;
-        bool certain;
-        if (offset == cursor->offset || !probe_header(chain, offset, &header))
+        struct candidate likely = {.offset = likely_offset(chain, cursor->offset, target)};
+        if (likely.offset == cursor->offset || !probe_header(chain, likely.offset, &likely.header))
             break;
-        if (!is_certain(probe, chain, offset, &certain, failure))
+        bool certain = numbers_run_through(chain, likely.offset);
+        if (!certain && !frames_lead_to(probe, chain, &likely, &certain, failure))
             return false;
         if (certain) {
-            *cursor = chain_reckon(chain, chain->start, offset, &header);
+            *cursor = chain_reckon(chain, chain->start, likely.offset, &likely.header);
             break;
         }
         target -= LESSER(target, UINT64_C(8) * chain->info.max_block);

@@ -39,6 +39,15 @@ static uint8_t *spell_long_frame(uint8_t *at, unsigned frame, unsigned turn) {
     return put_header(at, frame + 1, CODE_VERBATIM);
 }
 
+// The chain starts so late in a true frame that a short window before it holds no true header.
+static uint8_t *spell_late_chain(uint8_t *at, unsigned frame, unsigned turn) {
+    enum { QUIET_BYTES = BLOCK_BYTES - 20 * CONSTANT_FRAME_BYTES };
+    if (turn)
+        return put_constant_frame(at, frame + turn);
+    memset(at, 0, QUIET_BYTES);
+    return at + QUIET_BYTES;
+}
+
 static uint8_t flac[STREAM_HEADER_MIN_BYTES + FRAMES * (BLOCK_BYTES + 32)];
 static uint8_t pcm[FRAMES * BLOCK_BYTES];
 
@@ -107,10 +116,11 @@ static void test_silence_has_a_limit(void) {
 }
 
 int main(void) {
-    speller *const spellers[] = {spell_next_frame, spell_chain, spell_long_frame};
+    speller *const spellers[] = {spell_next_frame, spell_chain, spell_late_chain, spell_long_frame};
     for (size_t i = 0; i < COUNT_OF(spellers); i++) {
         test_spelling(spellers[i], 0);
         test_spelling(spellers[i], BLOCK_BYTES + 9);
+        test_spelling(spellers[i], 100); // STREAMINFO understates it
     }
     test_search_has_a_budget();
     test_silence_has_a_limit();
