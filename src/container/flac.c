@@ -49,8 +49,10 @@ static struct flac_audio *shared_audio(const struct input *input) {
 
 bool input_share_frames(struct input *input, uint64_t position, struct frame_reader **frames,
                         struct failure *failure) {
-    struct flac_audio *audio = shared_audio(input);
-    *frames = audio && input->source.seekable ? &audio->frames : NULL;
+    struct flac_audio *audio = input->source.seekable ? sole_audio(input) : NULL;
+    if (audio)
+        audio->is_in_engine = true;
+    *frames = audio && shared_audio(input) ? &audio->frames : NULL;
     return !*frames || frame_reader_begin_guessing(*frames, position, failure);
 }
 

@@ -32,7 +32,7 @@ bool flac_audio_init(struct flac_audio *audio, struct input *input, struct flac_
 }
 
 void flac_audio_free(struct flac_audio *audio) {
-    frame_reader_free(&audio->frames);
+    frame_reader_rest(&audio->frames);
 }
 
 // ---- Obstacles ----
@@ -49,6 +49,13 @@ static uint64_t silence_limit(const struct flac_audio *audio) {
     return cursor->position + FREE_SILENCE + SILENCE_PER_BYTE * bytes - audio->silence;
 }
 
+static bool fail_at_step_back(uint64_t position, struct failure *failure) {
+    return fail(failure, FLACUDA_ERROR_INPUT,
+                "frames repeat or are out of order at sample %" PRIu64
+                "; --trust-frames takes the audio that the frames hold",
+                position);
+}
+
 static void describe_obstacle(const struct frame_reader *frames, struct failure *failure) {
     static const char *const causes[] = {[NO_FRAME] = "no frame begins",
                                          [DAMAGED_FRAME] = "a frame fails its checks",
@@ -57,6 +64,8 @@ static void describe_obstacle(const struct frame_reader *frames, struct failure 
     if (frames->obstacle == FOREIGN_FRAME)
         fail(failure, FLACUDA_ERROR_UNSUPPORTED, "the format changes at sample %" PRIu64,
              at.position);
+    else if (frames->obstacle == EARLIER_FRAME)
+        fail_at_step_back(at.position, failure);
     else if (frames->obstacle == LATER_FRAME)
         fail(failure, FLACUDA_ERROR_INPUT, "audio is missing at sample %" PRIu64, at.position);
     else
@@ -225,12 +234,41 @@ static bool record_bad_ending(struct flac_audio *audio, const struct flac_ending
     return false;
 }
 
+// Decodes a file once more, from its start.
+static bool md5_proves_the_whole(struct input *input) {
+    if (!input->source.seekable || !streaminfo_has_md5(&input->facts.flac.info))
+        return false;
+    struct flac_audio trial;
+    struct flac_health health = {0};
+    struct failure failure;
+    const bool is_proved = flac_audio_init(&trial, input, &health, &failure) &&
+                           read_the_rest(&trial, &failure) && judge_md5(&trial) == MD5_MATCHES;
+    flac_audio_free(&trial);
+    health_free(&health);
+    return is_proved;
+}
+
+// Frames whose numbers go back are a fault, unless the header vouches for the audio as it was read.
+static void judge_order(struct flac_audio *audio, enum md5_verdict md5, bool is_counted) {
+    const uint64_t position = audio->frames.stepped_back;
+    if (!position || audio->was_measured || audio->input->options.trust_frames ||
+        audio->health->fault.status || md5 == MD5_MATCHES ||
+        (md5 == MD5_IS_UNCHECKED && (is_counted || md5_proves_the_whole(audio->input))))
+        return;
+    struct failure fault;
+    fail_at_step_back(position, &fault);
+    health_add_fault(audio->health, FLACUDA_HEALTH_DAMAGED, &fault);
+    health_add_loss(audio->health, (flacuda_damage){position, position}, &audio->health->fault);
+    audio->input->facts.audio_left_behind = true;
+}
+
 static bool judge_ending(struct flac_audio *audio, struct failure *failure) {
     struct input *input = audio->input;
     const struct flac_ending ending = {.offset = audio->frames.cursor.offset,
                                        .samples = audio->frames.cursor.position,
                                        .is_cut = audio->is_cut,
                                        .md5 = judge_md5(audio)};
+    judge_order(audio, ending.md5, ending.samples == input->facts.flac.info.samples);
     flacuda_health state;
     if (!flac_length_check(input, &ending, &state, failure))
         return record_bad_ending(audio, &ending, state, failure);
@@ -291,7 +329,7 @@ bool flac_audio_read(struct flac_audio *audio, uint64_t position, size_t samples
         audio->reached += silence;
     }
     // Hundreds of inputs may be open in the engine, and each needs its own decoder but seldom.
-    if (audio->frames.guess_cursor.offset)
+    if (audio->is_in_engine)
         frame_reader_rest(&audio->frames);
     return ok;
 }
@@ -313,6 +351,7 @@ bool flac_audio_finish(struct flac_audio *audio, struct failure *failure) {
         (is_hashed || !audio->was_measured || !streaminfo_has_md5(&audio->input->facts.flac.info)))
         return flac_audio_check_to_end(audio, failure);
     // Only a part was read.
+    judge_order(audio, MD5_IS_UNCHECKED, false);
     *failure = audio->health->fault;
     return !failure->status || is_salvaged(audio);
 }

@@ -10,6 +10,7 @@ struct flac_audio {
     struct flac_health *health;
     bool goes_past_damage;
     bool was_measured; // the whole has been decoded and judged once already
+    bool is_in_engine;
     struct frame_reader frames;
 
     struct md5_tap md5;

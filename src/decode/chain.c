@@ -29,6 +29,12 @@ size_t chain_frame_room(const struct chain *chain, uint32_t samples) {
     return 2 * verbatim * format.channels;
 }
 
+size_t chain_frame_limit(const struct chain *chain, uint32_t samples) {
+    const size_t stated =
+        LESSER(chain->info.largest_frame + 1, chain_frame_room(chain, FLAC_MAX_BLOCK));
+    return GREATER(chain_frame_room(chain, samples), stated);
+}
+
 static bool counts_samples(const struct chain *chain, const struct frame_header *header) {
     return header->counts_samples || chain->is_old_style;
 }

@@ -43,6 +43,9 @@ size_t chain_find_header(const struct chain *chain, struct view bytes, size_t fr
 // More than any encoder spends on this many samples, though the format sets no such limit.
 size_t chain_frame_room(const struct chain *chain, uint32_t samples);
 
+// The same, or more if STREAMINFO says so. It is believed up to the room for the largest block.
+size_t chain_frame_limit(const struct chain *chain, uint32_t samples);
+
 // The place before a frame at `offset`, reckoned by its number from an earlier place.
 struct frame_cursor chain_reckon(const struct chain *chain, struct frame_cursor earlier,
                                  uint64_t offset, const struct frame_header *header);

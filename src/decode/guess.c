@@ -117,8 +117,7 @@ bool guess_frames(const struct chain *chain, struct frame_cursor *cursor,
     while (goes_on && cursor->position < stop) {
         struct coded_frame frame = chain_clip(chain, cursor->position, header.samples, wanted);
         struct frame_cursor next = chain_step(chain, *cursor, &header, 0);
-        const size_t limit =
-            at + GREATER(chain_frame_room(chain, header.samples), chain->info.largest_frame + 1);
+        const size_t limit = at + chain_frame_limit(chain, header.samples);
         frame.offset = (uint32_t)at;
         at += header.bytes;
         goes_on = find_number(&guesser, next.number, &at, limit,

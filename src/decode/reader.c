@@ -18,7 +18,7 @@ static bool learn_style(struct frame_reader *reader, const struct frame_header *
         probe_frame(&reader->probe, chain, chain->start.offset, frame, NULL, &verdict, failure);
     if (ok && frame_is_sound(verdict) && first->samples > 1 &&
         probe_header(chain, chain->start.offset + verdict, &second))
-        chain->is_old_style = second.number != first->number + 1;
+        chain->is_old_style = second.number >= first->number + first->samples;
     source_end_hold(chain->source, held);
     frame_reader_rest(reader);
     return ok;
@@ -45,13 +45,10 @@ bool frame_reader_init(struct frame_reader *reader, struct source *source,
 void frame_reader_rest(struct frame_reader *reader) {
     probe_release(&reader->probe);
     frame_batch_free(&reader->batch);
+    verifier_destroy(reader->verifier);
+    reader->verifier = NULL;
     if (reader->chain.source && reader->chain.source->seekable)
         source_release(reader->chain.source);
-}
-
-void frame_reader_free(struct frame_reader *reader) {
-    frame_reader_rest(reader);
-    verifier_destroy(reader->verifier);
 }
 
 static bool ask_libflac(struct frame_reader *reader, struct view bytes,
@@ -135,12 +132,18 @@ static bool read_by_guess(struct frame_reader *reader, struct wanted_samples wan
     return true;
 }
 
+static enum obstacle obstacle_in_number(const struct frame_reader *reader, uint64_t number) {
+    const bool numbers_match_count = reader->chain.end && reader->chain.info.samples;
+    if (number > reader->cursor.number)
+        return LATER_FRAME;
+    return number < reader->cursor.number && numbers_match_count ? EARLIER_FRAME : NO_OBSTACLE;
+}
+
 static enum obstacle obstacle_in_header(struct frame_reader *reader, struct frame_header *header) {
     const struct chain *chain = &reader->chain;
     if (probe_header(chain, reader->cursor.offset, header))
-        return !chain_admits(chain, header)             ? FOREIGN_FRAME
-               : header->number > reader->cursor.number ? LATER_FRAME
-                                                        : NO_OBSTACLE;
+        return chain_admits(chain, header) ? obstacle_in_number(reader, header->number)
+                                           : FOREIGN_FRAME;
     const struct view rest =
         source_view(chain->source, reader->cursor.offset, FRAME_MAX_HEADER_BYTES);
     if (!frame_has_sync(rest.bytes, rest.count))
@@ -161,11 +164,14 @@ static bool read_one_frame(struct frame_reader *reader, struct wanted_samples wa
     uint32_t verdict;
     if (!probe_frame(&reader->probe, chain, cursor.offset, frame, pcm, &verdict, failure))
         return false;
-    if (frame_is_sound(verdict))
-        return take_frame(reader, source_view(chain->source, cursor.offset, verdict), &frame,
-                          wanted, pcm, failure);
-    reader->obstacle = verdict == FRAME_IS_CUT ? CUT_FRAME : DAMAGED_FRAME;
-    return true;
+    if (!frame_is_sound(verdict)) {
+        reader->obstacle = verdict == FRAME_IS_CUT ? CUT_FRAME : DAMAGED_FRAME;
+        return true;
+    }
+    if (header.number < cursor.number && !reader->stepped_back)
+        reader->stepped_back = cursor.position;
+    return take_frame(reader, source_view(chain->source, cursor.offset, verdict), &frame, wanted,
+                      pcm, failure);
 }
 
 // Puts the cursor at or before `position`, and near it if a search can do that.

@@ -14,6 +14,7 @@ enum obstacle {
     DAMAGED_FRAME,
     CUT_FRAME,     // the source ends inside it
     LATER_FRAME,   // its number shows that some are missing
+    EARLIER_FRAME, // its number has been passed, and the header's count leaves no room for it
     FOREIGN_FRAME, // it has another format
 };
 
@@ -22,6 +23,9 @@ struct frame_reader {
     struct frame_cursor cursor; // before the frame that holds the next sample
     uint64_t reached;           // the end of the samples given so far
     enum obstacle obstacle;
+    // The first sample at which it took a frame whose number had been passed, or 0. That is a
+    // repeat, or new audio with a wrong number: only the stream's count or MD5 can tell.
+    uint64_t stepped_back;
 
     bool asks_libflac; // to agree on every sample; the owner may set this
     struct verifier *verifier;
@@ -34,12 +38,11 @@ struct frame_reader {
     struct frame_cursor guess_cursor;
 };
 
-// The frames start at `offset`. Free the reader even after a failure.
+// The frames start at `offset`. Rest the reader when done, even after a failure.
 bool frame_reader_init(struct frame_reader *reader, struct source *source,
                        const struct streaminfo *info, uint64_t offset, struct failure *failure);
-void frame_reader_free(struct frame_reader *reader);
 
-// Frees the memory that only a read needs.
+// Frees its memory. It can still be read.
 void frame_reader_rest(struct frame_reader *reader);
 
 // Reads canonical PCM. `*got` is short only at an obstacle. A frame that the samples end inside is

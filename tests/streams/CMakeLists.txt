@@ -1,6 +1,7 @@
 flacuda_add_test(stream_reading reading.c)
 flacuda_add_test(false_frames false_frames.c)
+flacuda_add_test(frame_order frame_order.c)
 flacuda_add_gpu_test(stream_verdicts verdicts.c ../engine/support.c)
-foreach(test stream_reading false_frames stream_verdicts)
+foreach(test stream_reading false_frames frame_order stream_verdicts)
   target_link_libraries(test_${test} PRIVATE frame_writer)
 endforeach()

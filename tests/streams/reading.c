@@ -50,6 +50,23 @@ static void test_seeking_jumps(enum blocking blocking) {
     free_written_stream(&stream);
 }
 
+// Hundreds of files may be open in the engine, so none keeps a decoder's memory between its reads.
+static void test_open_files_hold_nothing(bool is_cut) {
+    struct written_stream stream = write_stream((struct stream_recipe){
+        .seed = 1, .format = {44100, 2, 16}, BLOCKING_FIXED, .block = 256, .frame_count = 20});
+    const struct opened opened =
+        open_bytes(stream.flac, is_cut ? stream.frames[10].offset : stream.flac_bytes, false,
+                   (struct input_options){.is_test = true, .asks_libflac = LIBFLAC_ALWAYS});
+    struct failure failure;
+    CHECK_DONE(input_share_frames(opened.input, 0, &(struct frame_reader *){0}, &failure), failure);
+    check_read(opened.input, 0, 1000, stream.pcm);
+    const struct frame_reader *frames = input_frame_reader(opened.input);
+    CHECK(!frames->verifier && !frames->probe.decoder && !frame_batch_capacity(&frames->batch) &&
+          !frames->chain.source->window);
+    close_opened(opened);
+    free_written_stream(&stream);
+}
+
 int main(void) {
     for (uint64_t seed = 1; seed <= STREAMS; seed++) {
         struct written_stream stream = write_stream((struct stream_recipe){.seed = seed});
@@ -62,5 +79,7 @@ int main(void) {
     }
     for (enum blocking blocking = BLOCKING_FIXED; blocking <= BLOCKING_OLD_VARIABLE; blocking++)
         test_seeking_jumps(blocking);
+    test_open_files_hold_nothing(false);
+    test_open_files_hold_nothing(true);
     return 0;
 }
