@@ -5,12 +5,12 @@
 // ---- One member ----
 
 static bool has_failed(const struct conversion *member) {
-    return member->has_verdict && member->verdict.status != FLACUDA_OK;
+    return member->has_ending && member->ending.status != FLACUDA_OK;
 }
 
-static void give_verdict(struct conversion *member, const struct failure *verdict) {
-    member->has_verdict = true;
-    member->verdict = *verdict;
+static void give_ending(struct conversion *member, const struct failure *ending) {
+    member->has_ending = true;
+    member->ending = *ending;
 }
 
 static void close_files(struct conversion *member) {
@@ -41,7 +41,7 @@ static void conclude(struct conversion *member, struct gain album_gain) {
     }
     struct failure failure;
     if (!reopen_files(member, &failure) || !member->conclude(member, &failure))
-        give_verdict(member, &failure);
+        give_ending(member, &failure);
     member->conclude = NULL;
     close_files(member);
 }
@@ -62,15 +62,15 @@ static void fail_the_rest(struct album *album, const struct conversion *culprit)
     const struct errand *errand = culprit->errand;
     const char *name = errand->track ? culprit->paths.output : culprit->paths.input;
     if (errand->image)
-        fail(&failure, culprit->verdict.status, "%s: %s", name, culprit->verdict.message);
+        fail(&failure, culprit->ending.status, "%s: %s", name, culprit->ending.message);
     else
-        fail(&failure, culprit->verdict.status, "its album is not written, since %s failed",
+        fail(&failure, culprit->ending.status, "its album is not written, since %s failed",
              name ? name : "standard input");
     for (size_t i = 0; i < album->count; i++) {
         struct conversion *member = album->members[i];
         if (!has_failed(member) &&
-            (errand->image || (!member->has_verdict && !member->is_published)))
-            give_verdict(member, &failure);
+            (errand->image || (!member->has_ending && !member->is_published)))
+            give_ending(member, &failure);
     }
 }
 
@@ -101,12 +101,12 @@ static void delete_inputs(struct album *album) {
     struct failure failure;
     if (album->split) {
         if (!delete_images(album, &failure))
-            give_verdict(album->members[album->count - 1], &failure);
+            give_ending(album->members[album->count - 1], &failure);
         return;
     }
     for (size_t i = 0; i < album->count; i++)
         if (!delete_input_after_album(album->members[i], &failure))
-            give_verdict(album->members[i], &failure);
+            give_ending(album->members[i], &failure);
 }
 
 // Tracks would all repeat their image's warnings, so the last gives them once.
@@ -122,12 +122,12 @@ static void gather_warnings(struct album *album) {
     album->members[album->count - 1]->warnings = all;
 }
 
-// Without `failure`, each ends with its own verdict.
+// Without `failure`, each ends with its own ending.
 static void end_members(struct album *album, const struct failure *failure) {
     for (size_t i = 0; i < album->count; i++) {
         struct conversion *member = album->members[i];
         if (member)
-            conversion_end(member, member->has_verdict ? &member->verdict : failure);
+            conversion_end(member, member->has_ending ? &member->ending : failure);
         album->members[i] = NULL;
         if (album->loudness)
             loudness_free(&album->loudness[i]);
@@ -151,7 +151,7 @@ void album_take(struct conversion *conversion, const struct failure *failure) {
     if (!failure && conversion->conclude && !draft_reserve_name(&conversion->output.draft, &cause))
         failure = &cause;
     if (failure) {
-        give_verdict(conversion, failure);
+        give_ending(conversion, failure);
         conversion->conclude = NULL;
     }
     close_files(conversion);

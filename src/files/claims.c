@@ -30,9 +30,9 @@ static flacuda_file entry(const struct ledger *ledger, size_t index) {
     return file_at(ledger->files, index, ledger->flags);
 }
 
-static void refuse(struct ledger *ledger, size_t index, enum claim_verdict verdict, size_t rival) {
-    if (ledger->claims[index].verdict == CLAIM_GRANTED)
-        ledger->claims[index] = (struct claim){.verdict = verdict, .rival = rival};
+static void refuse(struct ledger *ledger, size_t index, enum claim_result result, size_t rival) {
+    if (ledger->claims[index].result == CLAIM_GRANTED)
+        ledger->claims[index] = (struct claim){.result = result, .rival = rival};
 }
 
 static void refuse_both(struct ledger *ledger, size_t a, size_t b) {
@@ -114,7 +114,7 @@ static size_t find_occupants(struct ledger *ledger, struct occupant *occupants) 
     for (size_t i = 0; i < ledger->count; i++) {
         const char *output = entry(ledger, i).output;
         struct file_status status;
-        if (ledger->claims[i].verdict != CLAIM_REPEATED && output &&
+        if (ledger->claims[i].result != CLAIM_REPEATED && output &&
             status_of_target(output, &status) && status.kind == FILE_REGULAR) {
             ledger->claims[i].may_replace = overwrites(ledger);
             occupants[found++] = (struct occupant){status.identity, i};
@@ -127,7 +127,7 @@ static void protect_inputs(struct ledger *ledger, const struct occupant *occupan
     for (size_t i = 0; i < ledger->count; i++) {
         const char *input = entry(ledger, i).input;
         struct file_status status;
-        if (ledger->claims[i].verdict == CLAIM_REPEATED ||
+        if (ledger->claims[i].result == CLAIM_REPEATED ||
             !(input ? status_of_target(input, &status)
                     : status_of_file(file_standard_input(), &status)))
             continue;

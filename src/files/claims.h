@@ -3,7 +3,7 @@
 
 #include "base/failure.h"
 
-enum claim_verdict {
+enum claim_result {
     CLAIM_GRANTED,
     CLAIM_REPEATED,        // the rival is the same input with the same output
     CLAIM_SHARED_INPUT,    // the rival has standard input already
@@ -12,11 +12,11 @@ enum claim_verdict {
 };
 
 struct claim {
-    enum claim_verdict verdict;
+    enum claim_result result;
     // Only a file that was there before the run may be replaced. Then two names that turn out to
     // be one (by a link, or on a volume that ignores case) cannot overwrite each other's audio.
     bool may_replace;
-    size_t rival; // the index of the file that the verdict is about
+    size_t rival; // the index of the file that the result is about
 };
 
 // Element `index` of the caller's array. With FLACUDA_IN_PLACE, the output is the input.

@@ -45,8 +45,8 @@ struct conversion {
 
     // The rest is for a member of an album. `finish` leaves publishing its draft to `conclude`.
     bool (*conclude)(struct conversion *conversion, struct failure *failure);
-    bool has_verdict, has_gain;
-    struct failure verdict; // the failure or skip that it will end in
+    bool has_ending, has_gain;
+    struct failure ending; // the failure or skip that it will end in
     struct gain track_gain, album_gain;
     bool awaits_deletion;
     struct file_status checked_output; // that the input is to be deleted for

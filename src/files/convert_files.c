@@ -6,7 +6,7 @@
 #include "files/decode_file.h"
 #include "files/encode_file.h"
 #include "files/errands.h"
-#include "files/measure.h"
+#include "files/loudness.h"
 #include "files/test_file.h"
 
 struct file_list {
@@ -60,14 +60,14 @@ static bool prepare(struct conversion *conversion, struct failure *failure) {
     return run->decodes ? decode_file(conversion, failure) : prepare_encoding(conversion, failure);
 }
 
-static void report_verdict(struct file_run *run, const struct errand *errand,
-                           const struct failure *verdict) {
+static void report_ending(struct file_run *run, const struct errand *errand,
+                          const struct failure *ending) {
     flacuda_file_result result = {
         .size = sizeof result,
         .index = errand->listed,
-        .outcome = verdict->status ? FLACUDA_FILE_FAILED : FLACUDA_FILE_SKIPPED,
-        .status = verdict->status,
-        .message = verdict->message,
+        .outcome = ending->status ? FLACUDA_FILE_FAILED : FLACUDA_FILE_SKIPPED,
+        .status = ending->status,
+        .message = ending->message,
         .output = file_at(run->listed, errand->listed, run->options.flags).output};
     file_run_report_result(run, &result);
 }
@@ -75,11 +75,11 @@ static void report_verdict(struct file_run *run, const struct errand *errand,
 static struct stream *open_stream(struct stream_list *list, size_t index) {
     const struct file_list *files = (struct file_list *)list;
     const struct errand *errand = &files->errands.errands[index];
-    struct conversion *conversion = errand->verdict ? NULL : conversion_create(files->run, errand);
+    struct conversion *conversion = errand->ending ? NULL : conversion_create(files->run, errand);
     struct failure failure;
     if (!conversion) {
         fail_out_of_memory(&failure);
-        report_verdict(files->run, errand, errand->verdict ? errand->verdict : &failure);
+        report_ending(files->run, errand, errand->ending ? errand->ending : &failure);
         return NULL;
     }
     const bool ready = prepare(conversion, &failure);

@@ -20,7 +20,7 @@ struct errand {
     size_t file;   // among the run's files
     bool is_copy;
     // A failure or a skip that is known already, and is all that there is to report; or NULL.
-    struct failure *verdict;
+    struct failure *ending;
     struct album *album; // or NULL
     size_t place;        // in the album
 

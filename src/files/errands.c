@@ -7,7 +7,7 @@
 // What is found out about one of the caller's files.
 struct finding {
     struct split *split;
-    struct failure *verdict;
+    struct failure *ending;
 };
 
 // An image, and the sheet that names it.
@@ -41,11 +41,11 @@ static void free_split(struct split *split) {
     free(split);
 }
 
-static bool give_verdict(struct planner *planner, size_t index, const struct failure *verdict) {
-    struct failure *copy = planner->findings[index].verdict = malloc(sizeof *copy);
+static bool give_ending(struct planner *planner, size_t index, const struct failure *ending) {
+    struct failure *copy = planner->findings[index].ending = malloc(sizeof *copy);
     if (!copy)
         return fail_out_of_memory(planner->failure);
-    *copy = *verdict;
+    *copy = *ending;
     return true;
 }
 
@@ -53,12 +53,12 @@ static bool give_verdict(struct planner *planner, size_t index, const struct fai
 
 static bool plan_split(struct planner *planner, size_t index) {
     struct split *split = planner->findings[index].split = calloc(1, sizeof *split);
-    struct failure verdict;
+    struct failure ending;
     if (!split)
         return fail_out_of_memory(planner->failure);
-    return (file_run_check_alive(planner->run, &verdict) &&
-            split_plan(split, planner->run, listed_file(planner, index), &verdict)) ||
-           give_verdict(planner, index, &verdict);
+    return (file_run_check_alive(planner->run, &ending) &&
+            split_plan(split, planner->run, listed_file(planner, index), &ending)) ||
+           give_ending(planner, index, &ending);
 }
 
 static int compare_images(const void *left, const void *right) {
@@ -81,16 +81,16 @@ static bool add_uses(struct planner *planner, size_t index) {
         if (!ARRAY_MAKE_ROOM(planner->uses, planner->use_count, planner->failure))
             return false;
         planner->uses[planner->use_count++] = (struct image_use){
-            finding->split->images[i].status.identity, finding->verdict != NULL, index};
+            finding->split->images[i].status.identity, finding->ending != NULL, index};
     }
     return true;
 }
 
 static bool skip_for_sheet(struct planner *planner, size_t index, size_t sheet) {
-    struct failure verdict;
-    fail(&verdict, FLACUDA_OK, "its audio belongs to the cue sheet %s",
+    struct failure ending;
+    fail(&ending, FLACUDA_OK, "its audio belongs to the cue sheet %s",
          listed_file(planner, sheet).input);
-    return planner->findings[index].verdict || give_verdict(planner, index, &verdict);
+    return planner->findings[index].ending || give_ending(planner, index, &ending);
 }
 
 // A rip often has several sheets for one image. The first that is sound gets it.
@@ -132,11 +132,11 @@ static bool plan_audio_file(struct planner *planner, size_t index) {
     if (!plan_split(planner, index))
         return false;
     const struct finding *finding = &planner->findings[index];
-    const bool has_nothing_to_do = !finding->verdict && !finding->split->track_count &&
+    const bool has_nothing_to_do = !finding->ending && !finding->split->track_count &&
                                    file.output && status_of_target(file.output, &output) &&
                                    same_file(&input, &output);
     return !has_nothing_to_do ||
-           give_verdict(planner, index, &(struct failure){FLACUDA_OK, "it has no cue sheet"});
+           give_ending(planner, index, &(struct failure){FLACUDA_OK, "it has no cue sheet"});
 }
 
 static bool plan_splits(struct planner *planner) {
@@ -210,24 +210,24 @@ static bool add_split(struct planner *planner, size_t index) {
 static bool skip_if_up_to_date(struct planner *planner, size_t index) {
     const struct finding *finding = &planner->findings[index];
     const struct split *split = finding->split;
-    if (finding->verdict || !split || !split->track_count || !run_has(planner->run, FLACUDA_UPDATE))
+    if (finding->ending || !split || !split->track_count || !run_has(planner->run, FLACUDA_UPDATE))
         return true;
     for (const struct track *track = split->tracks; track < split->tracks + split->track_count;
          track++)
         if (!update_has_nothing_to_do(track->output, track->image->path,
                                       listed_file(planner, index).input))
             return true;
-    return give_verdict(planner, index, &(struct failure){FLACUDA_OK, "its tracks are up to date"});
+    return give_ending(planner, index, &(struct failure){FLACUDA_OK, "its tracks are up to date"});
 }
 
 static bool add_listed(struct planner *planner, size_t index) {
     struct finding *finding = &planner->findings[index];
     if (!skip_if_up_to_date(planner, index))
         return false;
-    if (finding->verdict) {
-        if (!add_errand(planner, (struct errand){index, .verdict = finding->verdict}))
+    if (finding->ending) {
+        if (!add_errand(planner, (struct errand){index, .ending = finding->ending}))
             return false;
-        finding->verdict = NULL;
+        finding->ending = NULL;
         return true;
     }
     return finding->split && finding->split->track_count
@@ -287,7 +287,7 @@ static bool plan_gain(struct planner *planner) {
     size_t count = 0;
     for (struct errand *errand = all->errands; errand < all->errands + all->count; errand++) {
         const char *album = names ? names[errand->listed] : NULL;
-        if (!errand->album && !errand->verdict && !errand->is_copy)
+        if (!errand->album && !errand->ending && !errand->is_copy)
             candidates[count++] = (struct candidate){album ? album : "", errand};
     }
     qsort(candidates, count, sizeof *candidates, compare_candidates);
@@ -314,7 +314,7 @@ bool errands_plan(struct errands *errands, struct file_run *run, struct failure 
     for (size_t i = 0; i < run->listed_count; i++) {
         ok = ok && add_listed(&planner, i);
         free_split(findings[i].split);
-        free(findings[i].verdict);
+        free(findings[i].ending);
     }
     free(findings);
     free(planner.uses);
@@ -327,7 +327,7 @@ bool errands_plan(struct errands *errands, struct file_run *run, struct failure 
 
 void errands_free(struct errands *errands) {
     for (size_t i = 0; i < errands->count; i++)
-        free(errands->errands[i].verdict);
+        free(errands->errands[i].ending);
     for (struct album *album = errands->albums, *next; album; album = next) {
         next = album->next;
         free_split(album->split);

@@ -87,7 +87,7 @@ bool file_run_check_alive(const struct file_run *run, struct failure *failure) {
 bool file_run_check_claim(const struct file_run *run, size_t index, struct failure *failure) {
     const struct claim *claim = &run->claims[index];
     const char *rival = input_name(run->files, claim->rival);
-    switch (claim->verdict) {
+    switch (claim->result) {
     case CLAIM_GRANTED:
         break;
     case CLAIM_REPEATED:

@@ -7,9 +7,6 @@
 #include "files/delete_input.h"
 #include "files/read_back.h"
 
-// What is compared of an output whose time stamps say that it is finished.
-enum { SPOT_CHECK_SAMPLES = 8192 };
-
 // Its writer compares where another would write.
 struct earlier_output {
     struct writer writer;
@@ -35,12 +32,17 @@ static bool blame_output(const struct conversion *conversion, struct failure *fa
                 cause.message);
 }
 
+bool resume_open(const struct conversion *conversion, struct file *output,
+                 struct file_status *status, struct failure *failure) {
+    *output = file_open(conversion->output.path);
+    return (file_is_open(*output) && status_of_file(*output, status)) ||
+           fail_os(failure, "the output exists, but cannot be read: %s", conversion->output.path);
+}
+
 static bool open_earlier(const struct conversion *conversion, struct earlier_output *earlier,
                          struct failure *failure) {
-    earlier->file = file_open(conversion->output.path);
-    if (!file_is_open(earlier->file) || !status_of_file(earlier->file, &earlier->status))
-        return fail_os(failure, "the output exists, but cannot be read: %s",
-                       conversion->output.path);
+    if (!resume_open(conversion, &earlier->file, &earlier->status, failure))
+        return false;
     if (conversion->fate == INPUT_IS_DELETED && !sync_output(earlier->file, failure))
         return false;
     earlier->flac = open_flac(earlier->file, conversion->run->cancelled, failure);
@@ -87,15 +89,18 @@ static bool check_both_end(struct conversion *conversion, const struct earlier_o
             resume_refuse(conversion, "has unknown bytes after its audio", failure));
 }
 
-// An output gets its input's modification time as it is finished, and any write would change that.
-// The last frame is checked all the same, since a power cut can keep the time and lose the data.
-static bool times_show_it_is_finished(const struct conversion *conversion,
-                                      const struct earlier_output *earlier) {
-    const struct file_status *input = &conversion->input_file.status, *output = &earlier->status;
-    const struct input_facts *facts = input_facts(earlier->flac);
+bool resume_times_match(const struct conversion *conversion, const struct file_status *output) {
+    const struct file_status *input = &conversion->input_file.status;
     return input_file_is_named(&conversion->input_file) && !conversion->range.is_partial &&
            compare_times(output->modified, input->modified) == 0 &&
-           compare_times(output->changed, input->changed) >= 0 &&
+           compare_times(output->changed, input->changed) >= 0;
+}
+
+// The last frame is checked too, since a power cut can keep the time and lose the data.
+static bool times_show_it_is_finished(const struct conversion *conversion,
+                                      const struct earlier_output *earlier) {
+    const struct input_facts *facts = input_facts(earlier->flac);
+    return resume_times_match(conversion, &earlier->status) &&
            facts->flac.info.samples == conversion->range.samples &&
            ends_with_last_frame(earlier->flac);
 }

@@ -6,8 +6,8 @@
 #include "files/delete_input.h"
 #include "files/resume.h"
 
-// What is looked at, at each end, of an output whose time stamps say that it is finished.
-enum { SPOT_CHECK_SAMPLES = 8192, SPOT_CHECK_END_BYTES = 512 };
+// What is looked at, at the end of an output whose time stamps say that it is finished.
+enum { SPOT_CHECK_END_BYTES = 512 };
 
 static bool refuse_as_different(const struct conversion *conversion, struct failure *failure) {
     return resume_refuse(conversion, "is not what this input decodes to", failure);
@@ -62,17 +62,12 @@ static bool audio_ends_in_zeros(const struct decoding *decoding, uint64_t sample
            view_is_zero((struct view){last, count});
 }
 
-// An output gets its input's modification time as it is finished, and any write would change that.
 static bool times_show_it_is_finished(const struct conversion *conversion) {
     const struct decoding *decoding = conversion->state;
-    const struct file_status *input = &conversion->input_file.status,
-                             *output = &decoding->earlier_status;
     const uint64_t samples = conversion->range.samples;
-    return input_file_is_named(&conversion->input_file) && !conversion->range.is_partial &&
-           compare_times(output->modified, input->modified) == 0 &&
-           compare_times(output->changed, input->changed) >= 0 &&
+    return resume_times_match(conversion, &decoding->earlier_status) &&
            samples != FLACUDA_UNKNOWN_LENGTH &&
-           output->bytes == pcm_writer_bytes(&decoding->pcm, samples) &&
+           decoding->earlier_status.bytes == pcm_writer_bytes(&decoding->pcm, samples) &&
            !audio_ends_in_zeros(decoding, samples);
 }
 
@@ -80,11 +75,8 @@ bool resume_decoding(struct conversion *conversion, struct failure *failure) {
     struct decoding *decoding = conversion->state;
     if (input_is_at_stake(conversion) && !check_nothing_is_lost(conversion, failure))
         return false;
-    decoding->earlier = file_open(conversion->output.path);
-    if (!file_is_open(decoding->earlier) ||
-        !status_of_file(decoding->earlier, &decoding->earlier_status))
-        return fail_os(failure, "the output exists, but cannot be read: %s",
-                       conversion->output.path);
+    if (!resume_open(conversion, &decoding->earlier, &decoding->earlier_status, failure))
+        return false;
     conversion->finish = finish_comparison;
     if (!input_is_at_stake(conversion) && times_show_it_is_finished(conversion)) {
         conversion->stream.samples = LESSER(conversion->stream.samples, SPOT_CHECK_SAMPLES);
@@ -96,10 +88,11 @@ bool resume_decoding(struct conversion *conversion, struct failure *failure) {
 }
 
 bool resume_decoding_without_input(struct conversion *conversion, struct failure *failure) {
-    struct file file = file_open(conversion->output.path);
-    if (!file_is_open(file))
-        return fail_os(failure, "the output exists, but cannot be read: %s",
-                       conversion->output.path);
+    struct file file;
+    if (!resume_open(conversion, &file, &(struct file_status){0}, failure)) {
+        file_close(&file);
+        return false;
+    }
     const struct input_options options = {.is_test = true, .no_channel_map = true};
     struct input *output = input_open(file, &options, failure);
     const bool is_whole = output && !input_facts(output)->is_flac;

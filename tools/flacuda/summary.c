@@ -89,7 +89,8 @@ void print_summary(const struct report *report, flacuda_context *context) {
     flacuda_get_stats(context, &stats);
     if (has_many)
         repeat_failures(report);
-    // A GPU that fails at its work may be faulty. Without a driver the CPU is the usual way to run, which needs no explanation.
+    // A GPU that fails at its work may be faulty. Without a driver the CPU is the usual way to run,
+    // which needs no explanation.
     if (stats.gpu_problem && stats.gpu_name)
         say(VERBOSITY_PROBLEMS, "warning: went on without the GPU: %s", stats.gpu_problem);
     else if (stats.gpu_problem && cuda_driver_is_loaded())

@@ -1,4 +1,4 @@
-#include "files/measure.h"
+#include "files/loudness.h"
 
 #include "files/read_back.h"
 
@@ -37,13 +37,13 @@ static bool open_audio(struct conversion *conversion, struct failure *failure) {
 
 static bool finish_in_skip(struct conversion *conversion, struct failure *failure) {
     if (conversion_finish_input(conversion, failure))
-        *failure = conversion->verdict;
+        *failure = conversion->ending;
     conversion->samples = 0;
     return false;
 }
 
 bool measure_skipped(struct conversion *conversion, struct failure *failure) {
-    conversion->verdict = *failure;
+    conversion->ending = *failure;
     conversion->fate = INPUT_STAYS;
     conversion->finish = finish_in_skip;
     return open_audio(conversion, failure) && conversion_select_range(conversion, failure);
