@@ -115,6 +115,20 @@ static void test_silence_has_a_limit(void) {
     close_opened(opened);
 }
 
+// Zeros from inside a Rice code to the end of the file are not gathered in memory.
+static void test_zeros_are_not_held(void) {
+    memset(flac, 0, sizeof flac);
+    stream_header_store(&(struct stream_header){.info = FACTS}, flac);
+    put_header(flac + STREAM_HEADER_MIN_BYTES, 0, CODE_FIXED);
+    const struct opened opened =
+        open_bytes(flac, sizeof flac, false, (struct input_options){.is_test = true});
+    struct frame_reader *frames = input_frame_reader(opened.input);
+    struct failure failure;
+    CHECK_DONE(frame_reader_read(frames, 0, BLOCK, pcm, &(size_t){0}, &failure), failure);
+    CHECK(frames->obstacle == CUT_FRAME && frames->chain.source->window_capacity < sizeof flac / 4);
+    close_opened(opened);
+}
+
 int main(void) {
     speller *const spellers[] = {spell_next_frame, spell_chain, spell_late_chain, spell_long_frame};
     for (size_t i = 0; i < COUNT_OF(spellers); i++) {
@@ -124,5 +138,6 @@ int main(void) {
     }
     test_search_has_a_budget();
     test_silence_has_a_limit();
+    test_zeros_are_not_held();
     return 0;
 }
