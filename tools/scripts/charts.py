@@ -18,7 +18,7 @@ def races(axes: Any, text: str) -> None:
     bars = axes.barh([name for name, _ in rows], [float(ratio) for _, ratio in rows])
     axes.bar_label(bars, fmt="%.1fx", padding=3)
     axes.axvline(1, color="grey", linewidth=1)
-    axes.set_xlabel("times as fast as flac -8")
+    axes.set_xlabel("times as fast as flac")
 
 
 def levels(axes: Any, text: str) -> None:
