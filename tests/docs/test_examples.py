@@ -15,6 +15,7 @@ def test_the_readme():
     (commands,) = examples("README.md", "sh")["Use"]
     shell(commands)
     assert_holds("song.flac", song)
+    assert Path("copy.wav").read_bytes() == Path("song.wav").read_bytes()
     assert_holds("flac/album/1.flac", track)
     assert_recompressed_at_level_8("flac/album/1.flac")
 
