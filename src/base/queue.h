@@ -40,6 +40,8 @@ static inline void queue_remove(struct queue *queue, struct link *link) {
 // The queue must not be empty.
 static inline struct link *queue_pop(struct queue *queue) {
     struct link *link = queue->first;
-    queue_remove(queue, link);
+    queue->first = link->next;
+    *(link->next ? &link->next->previous : &queue->last) = NULL;
+    queue->count--;
     return link;
 }

@@ -1,7 +1,7 @@
 // An unusual stream from the tests' writer, edited as the input says. libFLAC must agree on every
 // frame that is taken, a file and a pipe must give the same audio, and so must any seek.
+#include "decode/frame_writer.h"
 #include "decode/libflac.h"
-#include "frame_writer.h"
 #include "fuzz.h"
 #include "streams/opened.h"
 
