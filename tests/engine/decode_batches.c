@@ -43,8 +43,11 @@ static flacuda_status decode_set(void) {
 #endif
 
 static void begin_set(flacuda_sample_type type, uint32_t channels, bool planar, bool mono) {
-    set = (struct set){.format = {sizeof set.format, 0, channels, 0, type, planar},
-                       .settings = {sizeof set.settings, mono}};
+    set = (struct set){.format = {.size = sizeof set.format,
+                                  .channels = channels,
+                                  .sample_type = type,
+                                  .planar = planar},
+                       .settings = {.size = sizeof set.settings, .mono = mono}};
 }
 
 // Adds a clip that is to give zeros. Every other one has a gap after each plane, or after itself.
