@@ -1,4 +1,5 @@
-foreach(topic splitting sheets safety embedding gain encode_files)
+foreach(topic splitting sheets safety embedding gain)
   flacuda_add_pytest(albums_${topic} test_${topic}.py)
   set_property(TEST albums_${topic} APPEND PROPERTY ENVIRONMENT FAULTS_LIBRARY=$<TARGET_FILE:faults>)
 endforeach()
+flacuda_add_pytest(albums_encode_files test_encode_files.py python)
