@@ -28,6 +28,13 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(FLACUDA_DEPS REQUIRED IMPORTED_TARGET ${FLACUDA_MODULES})
 set(FLACUDA_LIBRARIES PkgConfig::FLACUDA_DEPS Threads::Threads m ${CMAKE_DL_LIBS})
 
+# flacuda_add_isa(isa option...): compiles the calling folder's isa_NAME.c with these options.
+function(flacuda_add_isa isa)
+  target_sources(flacuda_objects PRIVATE isa_${isa}.c)
+  set_source_files_properties(isa_${isa}.c TARGET_DIRECTORY flacuda_objects
+                              PROPERTIES COMPILE_OPTIONS "${ARGN}")
+endfunction()
+
 # Each folder adds its sources to this; tests link it to reach the library's insides.
 add_library(flacuda_objects OBJECT)
 target_include_directories(flacuda_objects PUBLIC include src)

@@ -142,12 +142,17 @@ static bool pass_obstacle(struct flac_audio *audio, uint64_t wanted, struct fail
 
 // ---- Reading ----
 
+// Whether the MD5 has taken exactly the samples before `position`.
+static bool is_hashed_to(const struct flac_audio *audio, uint64_t position) {
+    return audio->md5.bytes == position * SAMPLE_BYTES(audio->input->facts.format);
+}
+
 static void hash(struct flac_audio *audio, uint64_t position, const uint8_t *pcm, size_t samples) {
     const struct input_facts *facts = &audio->input->facts;
     const size_t sample_bytes = SAMPLE_BYTES(facts->format);
     struct tap *tap = &audio->md5.tap;
     if (!audio->md5_is_shared && streaminfo_has_md5(&facts->flac.info) && samples &&
-        audio->md5.bytes == position * sample_bytes)
+        is_hashed_to(audio, position))
         tap->take(&tap, &(struct view){pcm, samples * sample_bytes}, 1);
 }
 
@@ -203,7 +208,7 @@ static bool read_the_rest(struct flac_audio *audio, struct failure *failure) {
 static enum md5_verdict judge_md5(struct flac_audio *audio) {
     const struct streaminfo *info = &audio->input->facts.flac.info;
     if (!streaminfo_has_md5(info) || audio->md5_is_shared ||
-        audio->md5.bytes != audio->frames.cursor.position * SAMPLE_BYTES(info->format))
+        !is_hashed_to(audio, audio->frames.cursor.position))
         return MD5_IS_UNCHECKED;
     // A copy is finished, since a tap that is shared holds an output's MD5 too.
     struct md5_tap md5 = audio->md5;
@@ -345,10 +350,8 @@ bool flac_audio_finish(struct flac_audio *audio, struct failure *failure) {
     if (length == FLACUDA_UNKNOWN_LENGTH &&
         !read_frames(audio, audio->reached, 1, next, &more, failure))
         return false;
-    const bool is_hashed =
-        audio->md5.bytes == audio->reached * SAMPLE_BYTES(audio->input->facts.format);
-    if (!more &&
-        (is_hashed || !audio->was_measured || !streaminfo_has_md5(&audio->input->facts.flac.info)))
+    if (!more && (is_hashed_to(audio, audio->reached) || !audio->was_measured ||
+                  !streaminfo_has_md5(&audio->input->facts.flac.info)))
         return flac_audio_check_to_end(audio, failure);
     // Only a part was read.
     judge_order(audio, MD5_IS_UNCHECKED, false);

@@ -96,8 +96,12 @@ static bool find_number(struct guesser *guesser, uint64_t number, size_t *at, si
     return false;
 }
 
+static size_t table_bytes(const struct frame_batch *batch, uint32_t frames) {
+    return frames * (sizeof *batch->frames + sizeof *batch->verdicts);
+}
+
 static size_t used_bytes(const struct frame_batch *batch, size_t byte_count) {
-    return byte_count + batch->frame_count * (sizeof *batch->frames + sizeof *batch->verdicts);
+    return byte_count + table_bytes(batch, batch->frame_count);
 }
 
 bool guess_frames(const struct chain *chain, struct frame_cursor *cursor,
@@ -154,7 +158,7 @@ struct decode_job frame_batch_job(const struct frame_batch *batch, struct audio_
 
 size_t frame_batch_capacity(const struct frame_batch *batch) {
     return (batch->is_borrowed ? 0 : batch->byte_capacity) +
-           batch->frame_capacity * (sizeof *batch->frames + sizeof *batch->verdicts);
+           table_bytes(batch, batch->frame_capacity);
 }
 
 void frame_batch_empty(struct frame_batch *batch) {
