@@ -1,7 +1,7 @@
 # Compiles kernels.cu to one fat binary, which src/gpu/fat_binary.c embeds. Sets the global property
 # FLACUDA_HAS_KERNELS if it does.
 set(FLACUDA_CUDA_ARCHITECTURES "" CACHE STRING
-    "Compute capabilities to compile for, such as 86;90. Empty: every generation from 75 on")
+    "Compute capabilities to compile for, such as 86;90. Empty: those of this machine's GPUs")
 
 if(NOT FLACUDA_CUDA)
   message(STATUS "flacuda: FLACUDA_CUDA is off, so this build has the CPU back end alone")
@@ -41,14 +41,8 @@ set(cuda_major ${CMAKE_MATCH_1})
 
 set(architectures ${FLACUDA_CUDA_ARCHITECTURES})
 if(NOT architectures)
-  execute_process(COMMAND ${FLACUDA_NVCC} --list-gpu-code OUTPUT_VARIABLE known
-                  COMMAND_ERROR_IS_FATAL ANY)
-  # Code for x.0 runs on every x.y.
-  foreach(architecture 75 80 90 100 120)
-    if(known MATCHES "sm_${architecture}(\n|$)")
-      list(APPEND architectures ${architecture})
-    endif()
-  endforeach()
+  include(architectures.cmake)
+  default_architectures(architectures)
 endif()
 list(SORT architectures COMPARE NATURAL)
 list(GET architectures 0 oldest)
