@@ -141,11 +141,16 @@ static struct input *open_by(bool (*open)(struct input *, struct failure *), str
     return input;
 }
 
+struct input *input_open_source(struct source source, const struct input_options *options,
+                                struct failure *failure) {
+    return open_by(open_any, source, options, failure);
+}
+
 struct input *input_open(struct file file, const struct input_options *options,
                          struct failure *failure) {
     struct source source;
     return source_open(&source, file, options->cancelled, failure)
-               ? open_by(open_any, source, options, failure)
+               ? input_open_source(source, options, failure)
                : NULL;
 }
 

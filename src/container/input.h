@@ -12,6 +12,8 @@ struct input;
 // Borrows `file`, which may be a pipe, until input_close; it opens no other descriptor.
 struct input *input_open(struct file file, const struct input_options *options,
                          struct failure *failure);
+struct input *input_open_source(struct source source, const struct input_options *options,
+                                struct failure *failure);
 // These two take over a source, and refuse all but FLAC. The second reads the header alone: its
 // input has facts, but may have no length beyond the header's claim, and cannot be read.
 struct input *input_open_flac(struct source source, const struct input_options *options,

@@ -50,13 +50,13 @@ static bool add_frame(struct frame_batch *batch, struct coded_frame frame) {
     return true;
 }
 
-// What this many samples are likely to take.
+// What this many samples are likely to take, with a margin: a second read costs more than that.
 static size_t likely_bytes(const struct chain *chain, uint64_t samples) {
     double per_sample = (double)SAMPLE_BYTES(chain->info.format) / 2;
     if (chain->source->seekable && chain->info.samples)
         per_sample =
             (double)(chain->source->size - chain->start.offset) / (double)chain->info.samples;
-    return MIN_FETCH_BYTES + (size_t)LESSER(per_sample * (double)samples, MAX_FETCH_BYTES);
+    return MIN_FETCH_BYTES + (size_t)LESSER(1.1 * per_sample * (double)samples, MAX_FETCH_BYTES);
 }
 
 static void fetch(struct guesser *guesser, uint64_t samples) {

@@ -46,6 +46,7 @@ struct stream {
     struct tap *taps;      // the first, or NULL
     struct writer *writer; // NULL writes nothing
     size_t held_bytes;     // of tags and pictures, which bound how many streams are open
+    bool closes_quickly;   // it has no output to finish, sync or name
 
     // Called exactly once, last. `failure` is NULL if the taps and the writer have finished.
     void (*close)(struct stream *stream, const struct failure *failure);

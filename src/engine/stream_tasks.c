@@ -160,11 +160,21 @@ static void close_streams(struct run *run, struct queue streams, enum stage stag
     run->held_bytes -= held_bytes;
 }
 
+static bool next_closes_quickly(const struct run *run) {
+    return run->closable.count &&
+           OWNER_OF(run->closable.first, struct open_stream, link)->stream->closes_quickly;
+}
+
+// A quick close takes less time than the lock does, so one task serves several.
 void task_close(struct run *run, struct worker *worker) {
     (void)worker;
-    struct queue one = {0};
-    queue_push(&one, queue_pop(&run->closable));
-    close_streams(run, one, STAGE_CLOSE);
+    enum { MAX_QUICK_CLOSES = 16 };
+    const unsigned most = next_closes_quickly(run) ? MAX_QUICK_CLOSES : 1;
+    struct queue streams = {0};
+    do
+        queue_push(&streams, queue_pop(&run->closable));
+    while (streams.count < most && next_closes_quickly(run));
+    close_streams(run, streams, STAGE_CLOSE);
 }
 
 // One kernel hashes all of a batch, so one thread waits for it on behalf of all the streams.

@@ -28,7 +28,9 @@ struct input *conversion_parse_input(struct conversion *conversion, struct failu
     // The header goes first into a pipe, so it can state the length only if that is known now.
     options.needs_length = output_is_pipe(&conversion->output) ||
                            range_counts_back(&run->options) || run->options.cue_sheet;
-    return input_open(conversion->input_file.file, &options, failure);
+    const struct input_file *file = &conversion->input_file;
+    return input_open_source(source_of_file(file->file, &file->status, run->cancelled), &options,
+                             failure);
 }
 
 bool conversion_open_input(struct conversion *conversion, struct failure *failure) {

@@ -19,5 +19,8 @@ bool test_file(struct conversion *conversion, struct failure *failure) {
         warnings_add(&conversion->warnings,
                      "it has no MD5, so only the checksums of its frames are tested");
     conversion->finish = finish_test;
-    return conversion_select_range(conversion, failure);
+    if (!conversion_select_range(conversion, failure))
+        return false;
+    conversion->stream.closes_quickly = true;
+    return true;
 }

@@ -7,30 +7,36 @@
 #include "base/cancel.h"
 #include "base/portable.h"
 #include "os/pipe.h"
-#include "os/status.h"
 
 enum {
-    FILE_WINDOW_BYTES = 4096, // holds an ordinary header
+    FILE_WINDOW_BYTES = 4096,
+    FIRST_WINDOW_BYTES = 12 << 10, // holds an ordinary header, its padding and what follows
     PIPE_WINDOW_BYTES = 1 << 20,
 };
+
+struct source source_of_file(struct file file, const struct file_status *status,
+                             const atomic_bool *cancelled) {
+    struct source source = {
+        .file = file, .size = SOURCE_UNKNOWN_SIZE, .held = UINT64_MAX, .cancelled = cancelled};
+    if (status->kind == FILE_REGULAR) {
+        // Another program may have read part of a redirected file already.
+        uint64_t position;
+        if (file.handle == file_standard_input().handle && file_get_position(file, &position))
+            source.base = LESSER(position, status->bytes);
+        source.seekable = true;
+        source.size = status->bytes - source.base;
+    } else if (status->kind == FILE_PIPE) {
+        pipe_enlarge(file, PIPE_WINDOW_BYTES);
+    }
+    return source;
+}
 
 bool source_open(struct source *source, struct file file, const atomic_bool *cancelled,
                  struct failure *failure) {
     struct file_status status;
     if (!status_of_file(file, &status))
         return fail_os(failure, "cannot read");
-    *source = (struct source){
-        .file = file, .size = SOURCE_UNKNOWN_SIZE, .held = UINT64_MAX, .cancelled = cancelled};
-    if (status.kind == FILE_REGULAR) {
-        // Another program may have read part of a redirected file already.
-        uint64_t position;
-        if (file.handle == file_standard_input().handle && file_get_position(file, &position))
-            source->base = LESSER(position, status.bytes);
-        source->seekable = true;
-        source->size = status.bytes - source->base;
-    } else if (status.kind == FILE_PIPE) {
-        pipe_enlarge(file, PIPE_WINDOW_BYTES);
-    }
+    *source = source_of_file(file, &status, cancelled);
     return true;
 }
 
@@ -100,7 +106,8 @@ static bool reserve_window(struct source *source, size_t capacity) {
 }
 
 static bool fill_from_file(struct source *source, uint64_t offset, size_t count) {
-    count = (size_t)LESSER(GREATER(count, FILE_WINDOW_BYTES), source->size - offset);
+    const size_t least = offset ? FILE_WINDOW_BYTES : FIRST_WINDOW_BYTES;
+    count = (size_t)LESSER(GREATER(count, least), source->size - offset);
     source->window_start = offset;
     source->window_count = count;
     return check_not_cancelled(source->cancelled, &source->failure) &&

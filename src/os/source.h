@@ -7,6 +7,7 @@
 #include "base/failure.h"
 #include "base/view.h"
 #include "os/file.h"
+#include "os/status.h"
 
 #define SOURCE_UNKNOWN_SIZE UINT64_MAX
 
@@ -43,6 +44,9 @@ struct source {
 
 bool source_open(struct source *source, struct file file, const atomic_bool *cancelled,
                  struct failure *failure);
+// The same for a caller that has the file's status already.
+struct source source_of_file(struct file file, const struct file_status *status,
+                             const atomic_bool *cancelled);
 struct source source_of_memory(const void *bytes, size_t count, const atomic_bool *cancelled);
 // It is a pipe if `size` is SOURCE_UNKNOWN_SIZE. Only one thread at a time may use it in any way.
 struct source source_of_callback(source_callback *callback, void *user, uint64_t size);
