@@ -22,7 +22,7 @@ add_compile_options(-Wall -Wextra -Wshadow -ffp-contract=off $<$<BOOL:${FLACUDA_
 include(GNUInstallDirs)
 
 # The installed flacuda.pc and CMake package repeat this list.
-set(FLACUDA_MODULES flac ogg sndfile libcrypto libebur128 zlib)
+set(FLACUDA_MODULES flac ogg sndfile libebur128 zlib)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(FLACUDA_DEPS REQUIRED IMPORTED_TARGET ${FLACUDA_MODULES})

@@ -33,7 +33,6 @@ LIBRARIES = {
     "ogg/": ("src/container/",),
     "sndfile.h": ("src/container/", "tools/"),
     "ebur128.h": ("src/pcm/",),
-    "openssl/": ("src/pcm/",),
     "zlib.h": ("src/container/", "src/engine/", "src/files/"),
     "jansson.h": ("tools/flacuda/",),
     "getopt.h": ("tools/",),

@@ -34,6 +34,6 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
   set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
-  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libebur128-dev, libflac-dev, libogg-dev, libsndfile1-dev, libssl-dev, zlib1g-dev") # to link statically
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libebur128-dev, libflac-dev, libogg-dev, libsndfile1-dev, zlib1g-dev") # to link statically
   include(CPack)
 endif()

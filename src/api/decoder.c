@@ -114,7 +114,7 @@ flacuda_status flacuda_decoder_get_info(flacuda_decoder *decoder, flacuda_info *
 // Hashes whatever carries the MD5 on, so that going back does not spoil it.
 static void hash_buffer(flacuda_decoder *decoder) {
     const size_t sample_bytes = SAMPLE_BYTES(decoder->layout.format);
-    const uint64_t hashed = decoder->md5->bytes / sample_bytes;
+    const uint64_t hashed = decoder->md5->state.bytes / sample_bytes;
     if (hashed < decoder->start || hashed >= decoder->end)
         return;
     struct tap *tap = &decoder->md5->tap;

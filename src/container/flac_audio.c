@@ -144,7 +144,7 @@ static bool pass_obstacle(struct flac_audio *audio, uint64_t wanted, struct fail
 
 // Whether the MD5 has taken exactly the samples before `position`.
 static bool is_hashed_to(const struct flac_audio *audio, uint64_t position) {
-    return audio->md5.bytes == position * SAMPLE_BYTES(audio->input->facts.format);
+    return audio->md5.state.bytes == position * SAMPLE_BYTES(audio->input->facts.format);
 }
 
 static void hash(struct flac_audio *audio, uint64_t position, const uint8_t *pcm, size_t samples) {

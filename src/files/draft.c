@@ -13,9 +13,9 @@
 // A hash stands for the final name, which may already be as long as a name can be.
 static char *hidden_path_for(const char *path) {
     const size_t folder = folder_length(path);
-    const uint8_t *name = (const uint8_t *)path + folder;
-    uint8_t digest[MD5_DIGEST_LENGTH];
-    const uint64_t hash = load_be(MD5(name, strlen(path + folder), digest), 8);
+    uint8_t digest[MD5_BYTES];
+    md5_of(path + folder, strlen(path + folder), digest);
+    const uint64_t hash = load_be(digest, 8);
     const size_t bytes = folder + sizeof ".flacuda-0123456789abcdef.tmp";
     char *hidden = malloc(bytes);
     if (hidden)

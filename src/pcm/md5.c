@@ -1,110 +1,72 @@
 #include "pcm/md5.h"
 
-#include <string.h>
-
+#include "base/bytes.h"
 #include "pcm/md5_steps.h"
 
-static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the lanes load little-endian words");
+static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a block's words are little-endian");
 
-enum { PREFETCH_BYTES = 256 };
-
-#define FULLY_UNROLLED _Pragma("GCC unroll 64")
-
-#ifdef __clang__
-#define SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
-#else
-#define SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (vector){__VA_ARGS__})
-#endif
-
-// Keeps the compiler from reordering a sum into a longer chain of dependent steps.
-#ifdef __x86_64__
-#define SETTLE(value) __asm__("" : "+v"(value))
-#else
-#define SETTLE(value) (void)(value)
-#endif
-
-#define LANES 4
-#define TARGET
-#define FUNCTION compress_plain
-#define ZIP_LOW 0, 4, 1, 5
-#define ZIP_HIGH 2, 6, 3, 7
-#include "pcm/md5_lanes.h"
-
-#ifdef __x86_64__
-#define LANES 8
-#define TARGET __attribute__((target("avx2")))
-#define FUNCTION compress_avx2
-#define ZIP_LOW 0, 8, 1, 9, 2, 10, 3, 11
-#define ZIP_HIGH 4, 12, 5, 13, 6, 14, 7, 15
-#include "pcm/md5_lanes.h"
-
-#define LANES 16
-#define TARGET __attribute__((target("avx512f")))
-#define FUNCTION compress_avx512
-#define ZIP_LOW 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23
-#define ZIP_HIGH 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31
-#include "pcm/md5_lanes.h"
-#endif
-
-static const struct {
-    unsigned lanes;
-    void (*compress)(const struct md5_input *inputs, unsigned count, size_t blocks);
-} kernels[] = {
-    [ISA_PLAIN] = {4, compress_plain},
-#ifdef __x86_64__
-    [ISA_AVX2] = {8, compress_avx2},
-    [ISA_AVX512] = {MD5_MAX_LANES, compress_avx512},
-#endif
-};
-
-unsigned md5_lane_count(enum isa isa) {
-    return kernels[isa].lanes;
+// Only `b` is fresh from the last step, so all that can be done without it comes first.
+PORTABLE uint32_t step_sum(unsigned step, uint32_t sum, uint32_t b, uint32_t c, uint32_t d) {
+    // The second round's two terms share no bit, so the one without `b` can be added early.
+    const bool in_halves = step / 16 == 1;
+    sum += md5_sine(step) + (in_halves ? c & ~d : 0);
+    __asm__("" : "+r"(sum)); // keeps the compiler from reordering the sum
+    return sum + (in_halves ? b & d : MD5_MIX(step, b, c, d));
 }
 
-static void skip(struct md5_input *input, size_t bytes) {
-    input->data += bytes;
-    input->bytes -= bytes;
-}
-
-static void update_alone(struct md5_input *input, size_t bytes) {
-    MD5_Update(input->state, input->data, bytes);
-    skip(input, bytes);
-}
-
-// OpenSSL keeps the length in bits, in two words.
-static void count_as_hashed(struct md5_input *input, size_t bytes) {
-    MD5_CTX *state = input->state;
-    const uint64_t bits = ((uint64_t)state->Nh << 32 | state->Nl) + 8 * (uint64_t)bytes;
-    state->Nl = (uint32_t)bits;
-    state->Nh = (uint32_t)(bits >> 32);
-    skip(input, bytes);
-}
-
-// Finishes the streams that have no whole block left, and returns how many others there are.
-static unsigned drop_finished(struct md5_input *inputs, unsigned count) {
-    unsigned kept = 0;
-    for (unsigned i = 0; i < count; i++)
-        if (inputs[i].bytes < MD5_CBLOCK)
-            update_alone(&inputs[i], inputs[i].bytes);
-        else
-            inputs[kept++] = inputs[i];
-    return kept;
-}
-
-void md5_update_many(enum isa isa, struct md5_input *inputs, unsigned count) {
-    // The lanes start at a block boundary.
-    for (unsigned i = 0; i < count; i++) {
-        const size_t missing = (MD5_CBLOCK - inputs[i].state->num) % MD5_CBLOCK;
-        update_alone(&inputs[i], LESSER(missing, inputs[i].bytes));
+static void compress(uint32_t sums[restrict 4], const uint8_t *data, size_t blocks) {
+    for (; blocks; blocks--, data += MD5_BLOCK_BYTES) {
+        uint32_t a = sums[0], b = sums[1], c = sums[2], d = sums[3];
+#pragma GCC unroll 64
+        for (unsigned step = 0; step < MD5_STEPS; step++) {
+            uint32_t word;
+            memcpy(&word, data + sizeof word * md5_word(step), sizeof word);
+            const uint32_t sum = step_sum(step, a + word, b, c, d);
+            a = d;
+            d = c;
+            c = b;
+            b += sum << md5_shift(step) | sum >> (32 - md5_shift(step));
+        }
+        sums[0] += a;
+        sums[1] += b;
+        sums[2] += c;
+        sums[3] += d;
     }
-    while ((count = drop_finished(inputs, count)) > 1) {
-        size_t blocks = SIZE_MAX;
-        for (unsigned i = 0; i < count; i++)
-            blocks = LESSER(blocks, inputs[i].bytes / MD5_CBLOCK);
-        kernels[isa].compress(inputs, count, blocks);
-        for (unsigned i = 0; i < count; i++)
-            count_as_hashed(&inputs[i], blocks * MD5_CBLOCK);
+}
+
+struct md5 md5_start(void) {
+    return (struct md5){.sums = {0x67452301, 0xefcdab89, 0x98badcfe, 0x10325476}};
+}
+
+void md5_update(struct md5 *md5, const uint8_t *data, size_t bytes) {
+    while (bytes) {
+        const size_t held = md5->bytes % MD5_BLOCK_BYTES;
+        size_t taken = bytes - bytes % MD5_BLOCK_BYTES;
+        if (taken && !held) {
+            compress(md5->sums, data, taken / MD5_BLOCK_BYTES);
+        } else {
+            taken = LESSER(bytes, MD5_BLOCK_BYTES - held);
+            memcpy(md5->pending + held, data, taken);
+            compress(md5->sums, md5->pending, (held + taken) / MD5_BLOCK_BYTES);
+        }
+        md5->bytes += taken;
+        data += taken;
+        bytes -= taken;
     }
-    if (count)
-        update_alone(inputs, inputs->bytes);
+}
+
+void md5_digest(const struct md5 *md5, uint8_t digest[MD5_BYTES]) {
+    // A set bit, and zeros until the length in bits ends a block.
+    uint8_t padding[MD5_BLOCK_BYTES + 8] = {0x80};
+    const size_t before_length = MD5_BLOCK_BYTES - (md5->bytes + 8) % MD5_BLOCK_BYTES;
+    store_le(padding + before_length, 8 * md5->bytes, 8);
+    struct md5 padded = *md5;
+    md5_update(&padded, padding, before_length + 8);
+    memcpy(digest, padded.sums, MD5_BYTES);
+}
+
+void md5_of(const void *data, size_t bytes, uint8_t digest[MD5_BYTES]) {
+    struct md5 md5 = md5_start();
+    md5_update(&md5, data, bytes);
+    md5_digest(&md5, digest);
 }

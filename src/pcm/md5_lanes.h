@@ -1,5 +1,5 @@
-// MD5's compression function (RFC 1321) on LANES streams at once. md5.c includes this once for
-// each instruction set, having defined LANES, TARGET, FUNCTION, ZIP_LOW and ZIP_HIGH.
+// MD5's compression function (RFC 1321) on LANES streams at once. md5_many.c includes this once
+// for each instruction set, having defined LANES, TARGET, FUNCTION, ZIP_LOW and ZIP_HIGH.
 
 TARGET static void FUNCTION(const struct md5_input *inputs, unsigned count, size_t blocks) {
     typedef uint32_t vector __attribute__((vector_size(4 * LANES)));
@@ -10,15 +10,13 @@ TARGET static void FUNCTION(const struct md5_input *inputs, unsigned count, size
     for (unsigned lane = 0; lane < LANES; lane++) {
         const struct md5_input *input = &inputs[lane < count ? lane : 0];
         data[lane] = input->data;
-        state[0][lane] = input->state->A;
-        state[1][lane] = input->state->B;
-        state[2][lane] = input->state->C;
-        state[3][lane] = input->state->D;
+        for (int i = 0; i < 4; i++)
+            state[i][lane] = input->state->sums[i];
     }
     vector sums[4];
     memcpy(sums, state, sizeof sums);
 
-    for (size_t offset = 0; offset < blocks * MD5_CBLOCK; offset += MD5_CBLOCK) {
+    for (size_t offset = 0; offset < blocks * MD5_BLOCK_BYTES; offset += MD5_BLOCK_BYTES) {
         // Zipping a square's two halves log2(LANES) times transposes it.
         vector words[16];
         FULLY_UNROLLED
@@ -63,12 +61,9 @@ TARGET static void FUNCTION(const struct md5_input *inputs, unsigned count, size
     }
 
     memcpy(state, sums, sizeof state);
-    for (unsigned lane = 0; lane < count; lane++) {
-        inputs[lane].state->A = state[0][lane];
-        inputs[lane].state->B = state[1][lane];
-        inputs[lane].state->C = state[2][lane];
-        inputs[lane].state->D = state[3][lane];
-    }
+    for (unsigned lane = 0; lane < count; lane++)
+        for (int i = 0; i < 4; i++)
+            inputs[lane].state->sums[i] = state[i][lane];
 }
 
 #undef LANES

@@ -7,7 +7,6 @@ static void take(struct tap *const *taps, const struct view *pcm, unsigned count
     for (unsigned i = 0; i < count; i++) {
         struct md5_tap *md5 = (struct md5_tap *)taps[i];
         inputs[i] = (struct md5_input){&md5->state, pcm[i].bytes, pcm[i].count};
-        md5->bytes += pcm[i].count;
     }
     md5_update_many(best_isa(), inputs, count);
 }
@@ -15,13 +14,11 @@ static void take(struct tap *const *taps, const struct view *pcm, unsigned count
 static bool finish(struct tap *tap, struct failure *failure) {
     (void)failure;
     struct md5_tap *md5 = (struct md5_tap *)tap;
-    MD5_CTX copy = md5->state;
-    MD5_Final(md5->digest, &copy);
+    md5_digest(&md5->state, md5->digest);
     return true;
 }
 
 struct tap *md5_tap_init(struct md5_tap *md5) {
-    *md5 = (struct md5_tap){.tap = {.take = take, .finish = finish}};
-    MD5_Init(&md5->state);
+    *md5 = (struct md5_tap){.tap = {.take = take, .finish = finish}, .state = md5_start()};
     return &md5->tap;
 }

@@ -1,14 +1,12 @@
 // The tap that takes a stream's MD5.
 #pragma once
 
-#include "format/streaminfo.h"
 #include "pcm/md5.h"
 #include "pcm/tap.h"
 
 struct md5_tap {
     struct tap tap;
-    MD5_CTX state;
-    uint64_t bytes;            // taken so far
+    struct md5 state;
     uint8_t digest[MD5_BYTES]; // once the tap has finished; it can then take more, and finish again
 };
 

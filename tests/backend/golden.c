@@ -1,9 +1,9 @@
 // The frames of every case are the golden ones: on the CPU, and with ON_GPU on the GPU as well.
 // It prints the lines of testdata/golden.inc for the bytes that it got.
-#include <openssl/evp.h>
 #include <string.h>
 
 #include "backend/encode.h"
+#include "backend/sha256.h"
 #include "base/portable.h"
 #include "check.h"
 
@@ -23,26 +23,20 @@ static void compare(flacuda_context *gpu, const struct test_case *test, uint64_t
     encoded_case_free(&on_gpu);
 }
 
-enum { HASH_TEXT = 2 * 32 + 1 };
-
 static void hash_group(flacuda_context *cpu, flacuda_context *gpu, const struct case_group *group,
                        char *text) {
-    EVP_MD_CTX *hash = EVP_MD_CTX_new();
-    CHECK(hash && EVP_DigestInit_ex(hash, EVP_sha256(), NULL));
+    struct sha256 hash = sha256_start();
     for (size_t i = 0; i < group->count; i++) {
         const struct test_case test = case_of_group(group, i);
         struct encoded_case encoded = encode_case(cpu, &test, i);
         if (gpu)
             compare(gpu, &test, i, &encoded);
         // The header is left out, since it names the version.
-        CHECK(EVP_DigestUpdate(hash, encoded.flac + encoded.header_bytes,
-                               encoded.bytes - encoded.header_bytes));
+        sha256_update(&hash, encoded.flac + encoded.header_bytes,
+                      encoded.bytes - encoded.header_bytes);
         encoded_case_free(&encoded);
     }
-    uint8_t digest[32];
-    CHECK(EVP_DigestFinal_ex(hash, digest, NULL));
-    CHECK(OPENSSL_buf2hexstr_ex(text, HASH_TEXT, NULL, digest, sizeof digest, '\0'));
-    EVP_MD_CTX_free(hash);
+    sha256_finish(&hash, text);
 }
 
 int main(void) {
@@ -53,7 +47,7 @@ int main(void) {
     flacuda_context *cpu = context_for(FLACUDA_BACKEND_CPU);
     size_t matches = 0;
     for (size_t i = 0; i < case_group_count; i++) {
-        char hash[HASH_TEXT];
+        char hash[SHA256_TEXT];
         hash_group(cpu, gpu, &case_groups[i], hash);
         printf("{\"%s\", \"%s\"},\n", case_groups[i].name, hash);
         fflush(stdout);

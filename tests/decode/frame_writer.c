@@ -1,8 +1,7 @@
 #include "frame_writer.h"
 
-#include <openssl/evp.h>
-
 #include "base/bytes.h"
+#include "pcm/md5.h"
 #include "subframe_writer.h"
 #include "testdata/signals.h"
 
@@ -235,8 +234,7 @@ struct written_stream write_stream(struct stream_recipe recipe) {
         put_frame(&writer, n);
     stream->flac_bytes = writer.sink.bits / 8;
     CHECK((stream->flac = realloc(writer.sink.bytes, stream->flac_bytes)));
-    CHECK(EVP_Digest(stream->pcm, stream->pcm_bytes, stream->flac + MD5_OFFSET, NULL, EVP_md5(),
-                     NULL));
+    md5_of(stream->pcm, stream->pcm_bytes, stream->flac + MD5_OFFSET);
     return *stream;
 }
 

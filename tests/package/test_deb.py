@@ -13,7 +13,7 @@ def test_the_deb_holds_a_working_command_and_library(tmp_path):
     call("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", tmp_path)
     (deb,) = tmp_path.glob("flacuda_*.deb")
     depends = call("dpkg-deb", "--field", deb, "Depends")
-    assert all(library in depends for library in ("libflac", "libsndfile", "libssl"))
+    assert all(library in depends for library in ("libflac", "libsndfile", "libebur128"))
     assert "cuda" not in depends
 
     call("dpkg-deb", "--extract", deb, tmp_path / "root")
