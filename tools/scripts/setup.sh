@@ -1,7 +1,32 @@
 # shellcheck shell=bash
-# The set-up that `try`, `test`, the fuzzers and CI share. Sourced, it sets $root to the checkout.
+# The set-up that the scripts, the fuzzers and CI share. Sourced, it sets $root to the checkout.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+
+fail() {
+    echo "$1" >&2
+    exit 1
+}
+
+# cached NAME COMMAND FILE...: prints the folder that `COMMAND FOLDER` fills. The command runs once
+# for these files' contents, and its output is shown only if it fails.
+cached() (
+    local cache=${XDG_CACHE_HOME:-$HOME/.cache}/flacuda key folder
+    key=$(cat "${@:3}" | sha256sum)
+    folder=$cache/$1-${key:0:12}
+    mkdir -p "$cache"
+    exec 9>"$folder.lock" && flock 9
+    if [[ ! -e $folder/done ]]; then
+        echo "Preparing $folder" >&2
+        rm -rf "$folder" && mkdir "$folder"
+        trap '[[ -e $folder/done ]] || tail -n 60 "$folder/log" >&3' EXIT
+        exec 3>&2
+        set -e
+        "$2" "$folder" >"$folder/log" 2>&1
+        touch "$folder/done"
+    fi
+    echo "$folder"
+)
 
 # Installs those of the named Debian packages that are missing.
 install_packages() {
@@ -26,7 +51,7 @@ install_packages() {
 # Installs what the build needs, and the named packages with it.
 install_build_packages() {
     install_packages build-essential cmake pkg-config flac \
-        libebur128-dev libflac-dev libjansson-dev libogg-dev libsndfile1-dev libssl-dev zlib1g-dev "$@"
+        libebur128-dev libflac-dev libjansson-dev libogg-dev libsndfile1-dev zlib1g-dev "$@"
 }
 
 install_sanitizers() {
