@@ -71,6 +71,8 @@ typedef struct flacuda_device_info {
 /* Fails with FLACUDA_ERROR_DEVICE, and the reason, where CUDA cannot be used at all. */
 FLACUDA_API flacuda_status flacuda_device_count(int *count);
 FLACUDA_API flacuda_status flacuda_get_device_info(int device, flacuda_device_info *info);
+/* The latest version of CUDA that the driver supports, such as 12 and 9. */
+FLACUDA_API flacuda_status flacuda_get_driver_version(int *major, int *minor);
 
 typedef enum flacuda_backend {
     /* Starts on the CPU, and adds the GPU when the work repays its start. If the GPU fails, the

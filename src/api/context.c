@@ -21,6 +21,14 @@ flacuda_status flacuda_get_device_info(int device, flacuda_device_info *info) {
                : api_report(&failure);
 }
 
+flacuda_status flacuda_get_driver_version(int *major, int *minor) {
+    struct failure failure;
+    return caller_require(major, "major", &failure) && caller_require(minor, "minor", &failure) &&
+                   gpu_driver_version(major, minor, &failure)
+               ? FLACUDA_OK
+               : api_report(&failure);
+}
+
 static bool import_options(flacuda_context_options *ours, const flacuda_context_options *theirs,
                            struct failure *failure) {
     *ours = (flacuda_context_options){.size = sizeof *ours};

@@ -63,6 +63,15 @@ bool gpu_count(int *count, struct failure *failure) {
     return start_and_count(&driver, count, failure);
 }
 
+bool gpu_driver_version(int *major, int *minor, struct failure *failure) {
+    struct cuda_driver driver;
+    if (!driver_start(&driver, 0, failure))
+        return false;
+    *major = driver.cuda_major;
+    *minor = driver.cuda_minor;
+    return true;
+}
+
 static CUresult query(const struct cuda_driver *driver, int index, CUdevice *device,
                       flacuda_device_info *info) {
     size_t bytes = 0;

@@ -84,11 +84,13 @@ bool driver_start(struct cuda_driver *driver, int cuda_major, struct failure *fa
     if (!load(driver, failure) || !driver_check(driver, driver->cuInit(0), "start CUDA", failure) ||
         !driver_check(driver, driver->cuDriverGetVersion(&version), "start CUDA", failure))
         return false;
+    driver->cuda_major = version / 1000;
+    driver->cuda_minor = version % 1000 / 10;
     // Kernels run on every driver of the major version that compiled them, and on later ones.
-    if (version / 1000 < cuda_major)
+    if (driver->cuda_major < cuda_major)
         return fail(failure, FLACUDA_ERROR_DEVICE,
                     "the NVIDIA driver is too old: it supports CUDA %d.%d and this build needs "
                     "%d.0; update it, or use the cpu back end",
-                    version / 1000, version % 1000 / 10, cuda_major);
+                    driver->cuda_major, driver->cuda_minor, cuda_major);
     return true;
 }

@@ -20,6 +20,7 @@ enum { CUDA_CONSTANTS(CUDA_ENUMERATOR) };
 #define CUDA_MEMBER(name, suffix, parameters) CUresult(*name) parameters;
 struct cuda_driver {
     CUDA_CALLS(CUDA_MEMBER)
+    int cuda_major, cuda_minor; // the latest version that it supports
 };
 
 // Loads and starts a driver that supports at least this major version of CUDA.

@@ -9,6 +9,7 @@
 struct gpu;
 
 bool gpu_count(int *count, struct failure *failure);
+bool gpu_driver_version(int *major, int *minor, struct failure *failure);
 bool gpu_describe(int index, flacuda_device_info *info, struct failure *failure);
 
 // Loads the driver, retains the primary context and loads the kernels: about a third of a second.

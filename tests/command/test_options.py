@@ -212,6 +212,16 @@ def test_without_a_gpu():
     assert os.listdir() == ["in.wav"]
 
 
+@pytest.mark.parametrize(("options", "levels"), [([], "levels 0 to 1"), (["-8"], "level 8 on")])
+def test_the_self_test_without_a_gpu(options, levels):
+    hidden = os.environ | {"CUDA_VISIBLE_DEVICES": ""}
+    report = run("--self-test", *options, env=hidden).stdout.decode()
+    assert report.startswith(run("--version").stdout.decode().strip() + " for ")
+    for words in "\nNo GPU can be tested: ", f"\nTesting {levels}", "\n  level  8: encodes ":
+        assert words in report
+    assert report.endswith("\nVerdict: passed on the CPU; no GPU was tested\n")
+
+
 @pytest.mark.parametrize("part", [[], ["--skip=5000"]])
 def test_error_on_compression_fail(audio, part):
     write_wav("noise.wav", np.random.default_rng(0).integers(-(2**15), 2**15, (10000, 2)))

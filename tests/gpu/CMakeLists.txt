@@ -46,6 +46,13 @@ foreach(name frame_check frame_check_rules frame_check_sweep)
 endforeach()
 flacuda_add_test(checksum checksum.c)
 
+flacuda_add_stand_in_test(self_test self_test.c)
+target_link_libraries(test_self_test PRIVATE flacuda_command_parts)
+target_link_options(test_self_test PRIVATE LINKER:--wrap=flacuda_encode_batch
+                    LINKER:--wrap=flacuda_decode_batch)
+add_test(NAME self_test_on_gpu COMMAND flacuda_command --self-test)
+set_tests_properties(self_test_on_gpu PROPERTIES LABELS gpu SKIP_REGULAR_EXPRESSION "no GPU was tested")
+
 add_executable(bench_device_batch bench_device_batch.c ${support})
 target_link_libraries(bench_device_batch PRIVATE flacuda_objects test_support)
 

@@ -1,8 +1,8 @@
-#include <math.h>
 #include <sndfile.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "../flacuda/music.h"
 #include "bench.h"
 
 // Longer sources are cut, and shorter ones repeat.
@@ -15,42 +15,10 @@ struct source {
     size_t samples;
 };
 
-// From 0 to 1, and the same on every system: the generator that POSIX gives for erand48.
-static double uniform(uint64_t *state) {
-    *state = (*state * 0x5DEECE66D + 0xB) % (UINT64_C(1) << 48);
-    return ldexp((double)*state, -48);
-}
-
-// Plucked notes over a little noise: about as hard to predict as a recording.
 static struct source generate(flacuda_format format) {
-    enum { VOICES = 6, NOTE_SAMPLES = 9000 };
     struct source source = {format, NULL, GENERATED_SAMPLES};
     source.values = allocate(source.samples * format.channels, sizeof *source.values);
-    uint64_t seed = 0x300020001;
-    struct {
-        double now, before, feedback;
-    } voices[VOICES] = {0};
-    int32_t *next = source.values;
-    for (size_t i = 0; i < source.samples; i++) {
-        if (i % NOTE_SAMPLES == 0) {
-            const double pitch = 0.02 * exp(3.5 * uniform(&seed));
-            const size_t plucked = i / NOTE_SAMPLES % VOICES;
-            voices[plucked].before = 0;
-            voices[plucked].now = 0.12 * sin(pitch);
-            voices[plucked].feedback = 2 * cos(pitch);
-        }
-        for (size_t v = 0; v < VOICES; v++) {
-            const double decay = 0.99995, now = voices[v].now;
-            voices[v].now = decay * (voices[v].feedback * now - decay * voices[v].before);
-            voices[v].before = now;
-        }
-        for (uint32_t channel = 0; channel < format.channels; channel++) {
-            double sum = 0.004 * (uniform(&seed) - uniform(&seed));
-            for (size_t v = 0; v < VOICES; v++)
-                sum += voices[v].now * ((v + channel) % 3 ? 1 : 0.5);
-            *next++ = (int32_t)(sum * INT32_MAX);
-        }
-    }
+    generate_music(source.values, source.samples, format.channels);
     return source;
 }
 
@@ -87,20 +55,16 @@ static struct source read_file(const struct request *request) {
 }
 
 struct audio audio_load(const struct request *request) {
-    static const flacuda_sample_type types[] = {FLACUDA_SAMPLE_INT8, FLACUDA_SAMPLE_INT16,
-                                                FLACUDA_SAMPLE_INT24, FLACUDA_SAMPLE_INT32};
     const struct source source = request->path ? read_file(request) : generate(request->format);
-    const size_t width = (source.format.bits_per_sample + 7) / 8;
-    struct audio audio = {.format = source.format, .sample_bytes = width * source.format.channels};
-    audio.format.sample_type = types[width - 1];
+    const uint32_t bits = source.format.bits_per_sample;
+    struct audio audio = {.format = source.format,
+                          .sample_bytes = packed_width(bits) * source.format.channels};
+    audio.format.sample_type = packed_type(bits);
     audio.samples = request->megabytes * 1000000 / audio.sample_bytes;
     audio.pcm = allocate(audio.samples, audio.sample_bytes);
 
     const size_t lap = source.samples < audio.samples ? source.samples : audio.samples;
-    for (size_t i = 0; i < lap * audio.format.channels; i++) {
-        const int32_t value = source.values[i] >> (32 - audio.format.bits_per_sample);
-        memcpy(audio.pcm + i * width, &value, width);
-    }
+    pack_values(audio.pcm, source.values, lap * audio.format.channels, bits);
     for (size_t done = lap; done < audio.samples; done += lap) {
         const size_t samples = lap < audio.samples - done ? lap : audio.samples - done;
         memcpy(audio.pcm + done * audio.sample_bytes, audio.pcm, samples * audio.sample_bytes);

@@ -1,12 +1,19 @@
 pkg_check_modules(FLACUDA_JANSSON REQUIRED IMPORTED_TARGET jansson>=2.13)
 
-add_executable(flacuda_command
-  allocate.c command_line.c file_list.c folder_search.c health.c help.c json.c main.c messages.c
-  metadata.c name_list.c options.c passed_over.c paths.c report.c small_files.c sniff.c summary.c
-  text.c values.c walk.c os/clock.c os/files.c os/process.c)
+# All but main(), so that the benchmark and the tests can use parts of it.
+add_library(flacuda_command_parts STATIC
+  allocate.c command_line.c devices.c file_list.c folder_search.c health.c help.c json.c messages.c
+  metadata.c music.c name_list.c options.c passed_over.c paths.c report.c round_trip.c self_test.c
+  small_files.c sniff.c summary.c text.c values.c walk.c
+  os/clock.c os/files.c os/process.c)
+target_link_libraries(flacuda_command_parts PUBLIC flacuda_static PkgConfig::FLACUDA_JANSSON
+  PkgConfig::FLACUDA_DEPS m ${CMAKE_DL_LIBS})
+set_source_files_properties(self_test.c PROPERTIES
+  COMPILE_DEFINITIONS "SYSTEM_NAME=\"${CMAKE_SYSTEM_NAME} ${CMAKE_SYSTEM_PROCESSOR}\"")
+
+add_executable(flacuda_command main.c)
 set_target_properties(flacuda_command PROPERTIES OUTPUT_NAME flacuda)
-target_link_libraries(flacuda_command PRIVATE flacuda_static PkgConfig::FLACUDA_JANSSON
-  PkgConfig::FLACUDA_DEPS ${CMAKE_DL_LIBS})
+target_link_libraries(flacuda_command PRIVATE flacuda_command_parts)
 
 if(FLACUDA_INSTALL)
   install(TARGETS flacuda_command)

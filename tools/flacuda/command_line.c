@@ -93,6 +93,7 @@ static void apply(const struct option_row *row, const char *value) {
 
 static void apply_level_digit(int digit, bool follows_digit, const char *word) {
     requested.settings.level = (follows_digit ? 10 * requested.settings.level : 0) + digit;
+    requested.has_level = true;
     if (requested.settings.level > FLACUDA_MAX_LEVEL)
         refuse("%s: the levels are -0 to -%d", word, FLACUDA_MAX_LEVEL);
 }

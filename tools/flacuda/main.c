@@ -4,27 +4,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "devices.h"
 #include "file_list.h"
 #include "messages.h"
 #include "metadata.h"
 #include "options.h"
 #include "os/process.h"
+#include "self_test.h"
 #include "summary.h"
-
-// Having no GPU is an answer, not a failure: the list is empty, and the reason follows.
-static void list_devices(void) {
-    int count = 0;
-    flacuda_status status = flacuda_device_count(&count);
-    for (int device = 0; status == FLACUDA_OK && device < count; device++) {
-        flacuda_device_info info = {.size = sizeof info};
-        status = flacuda_get_device_info(device, &info);
-        if (status == FLACUDA_OK)
-            printf("%d: %s, %.1f GiB, compute capability %d.%d\n", device, info.name,
-                   (double)info.memory_bytes / (1 << 30), info.compute_major, info.compute_minor);
-    }
-    if (status != FLACUDA_OK)
-        say(VERBOSITY_PROBLEMS, "%s", flacuda_error_message());
-}
 
 static flacuda_context *create_context(const struct request *request) {
     const flacuda_context_options options = {
@@ -117,6 +104,12 @@ static noreturn void run(const struct request *request) {
            report.stdout_error);
 }
 
+static bool passes_self_test(const struct request *request) {
+    const int level = request->settings.level;
+    return request->has_level ? self_test(stdout, level, level)
+                              : self_test(stdout, 0, FLACUDA_MAX_LEVEL);
+}
+
 int main(int argc, char **argv) {
     prepare_process();
     const struct request *request = parse_command_line(argc, argv);
@@ -132,6 +125,8 @@ int main(int argc, char **argv) {
     case ACTION_LIST_DEVICES:
         list_devices();
         break;
+    case ACTION_SELF_TEST:
+        finish(NULL, passes_self_test(request), 0);
     }
     finish(NULL, true, 0);
 }

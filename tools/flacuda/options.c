@@ -17,6 +17,7 @@ static void choose_action(int action) {
 
 static void choose_level(int level) {
     requested.settings.level = level;
+    requested.has_level = true;
 }
 
 static void choose_stereo(int stereo) {
@@ -265,6 +266,8 @@ const struct option_row option_rows[] = {
     {"device", 0, "N", "which GPU to use", .number = &requested.device},
     {"list-devices", 0, NULL, "list the GPUs",
      .call = choose_action, .argument = ACTION_LIST_DEVICES},
+    {"self-test", 0, NULL, "test each GPU against the CPU, and report",
+     .call = choose_action, .argument = ACTION_SELF_TEST},
     {"threads", 'j', "N", "the default, 0, is one for each processor",
      .number = &requested.threads},
 

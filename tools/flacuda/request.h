@@ -10,11 +10,12 @@ enum { NOT_GIVEN = -1 };
 #define KEEP_FOREIGN_METADATA_FLAGS                                                                \
     (FLACUDA_KEEP_FOREIGN_METADATA | FLACUDA_KEEP_FOREIGN_METADATA_IF_PRESENT)
 
-enum action { ACTION_CONVERT, ACTION_HELP, ACTION_VERSION, ACTION_LIST_DEVICES };
+enum action { ACTION_CONVERT, ACTION_HELP, ACTION_VERSION, ACTION_LIST_DEVICES, ACTION_SELF_TEST };
 
 struct request {
     enum action action;
     flacuda_settings settings;
+    bool has_level;
     int32_t backend, device, threads;
 
     uint32_t decodes;

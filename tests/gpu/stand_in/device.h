@@ -9,6 +9,7 @@
 //   sync=N     the same for the Nth wait for a CUDA stream or an event
 //   call=N     the same for the Nth call of any kind in the context
 //   download=N the same for the Nth byte that is copied to the host
+//   flip=N     the Nth large copy to the host has a wrong bit, and nothing fails
 #pragma once
 
 #include <deque>

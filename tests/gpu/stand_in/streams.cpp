@@ -169,6 +169,8 @@ CUresult cuMemcpyDtoHAsync_v2(void *to, CUdeviceptr from, size_t bytes, CUstream
     const Call call;
     device.count("download", bytes);
     const CUresult result = enqueue_copy(stream, to, device_bytes(from, bytes), bytes);
+    if (device.fault.kind == "flip" && bytes > 4096 && ++device.counted == device.fault.number)
+        enqueue(stream, [=] { static_cast<char *>(to)[1000] ^= 1; });
     if (!is_pinned(to, bytes))
         device.run(resolve(stream));
     return result;
