@@ -2,11 +2,13 @@
 
 import json
 import os
+import re
+import shlex
 from pathlib import Path
 
 import pytest
 
-from manual import CODE_BLOCK, anchor, examples, read, shell
+from manual import CODE_BLOCK, anchor, read, sections, shell
 from support import (
     Block,
     assert_holds,
@@ -23,8 +25,9 @@ from support import (
 
 PAGE = "docs/recipes.md"
 RECIPES = {
-    "test_" + anchor(heading).replace("-", "_"): blocks
-    for heading, blocks in examples(PAGE, "sh").items()
+    "test_" + anchor(heading).replace("-", "_"): [code for _, code in blocks]
+    for heading, text in sections(PAGE).items()
+    if (blocks := CODE_BLOCK.findall(text))
 }
 BROADCAST_CHUNKS = {"before": chunk(b"bext", bytes(602)), "after": chunk(b"iXML", b"<BWFXML/>")}
 
@@ -201,6 +204,71 @@ def test_give_each_track_its_own_tags(steps):
         shell(next(steps))
         assert_holds("02 Glósóli.flac", audio)
         assert sorted(read_flac("02 Glósóli.flac").tags) == [f"TITLE={name}", "TRACKNUMBER=2"]
+
+
+@pytest.mark.parametrize("has_cover", [False, True])
+def test_rip_with_exact_audio_copy(steps, has_cover):
+    audio, cover = write_wav("My rips/tmp1!.wav"), write_cover("cover.jpg")
+    fields = {
+        "title": "Með blóðnasir",
+        "artist": "Sigur Rós",
+        "albumartist": "Sigur Rós",
+        "albumtitle": "Takk...",
+        "year": "2005",
+        "genre": "",
+        "tracknr": "04",
+        "numtracks": "11",
+        "cdnumber": "1",
+        "coverfile": "cover.jpg",
+        "source": '"My rips/tmp1!.wav"',
+        "dest": '"My rips/tmp1!.flac"',
+    }
+    line = re.sub("%hascover%(.*?)%hascover%", r"\1" if has_cover else "", next(steps))
+    line = re.sub(r"%(\w+)%", lambda placeholder: fields[placeholder[1]], line)
+    assert "warning" not in run(*shlex.split(line)).stderr
+    assert_holds("My rips/tmp1!.flac", audio)
+    flac = read_flac("My rips/tmp1!.flac")
+    assert flac.tags == [
+        "TITLE=Með blóðnasir",
+        "ARTIST=Sigur Rós",
+        "ALBUM=Takk...",
+        "ALBUMARTIST=Sigur Rós",
+        "DATE=2005",
+        "TRACKNUMBER=04",
+        "TRACKTOTAL=11",
+        "DISCNUMBER=1",
+    ]
+    assert [body.endswith(cover) for body in flac.bodies(Block.PICTURE)] == [True] * has_cover
+
+
+@pytest.mark.parametrize("bits", [16, 24])
+def test_convert_with_foobar2000(steps, bits):
+    audio = write_wav("source.wav", bits=bits)
+    wav = bytearray(Path("source.wav").read_bytes())
+    size_of_data = wav.index(b"data") + 4
+    wav[4:8] = wav[size_of_data : size_of_data + 4] = b"\xff" * 4
+    assert run(*shlex.split(next(steps).replace("%d", '"01 Ö.flac"')), input=wav).stderr == ""
+    assert_holds("01 Ö.flac", audio)
+
+
+# In place of Docker: it gives flacuda whatever follows the image's name.
+DOCKER = """docker() {
+    [ "$1" = run ] || return 0
+    while [ "$1" != flacuda ]; do shift; done
+    CUDA_VISIBLE_DEVICES= "$@"
+}
+"""
+
+
+def test_run_in_a_container_with_a_gpu(steps):
+    def packages(text):
+        return re.search(r"build-essential.*\\\n.*", text)[0]
+
+    assert packages(next(steps)) == packages(read("docs/install.md"))
+    assert "Verdict: passed" in shell(DOCKER + next(steps)).stdout
+    tracks = write_library()
+    shell(DOCKER + next(steps))
+    assert_mirrored(tracks, "flac")
 
 
 def test_encode_many_clips_and_keep_a_log(steps):
