@@ -1,5 +1,6 @@
 // Opens FLAC files: their metadata, and what can be known of their length before they are decoded.
-#include "container/flac_audio.h"
+#include "container/flac_samples.h"
+#include "container/flac_verdict.h"
 #include "container/flac_blocks.h"
 #include "container/flac_length.h"
 #include "container/input.h"
@@ -9,11 +10,11 @@
 
 static bool read_flac(struct input *input, uint64_t position, size_t samples, uint8_t *pcm,
                       size_t *got, struct failure *failure) {
-    return flac_audio_read(input->state, position, samples, pcm, got, failure);
+    return flac_samples_read(input->state, position, samples, pcm, got, failure);
 }
 
 static bool finish_flac(struct input *input, struct failure *failure) {
-    return flac_audio_finish(input->state, failure);
+    return flac_samples_finish(input->state, failure);
 }
 
 static void release_flac(void *state) {
@@ -67,14 +68,9 @@ struct md5_tap *input_share_md5(struct input *input) {
 // Decodes a file once just to learn its length and its closing tags. If that fails, the header
 // stands, so that a part before the fault can still be read.
 static bool measure(struct input *input, struct failure *failure) {
-    struct flac_audio trial;
-    struct flac_health health = {0};
     const bool left_behind = input->facts.audio_left_behind;
-    const bool is_sound = flac_audio_init(&trial, input, &health, &(struct failure){0}) &&
-                          flac_audio_check_to_end(&trial, &(struct failure){0});
-    const struct frame_cursor end = trial.frames.cursor;
-    flac_audio_free(&trial);
-    health_free(&health);
+    struct frame_cursor end;
+    const bool is_sound = flac_audio_passes_trial(input, flac_check_to_end, &end);
     ((struct flac_audio *)input->state)->was_measured = is_sound;
     if (is_sound)
         input->facts.flac.frames_end = end.offset;

@@ -1,4 +1,4 @@
-// A FLAC input's samples: reads them through our decoder, deals with damage, and judges the whole.
+// How far the decoding of a FLAC input has come, and what it has met.
 #pragma once
 
 #include "container/reader.h"
@@ -29,10 +29,8 @@ bool flac_audio_init(struct flac_audio *audio, struct input *input, struct flac_
                      struct failure *failure);
 void flac_audio_free(struct flac_audio *audio);
 
-// These two do the work of input_read and input_finish.
-bool flac_audio_read(struct flac_audio *audio, uint64_t position, size_t samples, uint8_t *pcm,
-                     size_t *got, struct failure *failure);
-bool flac_audio_finish(struct flac_audio *audio, struct failure *failure);
+typedef bool flac_audio_check(struct flac_audio *audio, struct failure *failure);
 
-// Decodes any frames that are left, and judges them all and what follows them.
-bool flac_audio_check_to_end(struct flac_audio *audio, struct failure *failure);
+// Runs a check on a second decoding of a file, from its start, which leaves the input's own decoding
+// and health alone. `*end` is where it stopped.
+bool flac_audio_passes_trial(struct input *input, flac_audio_check *check, struct frame_cursor *end);

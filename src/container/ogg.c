@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "container/flac_audio.h"
+#include "container/flac_verdict.h"
 #include "container/input.h"
 #include "container/ogg_link.h"
 
@@ -118,7 +118,7 @@ static bool read_link(struct input *input, uint64_t position, size_t samples, ui
         return false;
     const bool ok = same_format(link->flac->facts.format, input->facts.format)
                         ? input_read(link->flac, position - link->start, samples, pcm, got, failure)
-                        : flac_audio_check_to_end(link->flac->state, failure);
+                        : flac_check_to_end(link->flac->state, failure);
     ogg->is_link_finished &= !*got; // a read has gone back
     if (link_pass_on(link, ok, failure))
         return true;
