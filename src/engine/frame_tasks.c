@@ -56,13 +56,26 @@ void guess_job(struct run *run, struct job *job) {
         job_decoded(run, job);
 }
 
-// Returns how many of the segment's samples its frames gave.
-static size_t accept_frames(struct run *run, const struct segment_state *state) {
+static void swap_verifiers(struct worker *worker, struct frame_reader *frames) {
+    struct verifier *ours = worker->verifier;
+    worker->verifier = frames->verifier;
+    frames->verifier = ours;
+}
+
+// Returns how many of the segment's samples its frames gave. The reader borrows the worker's
+// verifier, since it keeps none of its own from one segment to the next.
+static size_t accept_frames(struct run *run, struct worker *worker,
+                            const struct segment_state *state) {
+    if (stream_is_doomed(run, state->owner))
+        return 0;
+    struct frame_reader *frames = state->owner->stream->frames;
     struct failure failure;
     size_t accepted = 0;
-    if (!stream_is_doomed(run, state->owner) &&
-        !frame_reader_accept(state->owner->stream->frames, &state->job->batch, &state->guess,
-                             state->job->memory, &accepted, &failure))
+    swap_verifiers(worker, frames);
+    if (frame_reader_accept(frames, &state->job->batch, &state->guess, state->job->memory,
+                            &accepted, &failure))
+        swap_verifiers(worker, frames);
+    else // the verifier is of no more use, and goes with the reader
         stream_fail(run, state->owner, &failure);
     return accepted;
 }
@@ -82,7 +95,6 @@ static struct open_stream *next_acceptable(const struct run *run) {
 
 // Accepting usually takes less time than the lock does, so one task serves many streams.
 void task_accept(struct run *run, struct worker *worker) {
-    (void)worker;
     struct segment_state *states[MAX_JOB_SEGMENTS];
     size_t accepted[MAX_JOB_SEGMENTS];
     uint32_t samples[MAX_JOB_SEGMENTS];
@@ -96,7 +108,7 @@ void task_accept(struct run *run, struct worker *worker) {
 
     task_leave_lock(run, STAGE_ACCEPT);
     for (unsigned i = 0; i < count; i++) {
-        accepted[i] = accept_frames(run, states[i]);
+        accepted[i] = accept_frames(run, worker, states[i]);
         samples[i] = read_segment(run, states[i], accepted[i]);
     }
     task_retake_lock(run, STAGE_ACCEPT);
