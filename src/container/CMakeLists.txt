@@ -6,4 +6,4 @@ target_sources(flacuda_objects PRIVATE
   foreign_restore.c htk.c input.c libsndfile_decoder.c libsndfile_formats.c libsndfile_io.c
   loose_tags.c ogg.c ogg_demuxer.c ogg_link.c ogg_writer.c pcm_writer.c raw.c reader.c refusals.c
   set_facts.c signature.c speaker_chunk.c sphere.c trailer.c trailer_search.c uncompressed.c voc.c
-  wav.c wav_dialects.c wav_format.c wav_info.c wav_writer.c)
+  wav.c wav_dialects.c wav_format.c wav_info.c wav_long_sizes.c wav_writer.c)

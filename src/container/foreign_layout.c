@@ -7,8 +7,8 @@
 #include "container/aiff_dialects.h"
 #include "container/aiff_format.h"
 #include "container/foreign_blocks.h"
-#include "container/wav_dialects.h"
 #include "container/wav_format.h"
+#include "container/wav_long_sizes.h"
 
 // A pass over the blocks, each of which holds one chunk.
 struct gathering {
@@ -128,11 +128,12 @@ static bool gather_chunks(struct gathering *gathering, const struct block_list *
 }
 
 static void read_long_sizes(struct original *original, struct view body) {
-    if (!wav_has_long_sizes(original->dialect) || body.count < 16)
+    struct long_sizes sizes;
+    if (!long_sizes_load(&sizes, original->dialect, body))
         return;
-    original->outer_size = load_le(body.bytes, 8);
+    original->outer_size = sizes.outer;
     if (original->audio_size == UINT32_MAX)
-        original->audio_size = LESSER(load_le(body.bytes + 8, 8), HUGE_SIZE);
+        original->audio_size = sizes.audio;
 }
 
 static bool read_format(struct original *original, struct view body, struct failure *failure) {

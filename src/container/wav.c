@@ -1,19 +1,18 @@
 // Reads WAV, and its relatives RIFX, RF64, BW64 and Wave64.
-#include "base/bytes.h"
 #include "base/portable.h"
 #include "container/foreign_check.h"
 #include "container/refusals.h"
 #include "container/set_facts.h"
-#include "container/wav_dialects.h"
 #include "container/wav_format.h"
 #include "container/wav_info.h"
+#include "container/wav_long_sizes.h"
 
 enum { LIST_TYPE_BYTES = 4 };
 
 struct wav {
     struct chunk_walk walk;
     struct wav_mask mask;
-    uint64_t long_audio_size; // from the ds64 chunk
+    struct long_sizes long_sizes;
 };
 
 static enum wav_variant variant_of(const struct wav *wav) {
@@ -36,7 +35,7 @@ static struct claim locate_audio(struct input *input, const struct chunk *chunk,
     const struct wav *wav = input->state;
     struct chunk audio = *chunk;
     if (has_long_sizes(wav) && audio.size == UINT32_MAX)
-        audio.size = wav->long_audio_size;
+        audio.size = wav->long_sizes.audio;
     struct claim claim = claim_chunk(&wav->walk.file, &audio, audio.body);
     claim.may_wrap = variant_of(wav) == RIFF || variant_of(wav) == RIFX;
     if (variant_of(wav) == WAVE64)
@@ -45,12 +44,11 @@ static struct claim locate_audio(struct input *input, const struct chunk *chunk,
 }
 
 static void read_long_sizes(struct wav *wav, struct view body) {
-    if (!has_long_sizes(wav) || body.count < 16)
-        return;
     struct chunk_file *file = &wav->walk.file;
-    const uint64_t file_size = load_le(body.bytes, 8);
-    file->end = size_is_placeholder(file_size) ? 0 : file->start + 8 + file_size;
-    wav->long_audio_size = LESSER(load_le(body.bytes + 8, 8), HUGE_SIZE);
+    if (long_sizes_load(&wav->long_sizes, file->dialect, body))
+        file->end = size_is_placeholder(wav->long_sizes.outer)
+                        ? 0
+                        : file->start + 8 + wav->long_sizes.outer;
 }
 
 static bool is_list_of(struct input *input, const struct chunk *chunk, const char *type) {
@@ -77,7 +75,7 @@ static bool read_metadata(struct input *input, const struct chunk *chunk, struct
         return read_list(input->state, input, chunk, failure);
     if (!chunk_is(chunk, "ds64"))
         return chunk_leave_behind(input, chunk->name);
-    read_long_sizes(input->state, chunk_view(&input->source, chunk, 16));
+    read_long_sizes(input->state, chunk_view(&input->source, chunk, LONG_SIZES_BYTES));
     return true;
 }
 
@@ -106,12 +104,12 @@ static bool flac_writes_same_format(const struct wav *wav, struct input *input) 
 }
 
 static bool flac_writes_same_long_sizes(const struct wav *wav, struct input *input) {
-    uint8_t header[48];
-    uint8_t *out = store_bytes(header, "RF64\xFF\xFF\xFF\xFFWAVEds64\x1C\0\0\0", 20);
-    out = store_le(out, input->source.size - 8, 8);
-    out = store_le(out, input->facts.samples * wav->walk.audio.extent.sample_bytes, 8);
-    out = store_le(out, input->facts.samples, 8);
-    store_le(out, 0, 4);
+    enum { BODY_START = 20 };
+    uint8_t header[BODY_START + LONG_SIZES_BYTES] = "RF64\xFF\xFF\xFF\xFFWAVEds64\x1C\0\0\0";
+    const uint64_t samples = input->facts.samples;
+    const struct long_sizes sizes = {input->source.size - 8,
+                                     samples * wav->walk.audio.extent.sample_bytes};
+    long_sizes_store(header + BODY_START, sizes, samples);
     return wav->walk.audio_chunk.size == UINT32_MAX &&
            source_matches(&input->source, 0, header, sizeof header);
 }

@@ -1,14 +1,12 @@
 #include "container/wav_writer.h"
 
 #include "base/bytes.h"
-#include "container/wav_dialects.h"
 #include "container/wav_format.h"
+#include "container/wav_long_sizes.h"
 
 // Wave64's names. The other dialects take the first four bytes.
 static const char FORMAT_NAME[] = "fmt \xF3\xAC\xD3\x11\x8C\xD1\x00\xC0\x4F\x8E\xDB\x8A";
 static const char AUDIO_NAME[] = "data\xF3\xAC\xD3\x11\x8C\xD1\x00\xC0\x4F\x8E\xDB\x8A";
-
-enum { LONG_SIZES_BYTES = 28 };
 
 // A plain format chunk stands for 8 or 16 bits, on the usual speakers of mono or stereo.
 static struct wav_mask choose_mask(const struct pcm_outline *outline) {
@@ -45,10 +43,7 @@ static uint64_t lay_out(struct envelope *envelope, const struct pcm_outline *out
         envelope_seal(envelope, dialect, out, is_known ? bytes : FLACUDA_UNKNOWN_LENGTH);
     if (long_sizes) {
         chunk_store_header(envelope->room, dialect, dialect->magic, UINT32_MAX);
-        out = store_le(long_sizes, size, 8);
-        out = store_le(out, bytes, 8);
-        out = store_le(out, count, 8);
-        store_le(out, 0, 4); // no other chunk needs a long size
+        long_sizes_store(long_sizes, (struct long_sizes){size, bytes}, count);
     }
     return size;
 }
