@@ -6,6 +6,7 @@
 #include "files/decode_file.h"
 #include "files/encode_file.h"
 #include "files/errands.h"
+#include "files/gain_albums.h"
 #include "files/loudness.h"
 #include "files/test_file.h"
 
@@ -111,7 +112,9 @@ static bool run_errands(flacuda_context *context, struct file_list *files,
 bool convert_files(flacuda_context *context, struct file_run *run, struct failure *failure) {
     struct file_list files = {{.open = open_stream, .progress = report_progress}, .run = run};
     run->cancelled = engine_cancel_flag(context);
-    const bool ok = errands_plan(&files.errands, run, failure) && file_run_begin(run, failure) &&
+    const bool ok = errands_plan(&files.errands, run, failure) &&
+                    form_gain_albums(&files.errands, run, failure) &&
+                    file_run_begin(run, failure) &&
                     file_run_end(run, run_errands(context, &files, failure), failure);
     errands_free(&files.errands);
     return ok;

@@ -170,8 +170,7 @@ static bool add_output(struct planner *planner, struct errand errand, flacuda_fi
     return add_errand(planner, errand);
 }
 
-static struct album *add_album(struct planner *planner, size_t count) {
-    struct errands *all = planner->errands;
+struct album *errands_add_album(struct errands *all, size_t count, struct failure *failure) {
     struct album *album = calloc(1, sizeof *album);
     if (album) {
         album->next = all->albums;
@@ -181,14 +180,15 @@ static struct album *add_album(struct planner *planner, size_t count) {
     }
     if (album && album->members)
         return album;
-    fail_out_of_memory(planner->failure);
+    fail_out_of_memory(failure);
     return NULL;
 }
 
 // The images go first, since checking a whole one takes longest.
 static bool add_split(struct planner *planner, size_t index) {
     struct split *split = planner->findings[index].split;
-    struct album *album = add_album(planner, split->image_count + split->track_count);
+    struct album *album = errands_add_album(
+        planner->errands, split->image_count + split->track_count, planner->failure);
     if (!album)
         return false;
     album->split = split;
@@ -237,72 +237,6 @@ static bool add_listed(struct planner *planner, size_t index) {
                             listed_file(planner, index));
 }
 
-// ---- Albums for ReplayGain ----
-
-struct candidate {
-    const char *album;
-    struct errand *errand;
-};
-
-static int compare_candidates(const void *left, const void *right) {
-    const struct candidate *a = left, *b = right;
-    const int order = strcmp(a->album, b->album);
-    return order ? order : COMPARE(a->errand, b->errand);
-}
-
-// A run need not measure an album of which it will write nothing.
-static bool is_finished(const struct planner *planner, const struct errand *errand) {
-    const flacuda_file file = planner->errands->files[errand->file];
-    if (run_has(planner->run, FLACUDA_UPDATE))
-        return update_has_nothing_to_do(file.output, file.input, NULL);
-    return run_has(planner->run, FLACUDA_SKIP_EXISTING) &&
-           !run_has(planner->run, FLACUDA_IN_PLACE) && file.output && path_exists(file.output);
-}
-
-static bool measure_album(struct planner *planner, struct album *album) {
-    album->loudness = calloc(album->count, sizeof *album->loudness);
-    return album->loudness || fail_out_of_memory(planner->failure);
-}
-
-static bool form_album(struct planner *planner, const struct candidate *members, size_t count) {
-    size_t finished = 0;
-    while (finished < count && is_finished(planner, members[finished].errand))
-        finished++;
-    if (finished == count)
-        return true;
-    struct album *album = add_album(planner, count);
-    for (size_t i = 0; album && i < count; i++) {
-        members[i].errand->album = album;
-        members[i].errand->place = i;
-    }
-    return album && measure_album(planner, album);
-}
-
-static bool plan_gain(struct planner *planner) {
-    struct errands *all = planner->errands;
-    struct candidate *candidates = calloc(all->count, sizeof *candidates);
-    if (!candidates)
-        return fail_out_of_memory(planner->failure);
-    const char *const *names = planner->run->options.albums;
-    size_t count = 0;
-    for (struct errand *errand = all->errands; errand < all->errands + all->count; errand++) {
-        const char *album = names ? names[errand->listed] : NULL;
-        if (!errand->album && !errand->ending && !errand->is_copy)
-            candidates[count++] = (struct candidate){album ? album : "", errand};
-    }
-    qsort(candidates, count, sizeof *candidates, compare_candidates);
-    bool ok = true;
-    for (struct album *of_sheet = all->albums; ok && of_sheet; of_sheet = of_sheet->next)
-        ok = measure_album(planner, of_sheet);
-    for (size_t first = 0, end = 0; ok && first < count; first = end) {
-        while (end < count && strcmp(candidates[end].album, candidates[first].album) == 0)
-            end++;
-        ok = form_album(planner, candidates + first, end - first);
-    }
-    free(candidates);
-    return ok;
-}
-
 // ---- The whole ----
 
 bool errands_plan(struct errands *errands, struct file_run *run, struct failure *failure) {
@@ -320,9 +254,7 @@ bool errands_plan(struct errands *errands, struct file_run *run, struct failure 
     free(planner.uses);
     run->files = errands->files;
     run->file_count = errands->file_count;
-    const bool measures =
-        run_has(run, FLACUDA_REPLAY_GAIN) && !run_has(run, FLACUDA_DRY_RUN | FLACUDA_TEST_ONLY);
-    return ok && (!measures || plan_gain(&planner));
+    return ok;
 }
 
 void errands_free(struct errands *errands) {

@@ -1,4 +1,4 @@
-// Turns the caller's list into errands, and groups those into albums.
+// Turns the caller's list into errands. Those of a cue sheet are an album.
 #pragma once
 
 #include "files/errand.h"
@@ -13,4 +13,6 @@ struct errands {
 
 // Also gives the run its files. Free the errands even after a failure.
 bool errands_plan(struct errands *errands, struct file_run *run, struct failure *failure);
+// The errands own it. Returns NULL on failure.
+struct album *errands_add_album(struct errands *all, size_t count, struct failure *failure);
 void errands_free(struct errands *errands);
