@@ -1,8 +1,8 @@
 // Opens FLAC files: their metadata, and what can be known of their length before they are decoded.
-#include "container/flac_samples.h"
-#include "container/flac_verdict.h"
 #include "container/flac_blocks.h"
 #include "container/flac_length.h"
+#include "container/flac_samples.h"
+#include "container/flac_verdict.h"
 #include "container/input.h"
 #include "container/set_facts.h"
 #include "format/stream_header.h"
@@ -34,6 +34,11 @@ bool input_length_is_backed(const struct input *input) {
     const struct flac_audio *audio = sole_audio(input);
     return input->facts.samples != FLACUDA_UNKNOWN_LENGTH &&
            (!audio || audio->frames.chain.end || audio->was_measured);
+}
+
+bool input_ends_with_last_frame(const struct input *input) {
+    const struct flac_audio *audio = sole_audio(input);
+    return audio && audio->frames.chain.end && flac_last_frame_is_sound(audio->input);
 }
 
 struct source *input_native_flac(struct input *input) {

@@ -22,11 +22,13 @@ void flac_audio_free(struct flac_audio *audio) {
     frame_reader_rest(&audio->frames);
 }
 
-bool flac_audio_passes_trial(struct input *input, flac_audio_check *check, struct frame_cursor *end) {
+bool flac_audio_passes_trial(struct input *input, flac_audio_check *check,
+                             struct frame_cursor *end) {
     struct flac_audio trial;
     struct flac_health health = {0};
     struct failure failure = {0};
-    const bool passes = flac_audio_init(&trial, input, &health, &failure) && check(&trial, &failure);
+    const bool passes =
+        flac_audio_init(&trial, input, &health, &failure) && check(&trial, &failure);
     *end = trial.frames.cursor;
     flac_audio_free(&trial);
     health_free(&health);

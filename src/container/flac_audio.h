@@ -31,6 +31,7 @@ void flac_audio_free(struct flac_audio *audio);
 
 typedef bool flac_audio_check(struct flac_audio *audio, struct failure *failure);
 
-// Runs a check on a second decoding of a file, from its start, which leaves the input's own decoding
-// and health alone. `*end` is where it stopped.
-bool flac_audio_passes_trial(struct input *input, flac_audio_check *check, struct frame_cursor *end);
+// Runs a check on a second decoding of a file, from its start, which leaves the input's own
+// decoding and health alone. `*end` is where it stopped.
+bool flac_audio_passes_trial(struct input *input, flac_audio_check *check,
+                             struct frame_cursor *end);

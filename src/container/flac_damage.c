@@ -65,8 +65,9 @@ static bool find_more(struct flac_audio *audio, struct frame_cursor *next, bool 
     const uint64_t latest = count > next->position ? count - 1 : UINT64_MAX;
     // If there are none, what lies here is read again as tags.
     const uint64_t held = source_hold(frames->chain.source, next->offset);
-    const bool ok = search_past_damage(&frames->probe, &frames->chain,
-                                       LESSER(latest, flac_silence_limit(audio)), next, found, failure);
+    const bool ok =
+        search_past_damage(&frames->probe, &frames->chain,
+                           LESSER(latest, flac_silence_limit(audio)), next, found, failure);
     source_end_hold(frames->chain.source, held);
     return ok;
 }
@@ -111,4 +112,3 @@ bool flac_pass_obstacle(struct flac_audio *audio, uint64_t wanted, struct failur
     frames->cursor = next;
     return true;
 }
-

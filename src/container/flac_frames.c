@@ -21,7 +21,7 @@ static void hash(struct flac_audio *audio, uint64_t position, const uint8_t *pcm
 }
 
 bool flac_read_frames(struct flac_audio *audio, uint64_t position, size_t samples, uint8_t *pcm,
-                        size_t *got, struct failure *failure) {
+                      size_t *got, struct failure *failure) {
     struct frame_reader *frames = &audio->frames;
     const size_t sample_bytes = SAMPLE_BYTES(frames->chain.info.format);
     for (*got = 0; *got < samples;) {
@@ -76,4 +76,3 @@ enum md5_verdict flac_judge_md5(struct flac_audio *audio) {
     md5.tap.finish(&md5.tap, NULL);
     return memcmp(md5.digest, info->md5, MD5_BYTES) == 0 ? MD5_MATCHES : MD5_DIFFERS;
 }
-

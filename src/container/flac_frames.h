@@ -9,7 +9,7 @@ bool flac_is_hashed_to(const struct flac_audio *audio, uint64_t position);
 
 // `*got` is short only where the frames have ended.
 bool flac_read_frames(struct flac_audio *audio, uint64_t position, size_t samples, uint8_t *pcm,
-                        size_t *got, struct failure *failure);
+                      size_t *got, struct failure *failure);
 
 bool flac_read_the_rest(struct flac_audio *audio, struct failure *failure);
 

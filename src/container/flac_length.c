@@ -59,7 +59,17 @@ bool flac_length_looks_right(struct input *input, const struct chain *chain) {
     if (trailer_search_advance(&search, source->size) && !is_one_frame(chain, last, search.found))
         return false;
     flac->frames_end = LESSER(search.found, source->size);
+    flac->last_frame = last;
     return true;
+}
+
+bool flac_last_frame_is_sound(struct input *input) {
+    const struct stored_flac *flac = &input->facts.flac;
+    const uint64_t bytes = flac->frames_end - flac->last_frame;
+    if (!flac->info.samples || bytes > flac->info.largest_frame)
+        return false;
+    const struct view frame = source_view(&input->source, flac->last_frame, (size_t)bytes);
+    return frame.count && !crc16(frame.bytes, frame.count);
 }
 
 uint64_t flac_samples_before_start(const struct chain *chain) {

@@ -5,8 +5,10 @@
 #include "decode/chain.h"
 
 // Looks at a file's first and last frames without decoding them. If they agree with the header, it
-// sets `facts.flac.frames_end` and returns true. Frames between them may still be wrong.
+// sets `frames_end` and `last_frame` in the facts, and returns true. Any frame may still be wrong.
 bool flac_length_looks_right(struct input *input, const struct chain *chain);
+// After that: whether the header states a length, and the last frame passes its CRC.
+bool flac_last_frame_is_sound(struct input *input);
 
 // The samples that the frames' numbers put before the first frame. A stream that was cut from a
 // longer one has some, and is whole all the same unless its header counts them.

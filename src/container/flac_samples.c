@@ -11,8 +11,8 @@
 static uint64_t owed_length(struct flac_audio *audio) {
     const struct input *input = audio->input;
     const uint64_t count = input->facts.flac.info.samples;
-    const bool keeps_count = input->facts.samples == FLACUDA_UNKNOWN_LENGTH && flac_is_salvaged(audio) &&
-                             !input->options.trust_frames &&
+    const bool keeps_count = input->facts.samples == FLACUDA_UNKNOWN_LENGTH &&
+                             flac_is_salvaged(audio) && !input->options.trust_frames &&
                              count > audio->frames.cursor.position &&
                              flac_judge_md5(audio) != MD5_MATCHES;
     return keeps_count ? count : input->facts.samples;
@@ -28,7 +28,7 @@ static bool pad_to_length(struct flac_audio *audio, uint64_t length, struct fail
 }
 
 bool flac_samples_read(struct flac_audio *audio, uint64_t position, size_t samples, uint8_t *pcm,
-                     size_t *got, struct failure *failure) {
+                       size_t *got, struct failure *failure) {
     const size_t sample_bytes = SAMPLE_BYTES(audio->input->facts.format);
     bool ok = flac_read_frames(audio, position, samples, pcm, got, failure);
     const uint64_t length = ok && *got < samples ? owed_length(audio) : FLACUDA_UNKNOWN_LENGTH;

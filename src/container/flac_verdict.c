@@ -1,6 +1,5 @@
 #include "container/flac_verdict.h"
 
-
 #include "container/flac_damage.h"
 #include "container/flac_frames.h"
 
@@ -82,4 +81,3 @@ bool flac_judge(struct flac_audio *audio, struct failure *failure) {
 bool flac_check_to_end(struct flac_audio *audio, struct failure *failure) {
     return flac_read_the_rest(audio, failure) && flac_judge(audio, failure);
 }
-

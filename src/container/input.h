@@ -24,6 +24,8 @@ void input_close(struct input *input);
 struct input_facts *input_facts(struct input *input);
 // Whether a FLAC file's frames bear out the length in its facts.
 bool input_length_is_backed(const struct input *input);
+// Whether a FLAC file ends with a sound frame that holds its last sample. It decodes nothing.
+bool input_ends_with_last_frame(const struct input *input);
 // The source in which a FLAC input's offsets count; or NULL for Ogg that is a chain or a pipe.
 struct source *input_native_flac(struct input *input);
 // A file's size, or what has come through a pipe so far.

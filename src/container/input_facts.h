@@ -12,6 +12,7 @@ struct stored_flac {
     struct streaminfo info;
     struct seek_table seek_table;
     uint64_t frames_start, frames_end; // offsets in the input; in a pipe the end is not known
+    uint64_t last_frame;               // its offset, where the length looks right
     struct flac_health health;         // final only after input_finish
 };
 

@@ -4,9 +4,6 @@
 #include <zlib.h>
 
 #include "base/cancel.h"
-#include "base/portable.h"
-#include "format/crc.h"
-#include "format/frame_header.h"
 #include "os/source.h"
 
 enum { READ_BYTES = 256 * 1024, DECODED_SAMPLES = 65536 };
@@ -35,27 +32,6 @@ bool decode_to_end(struct input *flac, const atomic_bool *cancelled, uint64_t *s
              input_read(flac, *samples, DECODED_SAMPLES, pcm, &got, failure);
     free(pcm);
     return ok && input_finish(flac, failure);
-}
-
-static bool is_last_frame(struct view frame, const struct streaminfo *info) {
-    struct frame_header header;
-    if (!frame_read_header(frame.bytes, frame.count, &header))
-        return false;
-    const uint64_t first = header.counts_samples ? header.number : header.number * info->max_block;
-    return first + header.samples == info->samples && crc16(frame.bytes, frame.count) == 0;
-}
-
-bool ends_with_last_frame(struct input *input) {
-    const struct stored_flac *flac = &input_facts(input)->flac;
-    const uint64_t bytes = LESSER(flac->frames_end - flac->frames_start, flac->info.largest_frame);
-    struct source *source = input_native_flac(input);
-    if (!source)
-        return false;
-    const struct view tail = source_view(source, flac->frames_end - bytes, (size_t)bytes);
-    bool found = false;
-    for (size_t count = 1; !found && count <= tail.count; count++)
-        found = is_last_frame((struct view){tail.bytes + tail.count - count, count}, &flac->info);
-    return found;
 }
 
 bool fail_to_read_back(struct failure *failure) {

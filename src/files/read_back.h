@@ -15,9 +15,6 @@ struct input *open_flac(struct file file, const atomic_bool *cancelled, struct f
 bool decode_to_end(struct input *flac, const atomic_bool *cancelled, uint64_t *samples,
                    struct failure *failure);
 
-// Whether a FLAC file ends with a sound frame that holds its last sample. It decodes nothing.
-bool ends_with_last_frame(struct input *input);
-
 bool fail_to_read_back(struct failure *failure);
 
 // Syncs the file. Every byte must then be as it was verified, and the header must hold the

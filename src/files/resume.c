@@ -102,7 +102,7 @@ static bool times_show_it_is_finished(const struct conversion *conversion,
     const struct input_facts *facts = input_facts(earlier->flac);
     return resume_times_match(conversion, &earlier->status) &&
            facts->flac.info.samples == conversion->range.samples &&
-           ends_with_last_frame(earlier->flac);
+           input_ends_with_last_frame(earlier->flac);
 }
 
 bool resume_delete_input(struct conversion *conversion, struct file output,
@@ -169,7 +169,7 @@ bool resume_conversion(struct conversion *conversion, struct failure *failure) {
 bool resume_without_input(struct conversion *conversion, struct failure *failure) {
     struct earlier_output earlier = {.file = NO_FILE};
     bool is_whole = open_earlier(conversion, &earlier, failure);
-    if (is_whole && !ends_with_last_frame(earlier.flac))
+    if (is_whole && !input_ends_with_last_frame(earlier.flac))
         is_whole =
             decode_to_end(earlier.flac, conversion->run->cancelled, &(uint64_t){0}, failure) ||
             blame_output(conversion, failure);

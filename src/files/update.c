@@ -25,7 +25,7 @@ bool update_times_agree(const struct conversion *conversion, const struct file_s
 static bool is_whole_flac(const char *path) {
     struct file file = file_open(path);
     struct input *flac = file_is_open(file) ? open_flac(file, NULL, &(struct failure){0}) : NULL;
-    const bool is_whole = flac && ends_with_last_frame(flac);
+    const bool is_whole = flac && input_ends_with_last_frame(flac);
     input_close(flac);
     file_close(&file);
     return is_whole;
@@ -50,9 +50,9 @@ static bool is_up_to_date(const struct conversion *conversion, struct input *out
         draft ? streaminfo_has_md5(info) && streaminfo_same_audio(info, &draft->info) &&
                     block_list_equal(&facts->blocks, draft->blocks)
               : !conversion->errand->album && update_times_agree(conversion, status);
-    return is_same &&
-           (ends_with_last_frame(output) || decode_to_end(output, conversion->run->cancelled,
-                                                          &(uint64_t){0}, &(struct failure){0}));
+    return is_same && (input_ends_with_last_frame(output) ||
+                       decode_to_end(output, conversion->run->cancelled, &(uint64_t){0},
+                                     &(struct failure){0}));
 }
 
 static bool check_file_is_stale(const struct conversion *conversion, struct file file,
