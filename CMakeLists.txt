@@ -21,12 +21,25 @@ add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64)
 add_compile_options(-Wall -Wextra -Wshadow -ffp-contract=off $<$<BOOL:${FLACUDA_WERROR}>:-Werror>)
 include(GNUInstallDirs)
 
+# The side of src/os and tools/flacuda/os to build.
+if(WIN32)
+  set(FLACUDA_SYSTEM windows)
+  # GCC cannot align Windows' stack for AVX, and yet spills to it as if it had.
+  add_compile_options($<$<C_COMPILER_ID:GNU>:-Wa,-muse-unaligned-vector-move>)
+  add_compile_definitions(WIN32_LEAN_AND_MEAN _WIN32_WINNT=0x0A00 __USE_MINGW_ANSI_STDIO=1)
+  add_link_options(LINKER:--stack,8388608) # as on Linux
+  set(system_libraries ntdll)
+else()
+  set(FLACUDA_SYSTEM posix)
+endif()
+
 # The installed flacuda.pc and CMake package repeat this list.
 set(FLACUDA_MODULES flac ogg sndfile libebur128 zlib)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(FLACUDA_DEPS REQUIRED IMPORTED_TARGET ${FLACUDA_MODULES})
-set(FLACUDA_LIBRARIES PkgConfig::FLACUDA_DEPS Threads::Threads m ${CMAKE_DL_LIBS})
+set(FLACUDA_LIBRARIES PkgConfig::FLACUDA_DEPS Threads::Threads m ${CMAKE_DL_LIBS}
+                      ${system_libraries})
 
 # flacuda_add_isa(isa option...): compiles the calling folder's isa_NAME.c with these options.
 function(flacuda_add_isa isa)

@@ -51,6 +51,7 @@ PORTABLE = re.compile(
     | wchar | wctype)\.h""",
     re.VERBOSE,
 )
+SIDE = re.compile(r"src/os/(posix|windows)/")
 INCLUDE = re.compile(r'^\s*#\s*include\s*["<](.+?)[">]', re.MULTILINE)
 
 
@@ -73,7 +74,9 @@ def find_in_project(include: str, source: Path, root: Path) -> Path | None:
 
 def may_include_folder(source: Path, header: Path) -> bool:
     own = folder_of(source)
-    if header.is_relative_to("src/os/posix"):
+    if source.is_relative_to("tools/flacuda/os/windows") and folder_of(header) == "src/os":
+        return True  # the command reads paths with the library's own code
+    if SIDE.match(header.as_posix()):
         return own == "src/os"
     return folder_of(header) in (own, "include", *(f"src/{name}" for name in ALLOWED[own].split()))
 
@@ -86,7 +89,7 @@ def may_include_outside(source: Path, include: str) -> bool:
 
 def module_of(path: Path) -> str:
     """A source and its header count as one, also where the source lies in a system's folder."""
-    return path.with_suffix("").as_posix().replace("src/os/posix/", "src/os/")
+    return SIDE.sub("src/os/", path.with_suffix("").as_posix())
 
 
 def rings(uses: dict[str, set[str]]) -> Iterator[str]:

@@ -15,6 +15,7 @@
  *          belongs to one thread at a time. Callbacks may run on the library's threads, one at a
  *          time, and may call nothing here but flacuda_cancel(). Those threads block signals,
  *          SIGPIPE included.
+ * Paths    On Windows they are UTF-8, whatever the code page.
  * fork     A child must not use or destroy its parent's contexts. It may create its own, but CUDA
  *          is lost to it if the parent had started CUDA.
  *
@@ -30,7 +31,11 @@
 extern "C" {
 #endif
 
+#ifdef _WIN32
+#define FLACUDA_API
+#else
 #define FLACUDA_API __attribute__((visibility("default")))
+#endif
 
 #define FLACUDA_VERSION "0.1.0"
 

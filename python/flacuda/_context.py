@@ -128,4 +128,5 @@ def release() -> None:
     _shared.cache_clear()
 
 
-os.register_at_fork(after_in_child=release)
+if hasattr(os, "register_at_fork"):  # Windows has no fork
+    os.register_at_fork(after_in_child=release)

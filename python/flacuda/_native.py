@@ -2,6 +2,7 @@
 
 import ctypes
 import enum
+import sys
 from ctypes import (
     POINTER,
     c_char_p,
@@ -220,7 +221,8 @@ class FileOptions(Struct):
     ]
 
 
-lib = ctypes.CDLL(str(Path(__file__).with_name("libflacuda.so")))
+_NAME = "libflacuda.dll" if sys.platform == "win32" else "libflacuda.so"
+lib = ctypes.CDLL(str(Path(__file__).with_name(_NAME)))
 
 
 def _declare(name: str, result: Any, *arguments: Any) -> None:

@@ -3,6 +3,8 @@
 
 #include <stddef.h>
 
+#include "base/failure.h"
+
 enum { MAX_WARNINGS = 12, WARNING_BYTES = 240 };
 
 // All zero is empty.
@@ -13,8 +15,7 @@ struct warnings {
 
 // Adds a warning, unless the list has that text already. When the list is full, the new warning
 // replaces the last.
-void warnings_add(struct warnings *warnings, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+void warnings_add(struct warnings *warnings, const char *format, ...) PRINTF_LIKE(2);
 
 // Adds `item` to the one warning that reads "HEADING: item, item". The items that do not fit are
 // summed up as "and more".

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/caller.h"
+#include "os/path.h"
 #include "os/status.h"
 
 struct ledger {
@@ -55,7 +56,17 @@ static void settle_standard_input(struct ledger *ledger) {
 // ---- By name ----
 
 static int compare_names(const char *a, const char *b) {
-    return a && b ? strcmp(a, b) : COMPARE(!b, !a);
+    return a && b ? compare_paths(a, b) : COMPARE(!b, !a);
+}
+
+// Even a system that ignores case may have folders that do not.
+static bool name_same_file(const char *a, const char *b) {
+    if (compare_names(a, b) != 0)
+        return false;
+    struct file_status first, second;
+    return !a || !b || strcmp(a, b) == 0 ||
+           (status_of_target(a, &first) && status_of_target(b, &second) &&
+            same_file(&first, &second));
 }
 
 struct name_pair {
@@ -83,7 +94,7 @@ static bool settle_names(struct ledger *ledger) {
     const struct name_pair *previous = pairs;
     for (const struct name_pair *pair = pairs + 1; pair < pairs + ledger->count; pair++) {
         if (compare_names(previous->output, pair->output) == 0) {
-            if (compare_names(previous->input, pair->input) == 0) {
+            if (name_same_file(previous->input, pair->input)) {
                 refuse(ledger, pair->index, CLAIM_REPEATED, previous->index);
                 continue;
             }

@@ -5,7 +5,8 @@
 
 // The start of the name that ends at `end`.
 static size_t name_start(const char *path, size_t end) {
-    while (end && !is_folder_separator(path[end - 1]))
+    const size_t root = root_length(path);
+    while (end > root && !is_folder_separator(path[end - 1]))
         end--;
     return end;
 }
@@ -30,7 +31,8 @@ struct name {
 };
 
 static struct name last_name(const char *path, size_t length) {
-    while (length && is_folder_separator(path[length - 1]))
+    const size_t root = root_length(path);
+    while (length > root && is_folder_separator(path[length - 1]))
         length--;
     return (struct name){name_start(path, length), length};
 }
@@ -68,7 +70,7 @@ bool create_folders_to(const char *path, const char *input, struct failure *fail
     char folder[PATH_BYTES];
     if (path_exists(folder_of(path, folder)))
         return true;
-    for (size_t i = 0; path[i]; i++)
+    for (size_t i = root_length(path); path[i]; i++)
         if (is_folder_separator(path[i]) && !create_folder(path, i + 1, input, failure))
             return false;
     return true;
@@ -76,13 +78,14 @@ bool create_folders_to(const char *path, const char *input, struct failure *fail
 
 // Whether the first `length` bytes of `path` name a folder. A relative path starts in ".".
 static bool ends_at_folder(const char *path, size_t length) {
-    return length ? is_folder_separator(path[length - 1]) : !is_folder_separator(path[0]);
+    return length == root_length(path) || is_folder_separator(path[length - 1]);
 }
 
 bool sync_folder_of(const char *path, bool whole_way, struct failure *failure) {
     char folder[PATH_BYTES];
     const size_t own_length = folder_length(path);
-    for (size_t length = whole_way ? 0 : own_length; length <= own_length; length++) {
+    for (size_t length = whole_way ? root_length(path) : own_length; length <= own_length;
+         length++) {
         if (!ends_at_folder(path, length) || folder_sync(leading_folder(path, length, folder)))
             continue;
         // Higher up may lie other people's folders and read-only volumes, where nothing is new.

@@ -4,6 +4,7 @@
 
 #include "base/portable.h"
 #include "os/library.h"
+#include "os/system.h"
 
 #define SYMBOL(name, suffix, parameters) {#name #suffix, offsetof(struct cuda_driver, name)},
 static const struct {
@@ -24,8 +25,9 @@ static const char *explain(CUresult result) {
         return "the driver does not start, as happens after a fork from a process that used CUDA; "
                "start a new process instead";
     case CUDA_ERROR_STUB_LIBRARY:
-        return "libcuda.so.1 is the CUDA toolkit's stub; take its folder off the library path and "
-               "install the NVIDIA driver";
+        return CUDA_DRIVER_NAME
+            " is the CUDA toolkit's stub; take its folder off the library path and "
+            "install the NVIDIA driver";
     case CUDA_ERROR_SYSTEM_DRIVER_MISMATCH:
     case CUDA_ERROR_COMPAT_NOT_SUPPORTED_ON_DEVICE:
         return "the NVIDIA driver's library and kernel module differ in version; restart the "
@@ -63,7 +65,7 @@ bool driver_check(const struct cuda_driver *driver, CUresult result, const char 
 // The library is never unloaded: it has threads of its own.
 static bool load(struct cuda_driver *driver, struct failure *failure) {
     const char *reason;
-    void *library = library_load("libcuda.so.1", &reason);
+    void *library = library_load(CUDA_DRIVER_NAME, &reason);
     if (!library)
         return fail(failure, FLACUDA_ERROR_DEVICE,
                     "no NVIDIA driver was found (%s); install it, or use the cpu back end", reason);

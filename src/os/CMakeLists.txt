@@ -1,4 +1,8 @@
-target_sources(flacuda_objects PRIVATE
-  posix/access.c posix/attributes.c posix/charset.c posix/error.c posix/file.c posix/folder.c
-  posix/library.c posix/lock.c posix/names.c posix/pages.c posix/pipe.c posix/processors.c
-  posix/status.c posix/thread.c source.c)
+set(sources access.c attributes.c charset.c error.c file.c folder.c library.c lock.c names.c pages.c
+            path.c pipe.c processors.c status.c thread.c)
+if(WIN32)
+  list(APPEND sources access_list.c code_pages.c error_words.c native_path.c read_only.c security.c
+                      streams.c wide.c)
+endif()
+list(TRANSFORM sources PREPEND ${FLACUDA_SYSTEM}/)
+target_sources(flacuda_objects PRIVATE ${sources} source.c)

@@ -2,13 +2,9 @@
 #pragma once
 
 #include "os/status.h"
+#include "os/system.h"
 
-// The permissions, the group and the access control list of a file that exists.
-struct access {
-    uint32_t mode, owner, group;
-    size_t list_bytes; // 0 if there is no list
-    uint8_t list[4096];
-};
+// A struct access is the permissions, the group and the access control list of a file that exists.
 
 // `status` is that of the same file. These cannot fail: where the list cannot be read, the result
 // lets in the owner alone.
@@ -28,11 +24,7 @@ bool access_is_within(const struct access *access, const struct access *limit);
 // succeeds on file systems, such as FAT, that have no permissions.
 bool access_apply(const struct access *access, struct file file, struct failure *failure);
 
-// What a file is created with. The user's defaults, such as the umask, may narrow it.
-struct permissions {
-    uint32_t mode;
-};
-
+// These are what a file is created with. The user's defaults, such as the umask, may narrow them.
 struct permissions permissions_for_everyone(void);
 struct permissions permissions_for_owner(void);
 // For the owner, and for nobody whom `limit` keeps out, whatever group the new file gets.

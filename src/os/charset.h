@@ -1,4 +1,4 @@
-// The one place that calls iconv.
+// The one place that converts text between character sets.
 #pragma once
 
 #include "base/failure.h"

@@ -16,5 +16,4 @@ enum os_error {
 enum os_error os_last_error(void);
 
 // As `fail`. The message ends with the system's words for the cause.
-bool fail_os(struct failure *failure, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+bool fail_os(struct failure *failure, const char *format, ...) PRINTF_LIKE(2);

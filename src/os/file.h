@@ -39,5 +39,6 @@ bool file_truncate(struct file file, uint64_t bytes);
 // Fails if an earlier write has failed, which a network file system does not report at once.
 bool file_check_writes(struct file file);
 
-// Makes the contents last through a power cut. Later reads come from the disk, not from the cache.
+// Makes the contents last through a power cut. Where the system allows, later reads come from the
+// disk, not from the cache.
 bool file_sync(struct file file);

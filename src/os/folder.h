@@ -2,11 +2,7 @@
 #pragma once
 
 #include "os/access.h"
-
-// Holds any path that the system accepts, with its NUL.
-enum { PATH_BYTES = 4096 };
-
-bool is_folder_separator(char character);
+#include "os/path.h"
 
 // Succeeds if the name is taken already. The owner may use a new folder fully, and nobody else may
 // do more than `limit` allows; with a NULL `limit`, the folder gets the user's defaults.

@@ -1,27 +1,11 @@
 // Locks between threads, and conditions to sleep on.
 #pragma once
 
-#include <pthread.h>
+#include "os/system.h"
 
-struct lock {
-    pthread_mutex_t mutex;
-};
-
-struct condition {
-    pthread_cond_t variable;
-};
-
-struct once {
-    pthread_once_t control;
-};
-
-// clang-format off
-#define LOCK_INITIALIZER {PTHREAD_MUTEX_INITIALIZER}
-// For a lock that is held so briefly that a short spin beats a sleep.
-#define BRIEF_LOCK_INITIALIZER {PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP}
-#define CONDITION_INITIALIZER {PTHREAD_COND_INITIALIZER}
-#define ONCE_INITIALIZER {PTHREAD_ONCE_INIT}
-// clang-format on
+// A struct lock, condition or once starts as LOCK_INITIALIZER, CONDITION_INITIALIZER or
+// ONCE_INITIALIZER. BRIEF_LOCK_INITIALIZER is for a lock that is held so briefly that a short spin
+// beats a sleep.
 
 void lock_take(struct lock *lock);
 void lock_release(struct lock *lock);

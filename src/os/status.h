@@ -19,6 +19,7 @@ enum file_kind {
 // A path can be spelled in many ways, and a file can have several. Only this tells files apart.
 struct file_identity {
     uint64_t volume, number;
+    uint64_t extension; // of a number that needs more than 64 bits
 };
 
 struct file_status {
@@ -45,7 +46,9 @@ bool path_exists(const char *path);
 bool is_null_device(const char *path);
 
 static inline int compare_identities(struct file_identity a, struct file_identity b) {
-    return a.volume != b.volume ? COMPARE(a.volume, b.volume) : COMPARE(a.number, b.number);
+    if (a.volume != b.volume)
+        return COMPARE(a.volume, b.volume);
+    return a.number != b.number ? COMPARE(a.number, b.number) : COMPARE(a.extension, b.extension);
 }
 
 static inline int compare_times(struct timespec a, struct timespec b) {

@@ -75,5 +75,4 @@ bool cue_check_fit(const struct cue_sheet *sheet, uint32_t sample_rate, const ui
                    struct failure *failure);
 
 // As `fail`, for a fault in this line.
-bool cue_fail(struct failure *failure, unsigned line, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+bool cue_fail(struct failure *failure, unsigned line, const char *format, ...) PRINTF_LIKE(3);

@@ -38,8 +38,7 @@ struct tags {
 };
 
 // Adds an item to the warning about metadata that the FLAC file will lack.
-void tags_leave_behind(struct tags *tags, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+void tags_leave_behind(struct tags *tags, const char *format, ...) PRINTF_LIKE(2);
 
 // Adds one to `*count`, and fails past MAX_CARRIED_TAGS.
 bool tags_count(size_t *count, struct failure *failure);

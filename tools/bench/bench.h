@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stdnoreturn.h>
 
+#include "../flacuda/text.h"
+
 // Interleaved PCM, in as few bytes as hold the depth.
 struct audio {
     flacuda_format format;
@@ -22,7 +24,7 @@ struct request {
 };
 
 // Prints one line, and exits.
-noreturn void die(int status, const char *format, ...) __attribute__((format(printf, 2, 3)));
+noreturn void die(int status, const char *format, ...) PRINTF_LIKE(2);
 
 // These end the program with a message if they fail.
 

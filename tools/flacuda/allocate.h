@@ -12,7 +12,7 @@ void *resize(void *memory, size_t bytes);
 // Makes room for one more item in an array of `count` that only this function has allocated.
 void *grow(void *array, size_t count, size_t item_bytes);
 
-#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 #define APPEND(array, count, item)                                                                 \
     do {                                                                                           \

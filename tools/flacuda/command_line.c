@@ -10,6 +10,7 @@
 #include "messages.h"
 #include "metadata.h"
 #include "options.h"
+#include "os/wildcards.h"
 #include "paths.h"
 #include "values.h"
 
@@ -106,6 +107,10 @@ static noreturn void refuse_option(int code, const char *word) {
     refuse("%s: unknown or ambiguous option; see flacuda --help", word);
 }
 
+static void add_operand(const char *operand) {
+    APPEND(requested.operands, requested.operand_count, operand);
+}
+
 static void read_words(int argc, char **argv) {
     char *short_options = make_short_options();
     struct option *long_options = make_long_options();
@@ -119,7 +124,7 @@ static void read_words(int argc, char **argv) {
         if (is_digit)
             apply_level_digit(code - '0', follows_digit, argv[word]);
         else if (code == OPERAND)
-            APPEND(requested.operands, requested.operand_count, optarg);
+            expand_wildcards(optarg, add_operand);
         else if (code == '?' || code == ':')
             refuse_option(code, argv[word]);
         else
@@ -128,7 +133,7 @@ static void read_words(int argc, char **argv) {
         follows_digit = is_digit && optind == word;
     }
     for (; optind < argc; optind++)
-        APPEND(requested.operands, requested.operand_count, argv[optind]);
+        expand_wildcards(argv[optind], add_operand);
     free(long_options);
     free(short_options);
 }

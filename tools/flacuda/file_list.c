@@ -5,10 +5,11 @@
 
 #include "allocate.h"
 #include "folder_search.h"
+#include "identities.h"
 #include "messages.h"
 #include "name_list.h"
 #include "os/files.h"
-#include "os/process.h"
+#include "os/terminal.h"
 #include "paths.h"
 #include "text.h"
 

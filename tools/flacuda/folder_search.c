@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "allocate.h"
-#include "os/files.h"
+#include "identities.h"
 #include "paths.h"
 #include "sniff.h"
 #include "text.h"
@@ -61,8 +61,7 @@ static void consider(void *user, const struct found_file *file) {
     struct folder_search *search = user;
     struct named_folder *folder = &search->folders[file->root];
     const enum file_kind kind = kind_of_found(file);
-    const char *within = file->path + strlen(folder->path);
-    within += *within == '/';
+    const char *within = file->path + strlen(folder->path) + strlen(separator_after(folder->path));
     if (is_input(file, kind, folder->kinds)) {
         folder->has_inputs = true;
         search->on_input(search->user, file->path, within);

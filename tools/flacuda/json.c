@@ -8,6 +8,7 @@
 
 #include "allocate.h"
 #include "health.h"
+#include "os/terminal.h"
 #include "text.h"
 
 static const char *const outcome_names[] = {
@@ -110,7 +111,9 @@ void print_json_result(const flacuda_file *file, const flacuda_file_result *resu
         set_count(line, "input_bytes", result->input_bytes);
         set_count(line, "output_bytes", result->output_bytes);
     }
-    json_dumpf(line, stdout, JSON_COMPACT | JSON_REAL_PRECISION(12));
+    char *text = require_memory(json_dumps(line, JSON_COMPACT | JSON_REAL_PRECISION(12)));
+    write_text(stdout, text);
     putchar('\n');
+    free(text);
     json_decref(line);
 }

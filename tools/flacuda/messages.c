@@ -4,9 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "os/process.h"
-
-#define ERASE_TO_END_OF_LINE "\033[K"
+#include "os/terminal.h"
 
 static enum verbosity verbosity = VERBOSITY_ALL;
 static char progress_line[PROGRESS_LINE_BYTES]; // empty if none is shown
@@ -15,13 +13,23 @@ void set_verbosity(enum verbosity level) {
     verbosity = level;
 }
 
+static void overwrite_line(const char *line) {
+    char *from_start = CONCATENATE("\r", line);
+    write_text(stderr, from_start);
+    erase_rest_of_line();
+    free(from_start);
+}
+
 static void say_list(enum verbosity level, const char *format, va_list arguments) {
     if (verbosity < level)
         return;
     char *line = format_text_list(format, arguments);
     char *safe = printable(line);
-    fprintf(stderr, "%sflacuda: %s\n%s", *progress_line ? "\r" ERASE_TO_END_OF_LINE : "", safe,
-            progress_line);
+    char *whole = CONCATENATE("flacuda: ", safe, "\n", progress_line);
+    if (*progress_line)
+        overwrite_line("");
+    write_text(stderr, whole);
+    free(whole);
     free(safe);
     free(line);
 }
@@ -50,12 +58,12 @@ bool progress_line_is_wanted(void) {
 }
 
 void show_progress_line(const char *line) {
-    fprintf(stderr, "\r%s" ERASE_TO_END_OF_LINE, line);
+    overwrite_line(line);
     snprintf(progress_line, sizeof progress_line, "%s", line);
 }
 
 void clear_progress_line(void) {
     if (*progress_line)
-        fputs("\r" ERASE_TO_END_OF_LINE, stderr);
+        overwrite_line("");
     *progress_line = '\0';
 }

@@ -31,11 +31,6 @@ static const char *const container_extensions[] = {
     [FLACUDA_CONTAINER_AIFC_SOWT] = ".aifc ", [FLACUDA_CONTAINER_RAW] = ".raw .pcm ",
 };
 
-const char *last_component(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 const char *extension_of(const char *path) {
     const char *name = last_component(path);
     const char *dot = strrchr(name, '.');
@@ -68,7 +63,7 @@ flacuda_container container_of(const char *path) {
 }
 
 char *path_in(const char *folder, const char *name) {
-    return CONCATENATE(folder, *last_component(folder) ? "/" : "", name);
+    return CONCATENATE(folder, separator_after(folder), name);
 }
 
 // The extension ends at a space, if it has one.

@@ -4,6 +4,7 @@
 #include <stdbool.h>
 
 #include "flacuda.h"
+#include "os/files.h"
 
 enum file_kind {
     KIND_OTHER = 0,
@@ -20,7 +21,6 @@ enum file_kind kind_of(const char *path);
 // What decoding writes to a file of this name. It is the default for a name that does not say.
 flacuda_container container_of(const char *path);
 
-const char *last_component(const char *path);
 // From the dot on; or the end of a name that has none.
 const char *extension_of(const char *path);
 

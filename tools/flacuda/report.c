@@ -9,7 +9,7 @@
 #include "json.h"
 #include "messages.h"
 #include "os/clock.h"
-#include "os/process.h"
+#include "os/terminal.h"
 #include "text.h"
 
 static const double PROGRESS_INTERVAL_SECONDS = 0.2;
@@ -50,7 +50,8 @@ static void print_plan(const struct request *request, const flacuda_file *file, 
         line = CONCATENATE(plan_verb(request), input_name(file), " -> ",
                            file->output ? file->output : "standard output");
     char *safe = printable(line);
-    puts(safe);
+    write_text(stdout, safe);
+    putchar('\n');
     free(safe);
     free(line);
 }

@@ -8,9 +8,10 @@
 #include "allocate.h"
 #include "flacuda.h"
 #include "messages.h"
+#include "os/files.h"
 
 struct contents read_whole_file(const char *path, size_t max_bytes) {
-    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
+    FILE *file = strcmp(path, "-") == 0 ? stdin : open_for_reading(path);
     if (!file)
         refuse("%s: %s", path, strerror(errno));
     struct contents contents = {0};

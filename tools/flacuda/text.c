@@ -3,10 +3,9 @@
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>
-#include <wchar.h>
-#include <wctype.h>
 
 #include "allocate.h"
+#include "os/terminal.h"
 
 char *format_text_list(const char *format, va_list arguments) {
     va_list copy;
@@ -40,21 +39,15 @@ char *concatenate(const char *const parts[]) {
 }
 
 char *printable(const char *text) {
-    size_t left = strlen(text);
-    char *safe = resize(NULL, left * strlen("\\xNN") + 1);
+    char *safe = resize(NULL, strlen(text) * strlen("\\xNN") + 1);
     char *end = safe;
-    while (left > 0) {
-        wchar_t character;
-        size_t bytes = mbrtowc(&character, text, left, &(mbstate_t){0});
-        if (bytes <= left && iswprint(character)) {
-            memcpy(end, text, bytes);
-            end += bytes;
-        } else {
-            end += snprintf(end, sizeof "\\xNN", "\\x%02x", (unsigned char)*text);
-            bytes = 1;
-        }
+    while (*text) {
+        const size_t bytes = printable_bytes(text);
+        memcpy(end, text, bytes);
+        end += bytes;
         text += bytes;
-        left -= bytes;
+        if (!bytes)
+            end += snprintf(end, sizeof "\\xNN", "\\x%02x", (unsigned char)*text++);
     }
     *end = '\0';
     return safe;

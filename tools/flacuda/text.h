@@ -5,7 +5,12 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+// On Windows, GCC's "printf" is Microsoft's, but the functions that we call are MinGW's own.
+#ifdef __clang__
 #define PRINTF_LIKE(index) __attribute__((format(printf, index, (index) + 1)))
+#else
+#define PRINTF_LIKE(index) __attribute__((format(gnu_printf, index, (index) + 1)))
+#endif
 
 PRINTF_LIKE(1) char *format_text(const char *format, ...);
 char *format_text_list(const char *format, va_list arguments);

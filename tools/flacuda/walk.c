@@ -27,8 +27,10 @@ static bool is_output_folder(const struct walk *walk, const char *folder) {
 static bool lies_in_output_folder(const struct walk *walk, const char *folder) {
     char *path = walk->output_folder ? resolve_path(folder) : NULL;
     bool found = false;
-    for (char *slash; !found && path && (slash = strrchr(path, '/')); *slash = '\0')
+    while (!found && path && *last_component(path)) {
         found = is_output_folder(walk, path);
+        path[last_component(path) - path - 1] = '\0';
+    }
     free(path);
     return found;
 }

@@ -1,7 +1,7 @@
 // Visits the files under folders, and under the folders that links there lead to.
 #pragma once
 
-#include "os/files.h"
+#include "identities.h"
 
 enum found_type { FOUND_REGULAR, FOUND_BROKEN_LINK, FOUND_SPECIAL };
 

@@ -2,19 +2,12 @@
 
 #include <dirent.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/ascii.h"
 #include "os/posix/posix.h"
-
-static_assert(PATH_BYTES >= PATH_MAX, "a path must fit");
-
-bool is_folder_separator(char character) {
-    return character == '/';
-}
 
 static struct file open_folder(const char *path) {
     return (struct file){open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC)};

@@ -29,7 +29,7 @@ static bool translate(int result, const struct stat *found, struct file_status *
     if (result != 0)
         return false;
     *status = (struct file_status){.kind = kind_of(found->st_mode),
-                                   .identity = {found->st_dev, found->st_ino},
+                                   .identity = {.volume = found->st_dev, .number = found->st_ino},
                                    .bytes = (uint64_t)found->st_size,
                                    .name_count = found->st_nlink,
                                    .accessed = found->st_atim,

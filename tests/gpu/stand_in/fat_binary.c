@@ -3,7 +3,7 @@
 
 #include "gpu/fat_binary.h"
 
-const struct gpu_fat_binary *gpu_fat_binary(void) {
+const struct gpu_fat_binary *__wrap_gpu_fat_binary(void) {
     static const struct gpu_fat_binary none, pretence = {"", 11, 75};
     return getenv("FLACUDA_STAND_IN") ? &pretence : &none;
 }

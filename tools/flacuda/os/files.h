@@ -3,6 +3,13 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+
+// These two look at no file. The second gives what goes between a folder and a name in it, which is
+// nothing if the folder's path ends in a separator.
+const char *last_component(const char *path);
+const char *separator_after(const char *folder);
 
 enum entry_type { ENTRY_UNKNOWN, ENTRY_REGULAR, ENTRY_FOLDER, ENTRY_LINK, ENTRY_SPECIAL };
 
@@ -15,7 +22,13 @@ static inline bool is_folder(const char *path) {
 }
 
 bool is_nonempty_file(const char *path);
-bool is_same_file(const char *path, const char *other);
+
+// No two files have the same.
+struct identity {
+    uint64_t words[3];
+};
+
+bool identify(const char *path, struct identity *identity);
 
 // The absolute path, free of symbolic links; or NULL. The caller frees it.
 char *resolve_path(const char *path);
@@ -29,14 +42,8 @@ struct folder_entry {
 // fails, errno says why.
 bool list_folder(const char *path, struct folder_entry **entries, size_t *count);
 
-// Tells folders apart however their paths are spelled. All zero is empty.
-struct folder_set {
-    void *tree;
-};
-
-// Returns false if the set has the folder already. One that cannot be reached always counts as new.
-bool folder_set_add(struct folder_set *set, const char *path);
-void folder_set_free(struct folder_set *set);
+// As fopen.
+FILE *open_for_reading(const char *path);
 
 // Reads up to `count` bytes from the start of a file, and returns a descriptor that is still at the
 // start, for a library that takes one. Returns -1 if there is nothing to read.

@@ -9,13 +9,15 @@
 // Call first.
 void prepare_process(void);
 
-bool stdout_is_terminal(void);
-bool stderr_is_terminal(void);
-
 // Whether the library has loaded the driver into this process.
 bool cuda_driver_is_loaded(void);
 
-// From now on, SIGINT, SIGTERM and SIGHUP cancel the context's call, so that it can clean up.
+// A second signal ends the process without cleaning up, but only this long after the first:
+// timeout(1) and others send theirs twice.
+enum { PATIENCE_SECONDS = 2 };
+
+// From now on, Ctrl-C, a request to end and the terminal's closing cancel the context's call, so
+// that it can clean up.
 void cancel_on_signals(flacuda_context *context);
 // Dies by the signal that cancelled the run, if one did, so that a shell's loop stops too.
 void die_if_signalled(void);

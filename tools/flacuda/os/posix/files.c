@@ -1,15 +1,22 @@
-#include "files.h"
+#include "../files.h"
 
 #include <dirent.h>
 #include <fcntl.h>
-#include <search.h>
-#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "../allocate.h"
+#include "../../allocate.h"
+
+const char *last_component(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+const char *separator_after(const char *folder) {
+    return *last_component(folder) ? "/" : "";
+}
 
 static enum entry_type translate_type(int listed_type) {
     switch (listed_type) {
@@ -41,25 +48,12 @@ bool is_nonempty_file(const char *path) {
     return stat(path, &status) == 0 && status.st_size > 0;
 }
 
-struct identity {
-    uint64_t device, inode;
-};
-
-static bool identify(const char *path, struct identity *identity) {
+bool identify(const char *path, struct identity *identity) {
     struct stat status;
     if (stat(path, &status) != 0)
         return false;
-    *identity = (struct identity){status.st_dev, status.st_ino};
+    *identity = (struct identity){{status.st_dev, status.st_ino}};
     return true;
-}
-
-static int by_identity(const void *first, const void *second) {
-    return memcmp(first, second, sizeof(struct identity));
-}
-
-bool is_same_file(const char *path, const char *other) {
-    struct identity first, second;
-    return identify(path, &first) && identify(other, &second) && by_identity(&first, &second) == 0;
 }
 
 char *resolve_path(const char *path) {
@@ -86,20 +80,8 @@ bool list_folder(const char *path, struct folder_entry **entries, size_t *count)
     return true;
 }
 
-bool folder_set_add(struct folder_set *set, const char *path) {
-    struct identity identity;
-    if (!identify(path, &identity))
-        return true;
-    if (tfind(&identity, &set->tree, by_identity))
-        return false;
-    struct identity *kept = resize(NULL, sizeof *kept);
-    *kept = identity;
-    require_memory(tsearch(kept, &set->tree, by_identity));
-    return true;
-}
-
-void folder_set_free(struct folder_set *set) {
-    tdestroy(set->tree, free);
+FILE *open_for_reading(const char *path) {
+    return fopen(path, "rb");
 }
 
 int open_and_peek(const char *path, void *bytes, size_t count) {

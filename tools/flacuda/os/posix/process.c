@@ -1,4 +1,4 @@
-#include "process.h"
+#include "../process.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -11,15 +11,11 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "../allocate.h"
+#include "../../allocate.h"
 
 #ifndef __has_feature
 #define __has_feature(feature) 0
 #endif
-
-// A second signal ends the process without cleaning up, but only this long after the first:
-// timeout(1) and others send theirs twice.
-enum { PATIENCE_SECONDS = 2 };
 
 enum { HIGH_DESCRIPTOR = 1000 };
 
@@ -60,14 +56,6 @@ void prepare_process(void) {
     // A closed pipe or a limit on file size is then a failed write, which the library cleans up.
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
-}
-
-bool stdout_is_terminal(void) {
-    return isatty(STDOUT_FILENO);
-}
-
-bool stderr_is_terminal(void) {
-    return isatty(STDERR_FILENO);
 }
 
 bool cuda_driver_is_loaded(void) {
