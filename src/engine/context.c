@@ -25,10 +25,10 @@ flacuda_context *context_create(flacuda_context_options options, struct failure 
         .tap_width = md5_lane_count(best_isa()),
         .turn = LOCK_INITIALIZER,
         .lock = BRIEF_LOCK_INITIALIZER,
-        .wake_worker = CONDITION_INITIALIZER,
-        .wake_caller = CONDITION_INITIALIZER,
         .workers = workers,
     };
+    condition_init(&context->wake_worker);
+    condition_init(&context->wake_caller);
     job_pool_init(&context->jobs, options.threads);
     accelerator_init(&context->accelerator, options.device);
     if (options.backend == FLACUDA_BACKEND_CUDA &&

@@ -3,13 +3,13 @@
 
 #include "os/system.h"
 
-// A struct lock, condition or once starts as LOCK_INITIALIZER, CONDITION_INITIALIZER or
-// ONCE_INITIALIZER. BRIEF_LOCK_INITIALIZER is for a lock that is held so briefly that a short spin
-// beats a sleep.
+// A struct lock or once starts as LOCK_INITIALIZER or ONCE_INITIALIZER. BRIEF_LOCK_INITIALIZER is
+// for a lock that is held so briefly that a short spin beats a sleep.
 
 void lock_take(struct lock *lock);
 void lock_release(struct lock *lock);
 
+void condition_init(struct condition *condition);
 // These two release the lock while they sleep, and may wake early.
 void condition_wait(struct condition *condition, struct lock *lock);
 void condition_wait_until(struct condition *condition, struct lock *lock, double monotonic_time);

@@ -13,6 +13,10 @@ void lock_release(struct lock *lock) {
     ReleaseSRWLockExclusive((SRWLOCK *)lock);
 }
 
+void condition_init(struct condition *condition) {
+    InitializeConditionVariable((CONDITION_VARIABLE *)condition);
+}
+
 void condition_wait(struct condition *condition, struct lock *lock) {
     SleepConditionVariableSRW((CONDITION_VARIABLE *)condition, (SRWLOCK *)lock, INFINITE, 0);
 }

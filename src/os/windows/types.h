@@ -32,7 +32,6 @@ struct once {
 // clang-format off
 #define LOCK_INITIALIZER {NULL}
 #define BRIEF_LOCK_INITIALIZER {NULL} // every lock spins before it sleeps
-#define CONDITION_INITIALIZER {NULL}
 #define ONCE_INITIALIZER {NULL}
 // clang-format on
 
