@@ -87,7 +87,7 @@ static void on_error(const FLAC__StreamDecoder *decoder, FLAC__StreamDecoderErro
 
 struct decoded decode_flac(const uint8_t *flac, size_t bytes) {
     struct reader reader = {.next = flac, .end = flac + bytes};
-    reader.result.values = malloc(1);
+    reader.result.values = malloc(sizeof *reader.result.values);
     FLAC__StreamDecoder *decoder = FLAC__stream_decoder_new();
     CHECK(decoder && reader.result.values);
     FLAC__stream_decoder_set_md5_checking(decoder, true);

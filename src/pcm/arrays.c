@@ -84,7 +84,9 @@ static const uint8_t *value_address(const struct pcm_layout *layout,
 static bool refuse_float_value(const uint8_t *stored, unsigned width, uint64_t position,
                                uint32_t channel, struct failure *failure) {
     const bool is_double = width == sizeof(double);
-    const double value = is_double ? *(const stored_double *)stored : *(const stored_float *)stored;
+    // Volatile, since GCC 14 for Arm crashes if a stored_double becomes an argument.
+    const volatile double value =
+        is_double ? *(const stored_double *)stored : *(const stored_float *)stored;
     if (isnan(value))
         return fail(failure, FLACUDA_ERROR_ARGUMENT,
                     "sample %" PRIu64 " of channel %" PRIu32 " is NaN", position, channel);
