@@ -8,11 +8,11 @@ fail() {
     exit 1
 }
 
-# cached NAME COMMAND FILE...: prints the folder that `COMMAND FOLDER` fills. The command runs once
-# for these files' contents, and its output is shown only if it fails.
+# cached NAME COMMAND FILE...: prints the folder that `COMMAND FOLDER` fills. The command, a function,
+# runs again only if it or one of the files has changed. Its output is shown only if it fails.
 cached() (
     local cache=${XDG_CACHE_HOME:-$HOME/.cache}/flacuda key folder
-    key=$(cat "${@:3}" | sha256sum)
+    key=$(cat <(declare -f "$2") "${@:3}" | sha256sum)
     folder=$cache/$1-${key:0:12}
     mkdir -p "$cache"
     exec 9>"$folder.lock" && flock 9
@@ -23,7 +23,7 @@ cached() (
         exec 3>&2
         set -e
         "$2" "$folder" >"$folder/log" 2>&1
-        touch "$folder/done"
+        echo "$key" >"$folder/done"
     fi
     echo "$folder"
 )
