@@ -1,12 +1,20 @@
-# The package loads the library from its own folder.
+# The package and its command load the library from their own folder, by this name.
+if(WIN32)
+  set(library libflacuda.dll)
+else()
+  set(library libflacuda.so.0)
+endif()
+
 if(SKBUILD)
-  install(FILES $<TARGET_FILE:flacuda_shared> DESTINATION flacuda RENAME libflacuda.so COMPONENT wheel)
+  install(FILES $<TARGET_FILE:flacuda_shared> DESTINATION flacuda RENAME ${library} COMPONENT wheel)
+  install(TARGETS flacuda_command DESTINATION flacuda COMPONENT wheel)
+  install(FILES _flacuda_command.py DESTINATION . COMPONENT wheel)
 elseif(FLACUDA_TESTS)
   # With PYTHONPATH=build/python, the sources run against this build.
   set(staged ${CMAKE_CURRENT_BINARY_DIR}/flacuda)
   file(MAKE_DIRECTORY ${staged})
   file(GLOB modules CONFIGURE_DEPENDS flacuda/*.py)
-  foreach(target ${modules} ${PROJECT_BINARY_DIR}/libflacuda.so)
+  foreach(target ${modules} ${PROJECT_BINARY_DIR}/${library})
     cmake_path(GET target FILENAME name)
     file(CREATE_LINK ${target} ${staged}/${name} SYMBOLIC)
   endforeach()

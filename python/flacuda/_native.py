@@ -221,7 +221,7 @@ class FileOptions(Struct):
     ]
 
 
-_NAME = "libflacuda.dll" if sys.platform == "win32" else "libflacuda.so"
+_NAME = "libflacuda.dll" if sys.platform == "win32" else "libflacuda.so.0"
 lib = ctypes.CDLL(str(Path(__file__).with_name(_NAME)))
 
 

@@ -55,9 +55,12 @@ def test_one_wheel_serves_every_python(repository, quick, tmp_path):
     (wheel,) = tmp_path.glob("flacuda-*-py3-none-linux_*.whl")
     names = {name for name in zipfile.ZipFile(wheel).namelist() if ".dist-info/" not in name}
     others = {name for name in names if not name.endswith((".py", "/"))}
-    assert others == {"flacuda/libflacuda.so", "flacuda/py.typed"}
+    assert others == {"flacuda/flacuda", "flacuda/libflacuda.so.0", "flacuda/py.typed"}
     call(*PIP, "install", *OFFLINE, "--target", tmp_path / "site", wheel)
     assert_example_runs(tmp_path / "site")
+    call(
+        tmp_path / "site/bin/flacuda", "-t", tmp_path / "site/0.flac", PYTHONPATH=tmp_path / "site"
+    )
 
 
 def test_pip_install_from_git(repository, quick, tmp_path):

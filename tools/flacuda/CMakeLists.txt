@@ -8,8 +8,10 @@ add_library(flacuda_command_parts STATIC
   allocate.c command_line.c devices.c file_list.c folder_search.c health.c help.c identities.c
   json.c messages.c metadata.c music.c name_list.c options.c passed_over.c paths.c report.c
   round_trip.c self_test.c small_files.c sniff.c summary.c text.c values.c walk.c ${system_sources})
-target_link_libraries(flacuda_command_parts PUBLIC flacuda_static PkgConfig::FLACUDA_JANSSON
-  PkgConfig::FLACUDA_DEPS m ${CMAKE_DL_LIBS})
+# A wheel holds the shared library anyway, and the kernels are too large to hold twice.
+set(library $<IF:$<BOOL:${SKBUILD}>,flacuda_shared,flacuda_static>)
+target_link_libraries(flacuda_command_parts PUBLIC ${library} PkgConfig::FLACUDA_JANSSON
+  ${FLACUDA_LIBRARIES})
 set_source_files_properties(self_test.c PROPERTIES
   COMPILE_DEFINITIONS "SYSTEM_NAME=\"${CMAKE_SYSTEM_NAME} ${CMAKE_SYSTEM_PROCESSOR}\"")
 
