@@ -5,12 +5,14 @@ list(JOIN FLACUDA_MODULES " " modules)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/flacuda)
 
 install(TARGETS flacuda_shared EXPORT flacuda-shared)
-install(TARGETS flacuda_static EXPORT flacuda-static)
+# A release leaves out this component, since it has none of the libraries that go with it.
+install(TARGETS flacuda_static EXPORT flacuda-static COMPONENT static)
 install(FILES include/flacuda.h TYPE INCLUDE)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
 
 install(EXPORT flacuda-shared NAMESPACE flacuda:: DESTINATION ${package_dir} FILE shared.cmake)
-install(EXPORT flacuda-static NAMESPACE flacuda:: DESTINATION ${package_dir} FILE static.cmake)
+install(EXPORT flacuda-static NAMESPACE flacuda:: DESTINATION ${package_dir} FILE static.cmake
+        COMPONENT static)
 configure_file(cmake/flacuda-config.cmake.in package/flacuda-config.cmake @ONLY)
 write_basic_package_version_file(package/flacuda-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/package/flacuda-config.cmake

@@ -2,6 +2,8 @@
 # FLACUDA_HAS_KERNELS if it does.
 set(FLACUDA_CUDA_ARCHITECTURES "" CACHE STRING
     "Compute capabilities to compile for, such as 86;90. Empty: those of this machine's GPUs")
+set(FLACUDA_FAT_BINARY "" CACHE FILEPATH
+    "The kernels.fatbin of another build with the same sources, nvcc and architectures")
 
 if(NOT FLACUDA_CUDA)
   message(STATUS "flacuda: FLACUDA_CUDA is off, so this build has the CPU back end alone")
@@ -48,25 +50,30 @@ list(SORT architectures COMPARE NATURAL)
 list(GET architectures 0 oldest)
 
 # The driver compiles the oldest one's PTX for any later GPU that has no code of its own here.
+# There is no --compress-mode, since drivers before 550 read only CUDA 12's default.
 set(flags -gencode=arch=compute_${oldest},code=compute_${oldest})
 foreach(architecture IN LISTS architectures)
   list(APPEND flags -gencode=arch=compute_${architecture},code=sm_${architecture})
 endforeach()
 
-set(fat_binary ${CMAKE_CURRENT_BINARY_DIR}/kernels.fatbin)
-add_custom_command(
-  OUTPUT ${fat_binary}
-  # A fused multiply-add that the source did not ask for would change the output's bytes.
-  COMMAND ${compile} --fmad=false --threads 0 ${flags}
-          -I${CMAKE_CURRENT_SOURCE_DIR} -I${PROJECT_SOURCE_DIR}/src
-          -I${PROJECT_SOURCE_DIR}/include -MD -MF ${fat_binary}.d
-          -o ${fat_binary} ${CMAKE_CURRENT_SOURCE_DIR}/kernels.cu
-  DEPENDS kernels.cu
-  DEPFILE ${fat_binary}.d
-  COMMENT "Compiling the CUDA kernels, which takes minutes"
-  VERBATIM)
-add_custom_target(flacuda_kernels DEPENDS ${fat_binary})
-add_dependencies(flacuda_objects flacuda_kernels)
+if(FLACUDA_FAT_BINARY)
+  set(fat_binary ${FLACUDA_FAT_BINARY})
+else()
+  set(fat_binary ${CMAKE_CURRENT_BINARY_DIR}/kernels.fatbin)
+  add_custom_command(
+    OUTPUT ${fat_binary}
+    # A fused multiply-add that the source did not ask for would change the output's bytes.
+    COMMAND ${compile} --fmad=false --threads 0 ${flags}
+            -I${CMAKE_CURRENT_SOURCE_DIR} -I${PROJECT_SOURCE_DIR}/src
+            -I${PROJECT_SOURCE_DIR}/include -MD -MF ${fat_binary}.d
+            -o ${fat_binary} ${CMAKE_CURRENT_SOURCE_DIR}/kernels.cu
+    DEPENDS kernels.cu
+    DEPFILE ${fat_binary}.d
+    COMMENT "Compiling the CUDA kernels, which takes minutes"
+    VERBATIM)
+  add_custom_target(flacuda_kernels DEPENDS ${fat_binary})
+  add_dependencies(flacuda_objects flacuda_kernels)
+endif()
 
 set_source_files_properties(${PROJECT_SOURCE_DIR}/src/gpu/fat_binary.c
   TARGET_DIRECTORY flacuda_objects PROPERTIES
