@@ -16,6 +16,9 @@ import numpy as np
 import pytest
 
 FLACUDA = os.environ["FLACUDA"]
+ON_WINDOWS = os.name == "nt"
+# A program under Wine cannot read from one of Linux. The tests that Linux starts do use flac.
+FLAC = FLACUDA if ON_WINDOWS else "flac"
 
 # The speaker layouts that FLAC implies, by channel count.
 DEFAULT_MASKS = {1: 0x4, 2: 0x3, 3: 0x7, 4: 0x33, 5: 0x607, 6: 0x60F, 7: 0x70F, 8: 0x63F}
@@ -59,14 +62,14 @@ def flac_version():
 
 
 def skip_unless_flac_takes(bits):
-    if bits > 24 and flac_version() < (1, 4):
+    if bits > 24 and FLAC == "flac" and flac_version() < (1, 4):
         pytest.skip("flac takes more than 24 bits only from version 1.4")
 
 
 def files_under(folder):
     """The relative names of all that is not a folder, hidden files included."""
     paths = (path for path in Path(folder).rglob("*") if not path.is_dir())
-    return sorted(str(path.relative_to(folder)) for path in paths)
+    return sorted(path.relative_to(folder).as_posix() for path in paths)
 
 
 def music(samples=10000, channels=2, bits=16, seed=0):
@@ -201,7 +204,7 @@ def decode(path, *options):
     """The audio that `flac -d` gives. It also checks the MD5, if the file has one."""
     info = read_flac(path)
     skip_unless_flac_takes(info.bits)
-    wav = subprocess.run(["flac", "-dcs", *options, path], check=True, capture_output=True).stdout
+    wav = subprocess.run([FLAC, "-dcs", *options, path], check=True, capture_output=True).stdout
     width = (info.bits + 7) // 8
     stored = np.frombuffer(wav, np.uint8)[wav.index(b"data", 36) + 8 :]
     size = int.from_bytes(wav[-len(stored) - 4 :][:4], "little") or len(stored)

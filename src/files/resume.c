@@ -43,8 +43,11 @@ static bool open_earlier(const struct conversion *conversion, struct earlier_out
                          struct failure *failure) {
     if (!resume_open(conversion, &earlier->file, &earlier->status, failure))
         return false;
-    if (conversion->fate == INPUT_IS_DELETED && !sync_output(earlier->file, failure))
-        return false;
+    if (conversion->fate == INPUT_IS_DELETED) {
+        if (!sync_output(earlier->file, failure))
+            return false;
+        status_of_file(earlier->file, &earlier->status); // on Windows, syncing may change it
+    }
     earlier->flac = open_flac(earlier->file, conversion->run->cancelled, failure);
     return earlier->flac || blame_output(conversion, failure);
 }

@@ -25,9 +25,8 @@ static const char *explain(CUresult result) {
         return "the driver does not start, as happens after a fork from a process that used CUDA; "
                "start a new process instead";
     case CUDA_ERROR_STUB_LIBRARY:
-        return CUDA_DRIVER_NAME
-            " is the CUDA toolkit's stub; take its folder off the library path and "
-            "install the NVIDIA driver";
+        return "libcuda.so.1 is the CUDA toolkit's stub; take its folder off the library path and "
+               "install the NVIDIA driver";
     case CUDA_ERROR_SYSTEM_DRIVER_MISMATCH:
     case CUDA_ERROR_COMPAT_NOT_SUPPORTED_ON_DEVICE:
         return "the NVIDIA driver's library and kernel module differ in version; restart the "

@@ -120,7 +120,10 @@ static void test_output_capacity(void) {
 
 static bool block_holds(struct output flac, unsigned type, const char *text) {
     const struct found_block block = find_block(flac, type);
-    return block.body && memmem(block.body, block.bytes, text, strlen(text));
+    for (size_t at = 0; block.body && at + strlen(text) <= block.bytes; at++)
+        if (memcmp(block.body + at, text, strlen(text)) == 0)
+            return true;
+    return false;
 }
 
 static void test_metadata(void) {

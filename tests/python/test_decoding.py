@@ -3,6 +3,7 @@
 import io
 import mmap
 import os
+import re
 import threading
 
 import numpy as np
@@ -10,7 +11,7 @@ import pytest
 
 import flacuda
 from flacuda import Status
-from support import music, pcm_md5, run, wav_bytes
+from support import ON_WINDOWS, music, pcm_md5, run, wav_bytes
 
 soundfile = pytest.importorskip("soundfile")
 
@@ -95,7 +96,7 @@ def test_each_call_undoes_its_twin(bits, dtype):
 
 
 def test_every_kind_of_source(tmp_path):
-    path = tmp_path / os.fsdecode(b"\xff.flac")
+    path = tmp_path / ("表.flac" if ON_WINDOWS else os.fsdecode(b"\xff.flac"))
     path.write_bytes(FLAC)
     offset = io.BytesIO(b"junk" + FLAC)
     offset.seek(4)
@@ -162,7 +163,7 @@ def test_a_damaged_clip_fails_alone(tmp_path, copies):
     assert_same(batch.audio[7], STEREO)
     with pytest.raises(flacuda.Error, match="^clip 1: the audio is damaged"):
         flacuda.decode_batch(sources)
-    with pytest.raises(flacuda.Error, match=f"^{tmp_path}/none: cannot open"):
+    with pytest.raises(flacuda.Error, match="^" + re.escape(f"{tmp_path / 'none'}: cannot open")):
         flacuda.decode(tmp_path / "none")
 
 

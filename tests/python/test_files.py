@@ -7,11 +7,11 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import flacuda
-from support import assert_holds, music, read_flac, wav_bytes, write_wav
+from support import ON_WINDOWS, assert_holds, music, read_flac, wav_bytes, write_wav
 
 
 def test_files_are_encoded_and_reported_in_order(tmp_path):
-    names = ["long", "Rós", os.fsdecode(b"latin\xe9")]
+    names = ["long", "Rós", "表参道" if ON_WINDOWS else os.fsdecode(b"latin\xe9")]
     pairs = [(tmp_path / f"{name}.wav", tmp_path / "new" / f"{name}.flac") for name in names]
     audio = [write_wav(pair[0], music(90000 >> 3 * n)) for n, pair in enumerate(pairs)]
     results = flacuda.encode_files(iter(pairs), tags={"ALBUM": "A"})

@@ -9,7 +9,7 @@ import pytest
 import flacuda
 from flacuda import _folders
 from manual import sections
-from support import assert_holds, files_under, music, wav_bytes, write_wav
+from support import ON_WINDOWS, assert_holds, files_under, music, wav_bytes, write_wav
 
 
 @pytest.fixture(autouse=True)
@@ -31,7 +31,8 @@ def test_a_folder_goes_there_and_back(library):
     os.symlink("a", "in/0")
     for _ in range(2):
         results = flacuda.encode_files("in", "in/out", skip_existing=True)
-        assert [result.output for result in results] == ["in/out/1.flac", "in/out/a/b.c/2.flac"]
+        outputs = [Path(result.output).as_posix() for result in results]
+        assert outputs == ["in/out/1.flac", "in/out/a/b.c/2.flac"]
     results = flacuda.decode_files([("in/out", "back")], verify=True)
     assert {(result.outcome, result.health) for result in results} == {("decoded", "sound")}
     for name, audio in library.items():
@@ -83,6 +84,7 @@ def test_progress():
     assert reports[-1] == flacuda.Progress(2, 2, 80000, 1.0)
 
 
+@pytest.mark.skipif(ON_WINDOWS, reason="Windows has no FIFOs")
 def test_progress_that_raises_ends_the_run():
     def complain(progress):
         raise KeyError(progress.files_done, progress.files)

@@ -100,7 +100,7 @@ static void apply_level_digit(int digit, bool follows_digit, const char *word) {
 }
 
 static noreturn void refuse_option(int code, const char *word) {
-    if (code == ':')
+    if (code == ':' && find_row(optopt)->value) // MinGW's also says so of an unwanted value
         refuse("%s needs a value: %s", word, find_row(optopt)->value);
     if (optopt >= FIRST_ROW)
         refuse("--%s takes no value", find_row(optopt)->name);

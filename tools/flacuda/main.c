@@ -1,5 +1,4 @@
 // The flacuda command: it names the files and prints. The library does the rest.
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,6 +9,7 @@
 #include "metadata.h"
 #include "options.h"
 #include "os/process.h"
+#include "os/terminal.h"
 #include "self_test.h"
 #include "summary.h"
 
@@ -63,8 +63,8 @@ static flacuda_status convert_files(flacuda_context *context, const struct reque
 }
 
 static noreturn void finish(flacuda_context *context, bool succeeded, int stdout_error) {
-    if (fflush(stdout) != 0)
-        stdout_error = errno;
+    if (stdout_error == 0)
+        stdout_error = flush_stdout();
     if (stdout_error != 0)
         say(VERBOSITY_PROBLEMS, "standard output: %s", strerror(stdout_error));
     end_process(context, succeeded && stdout_error == 0 ? EXIT_SUCCESS : EXIT_FAILURE);

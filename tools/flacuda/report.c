@@ -1,6 +1,5 @@
 #include "report.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -69,8 +68,8 @@ static bool print_result(struct report *report, flacuda_file file,
         print_json_result(&file, result);
     else
         print_plan(request, &file, result->index >= report->first_copy);
-    if (fflush(stdout) != 0 || ferror(stdout))
-        report->stdout_error = errno;
+    if (!report->stdout_error)
+        report->stdout_error = flush_stdout();
     return report->stdout_error == 0;
 }
 

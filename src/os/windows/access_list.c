@@ -95,10 +95,6 @@ void list_narrow(struct access *list, const struct access *limit) {
     narrow(list, limit, false);
 }
 
-void list_narrow_inherited(struct access *list, const struct access *limit) {
-    narrow(list, limit, true);
-}
-
 bool list_is_within(const struct access *list, const struct access *limit) {
     for (size_t i = 0; i < list->count; i++)
         if (!list->entries[i].denies && !is_covered(&list->entries[i], limit))
@@ -107,4 +103,18 @@ bool list_is_within(const struct access *list, const struct access *limit) {
         if (limit->entries[i].denies && !is_covered(&limit->entries[i], list))
             return false;
     return true;
+}
+
+// A file that was cut off from its folder's list has none.
+static bool has_inherited(const struct access *list) {
+    for (size_t i = 0; i < list->count; i++)
+        if (list->entries[i].is_inherited)
+            return true;
+    return false;
+}
+
+bool list_move_to_folder(struct access *list, const struct access *handed_down) {
+    const bool inherited = has_inherited(list);
+    narrow(list, handed_down, true);
+    return inherited && handed_down->count && list_is_within(handed_down, list);
 }

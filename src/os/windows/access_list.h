@@ -18,7 +18,9 @@ void list_add(struct access *list, struct access_entry entry);
 
 // Leaves the grants that `limit` makes too, and adds its denials.
 void list_narrow(struct access *list, const struct access *limit);
-// The same, but a file's own grants all stay.
-void list_narrow_inherited(struct access *list, const struct access *limit);
 
 bool list_is_within(const struct access *list, const struct access *limit);
+
+// Narrows a list for a file in another folder. The file's own grants stay, and inherited ones as
+// far as that folder hands them down too. Returns whether the file may go on inheriting.
+bool list_move_to_folder(struct access *list, const struct access *handed_down);

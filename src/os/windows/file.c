@@ -14,10 +14,7 @@ struct file file_standard_output(void) {
 }
 
 struct file file_open(const char *path) {
-    const struct file file = open_existing(path, GENERIC_READ, 0);
-    if (!file_is_open(file) && GetLastError() == ERROR_INVALID_NAME) // such as an unmatched *.wav
-        SetLastError(ERROR_FILE_NOT_FOUND);
-    return file;
+    return open_existing(path, GENERIC_READ, 0);
 }
 
 // The system itself waits for a lease to end.

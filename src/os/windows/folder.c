@@ -6,6 +6,8 @@
 #include "os/windows/security.h"
 
 bool folder_create(const char *path, const struct access *limit, struct failure *failure) {
+    if (path_exists(path)) // a file server may forbid creating it, and not say that it is there
+        return true;
     wchar_t *native = native_path(path);
     struct security security;
     const bool is_created =

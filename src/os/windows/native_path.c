@@ -1,5 +1,6 @@
 #include "os/windows/native_path.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <wchar.h>
@@ -94,11 +95,15 @@ struct file open_existing(const char *path, DWORD rights, DWORD flags) {
         flags = SECURITY_SQOS_PRESENT | SECURITY_IDENTIFICATION;
     const HANDLE handle = CreateFileW(native, rights, SHARE_ALL, NULL, OPEN_EXISTING, flags, NULL);
     free(native);
+    // A pattern that matched nothing is better called missing than misspelled.
+    if (handle == INVALID_HANDLE_VALUE && GetLastError() == ERROR_INVALID_NAME &&
+        strpbrk(path + root_length(path), "*?"))
+        SetLastError(ERROR_FILE_NOT_FOUND);
     return file_of(handle);
 }
 
 bool is_pipe_path(const char *path) {
-    char root[sizeof "//./pipe/"] = "";
-    strncat(root, path, sizeof root - 1);
+    char root[sizeof "//./pipe/"];
+    snprintf(root, sizeof root, "%.*s", (int)sizeof root - 1, path);
     return compare_paths(root, "//./pipe/") == 0 || compare_paths(root, "//?/pipe/") == 0;
 }

@@ -7,7 +7,7 @@
 #include "os/windows/native_path.h"
 
 // What it takes to finish an output, and to replace it later.
-enum { USERS_RIGHTS = FILE_GENERIC_READ | FILE_GENERIC_WRITE | DELETE };
+enum { USERS_RIGHTS = FILE_READ_DATA | FILE_WRITE_DATA | FILE_WRITE_ATTRIBUTES | DELETE };
 
 static struct trustee this_user(void) {
     union {
@@ -53,7 +53,7 @@ static bool translate_all(ACL *acl, enum entries which, struct access *list) {
     return true;
 }
 
-static bool read_list(struct file file, enum entries which, struct access *list) {
+static void read_list(struct file file, enum entries which, struct access *list) {
     list->count = 0;
     PSECURITY_DESCRIPTOR descriptor = NULL;
     ACL *acl = NULL;
@@ -61,46 +61,50 @@ static bool read_list(struct file file, enum entries which, struct access *list)
         (!succeeds(GetSecurityInfo(handle_of(file), SE_FILE_OBJECT, DACL_SECURITY_INFORMATION, NULL,
                                    NULL, &acl, NULL, &descriptor)) &&
          !was_unsupported()))
-        return false;
+        return;
     if (!acl)
         list_for_everyone(list);
-    const bool is_whole = !acl || translate_all(acl, which, list);
+    else if (!translate_all(acl, which, list))
+        list->count = 0;
     LocalFree(descriptor);
-    return is_whole;
 }
 
 void security_read(struct file file, struct access *list) {
-    if (!read_list(file, OWN_ENTRIES, list))
-        list->count = 0;
+    read_list(file, OWN_ENTRIES, list);
 }
 
-// What the folder of `path` hands down to new files. False if that is not known.
-static bool read_handed_down(const wchar_t *path, struct access *list) {
+// What the folder of `path` hands down to new files. It has no entries if that is not known.
+static void read_handed_down(const wchar_t *path, struct access *list) {
+    list->count = 0;
     wchar_t *folder = path ? _wcsdup(path) : NULL;
     if (!folder)
-        return false;
+        return;
     size_t end = wcslen(folder) - 1; // the last character may be a separator too
     while (end && folder[end - 1] != L'\\')
         end--;
     folder[end] = L'\0';
     const struct file file = file_of(CreateFileW(folder, READ_CONTROL, SHARE_ALL, NULL,
                                                  OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, NULL));
-    const bool is_known = read_list(file, HANDED_DOWN_ENTRIES, list) && list->count > 0;
+    read_list(file, HANDED_DOWN_ENTRIES, list);
     release(file);
     free(folder);
-    return is_known;
 }
 
 // ---- Writing ----
 
+// Being an administrator does not count, since most of this user's programs will not run as one.
+static bool is_this_user_among(const struct trustee *trustee) {
+    PSID sid = (PSID)trustee->sid;
+    BOOL is_member;
+    return !IsWellKnownSid(sid, WinBuiltinAdministratorsSid) &&
+           CheckTokenMembership(NULL, sid, &is_member) && is_member;
+}
+
 static bool lets_this_user_in(const struct access *list) {
     uint32_t granted = 0, denied = 0;
-    for (const struct access_entry *entry = list->entries; entry < list->entries + list->count;
-         entry++) {
-        BOOL is_member;
-        if (CheckTokenMembership(NULL, (PSID)entry->trustee.sid, &is_member) && is_member)
-            *(entry->denies ? &denied : &granted) |= entry->rights;
-    }
+    for (size_t i = 0; i < list->count; i++)
+        if (is_this_user_among(&list->entries[i].trustee))
+            *(list->entries[i].denies ? &denied : &granted) |= list->entries[i].rights;
     return (granted & ~denied & USERS_RIGHTS) == USERS_RIGHTS;
 }
 
@@ -134,52 +138,48 @@ static ACL *build_acl(struct security *security, const struct access *list, DWOR
     return acl;
 }
 
+// Of a file that inherits nothing.
+static SECURITY_DESCRIPTOR *build_descriptor(struct security *security, const struct access *list,
+                                             DWORD flags) {
+    SECURITY_DESCRIPTOR *descriptor = &security->descriptor;
+    InitializeSecurityDescriptor(descriptor, SECURITY_DESCRIPTOR_REVISION);
+    SetSecurityDescriptorDacl(descriptor, TRUE, build_acl(security, list, flags, false), FALSE);
+    SetSecurityDescriptorControl(descriptor, SE_DACL_PROTECTED, SE_DACL_PROTECTED);
+    return descriptor;
+}
+
 SECURITY_ATTRIBUTES *security_for_new(struct security *security, const wchar_t *path,
                                       const struct access *limit, enum file_kind kind) {
     struct access list;
-    if (!read_handed_down(path, &list)) // so it is for this user alone
-        list.count = 0;
-    else if (list_is_within(&list, limit))
+    read_handed_down(path, &list);
+    if (list.count && list_is_within(&list, limit))
         return NULL;
     list_narrow(&list, limit);
     const DWORD flags = kind == FILE_FOLDER ? OBJECT_INHERIT_ACE | CONTAINER_INHERIT_ACE : 0;
-    InitializeSecurityDescriptor(&security->descriptor, SECURITY_DESCRIPTOR_REVISION);
-    SetSecurityDescriptorDacl(&security->descriptor, TRUE, build_acl(security, &list, flags, false),
-                              FALSE);
-    SetSecurityDescriptorControl(&security->descriptor, SE_DACL_PROTECTED, SE_DACL_PROTECTED);
-    security->attributes =
-        (SECURITY_ATTRIBUTES){sizeof security->attributes, &security->descriptor, FALSE};
+    security->attributes = (SECURITY_ATTRIBUTES){sizeof security->attributes,
+                                                 build_descriptor(security, &list, flags), FALSE};
     return &security->attributes;
 }
 
-// A file that was cut off from its folder's list has none.
-static bool has_inherited(const struct access *list) {
-    for (size_t i = 0; i < list->count; i++)
-        if (list->entries[i].is_inherited)
-            return true;
-    return false;
+// Only the first of these calls adds what the folder hands down.
+static bool set_list(HANDLE file, const struct access *list, bool inherits) {
+    struct security security;
+    if (inherits)
+        return succeeds(SetSecurityInfo(
+            file, SE_FILE_OBJECT, DACL_SECURITY_INFORMATION | UNPROTECTED_DACL_SECURITY_INFORMATION,
+            NULL, NULL, build_acl(&security, list, 0, true), NULL));
+    return SetKernelObjectSecurity(file, DACL_SECURITY_INFORMATION,
+                                   build_descriptor(&security, list, 0));
 }
 
 bool security_write(struct file file, const struct access *list) {
     struct access wanted = *list, handed_down;
     wchar_t *path = native_path_of_file(file);
-    const bool knows_folder = read_handed_down(path, &handed_down);
+    read_handed_down(path, &handed_down);
     free(path);
-    if (!knows_folder)
-        handed_down.count = 0;
-    list_narrow_inherited(&wanted, &handed_down);
-    const bool inherits =
-        knows_folder && has_inherited(list) && list_is_within(&handed_down, &wanted);
-
-    struct security security;
-    const SECURITY_INFORMATION what =
-        DACL_SECURITY_INFORMATION |
-        (inherits ? UNPROTECTED_DACL_SECURITY_INFORMATION : PROTECTED_DACL_SECURITY_INFORMATION);
+    const bool inherits = list_move_to_folder(&wanted, &handed_down);
     const struct file editable = reopen(file, READ_CONTROL | WRITE_DAC);
-    const bool is_set =
-        file_is_open(editable) &&
-        succeeds(SetSecurityInfo(handle_of(editable), SE_FILE_OBJECT, what, NULL, NULL,
-                                 build_acl(&security, &wanted, 0, inherits), NULL));
+    const bool is_set = file_is_open(editable) && set_list(handle_of(editable), &wanted, inherits);
     release(editable);
     return is_set;
 }

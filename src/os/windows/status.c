@@ -1,15 +1,11 @@
 #include "os/status.h"
 
 #include <stdlib.h>
-#include <string.h>
 
+#include "base/bytes.h"
 #include "os/windows/device.h"
 #include "os/windows/native_path.h"
 #include "os/windows/times.h"
-
-static uint64_t join_halves(DWORD high, DWORD low) {
-    return (uint64_t)high << 32 | low;
-}
 
 // FNV-1a of the file's true path.
 static bool number_by_path(struct file file, struct file_identity *identity) {
@@ -23,18 +19,27 @@ static bool number_by_path(struct file file, struct file_identity *identity) {
     return true;
 }
 
-// ReFS needs all 128 bits of an ID. FAT has only 64, and WebDAV gives every file the same.
-static bool identify(struct file file, const BY_HANDLE_FILE_INFORMATION *found,
-                     struct file_identity *identity) {
-    *identity =
-        (struct file_identity){.volume = found->dwVolumeSerialNumber,
-                               .number = join_halves(found->nFileIndexHigh, found->nFileIndexLow)};
+// ReFS needs all 128 bits of an ID, and FAT answers only the older call.
+static bool read_id(struct file file, struct file_identity *identity) {
     FILE_ID_INFO id;
     if (GetFileInformationByHandleEx(handle_of(file), FileIdInfo, &id, sizeof id)) {
-        identity->volume = id.VolumeSerialNumber;
-        memcpy(&identity->number, id.FileId.Identifier, sizeof(uint64_t));
-        memcpy(&identity->extension, id.FileId.Identifier + sizeof(uint64_t), sizeof(uint64_t));
+        const uint8_t *bytes = id.FileId.Identifier;
+        *identity =
+            (struct file_identity){id.VolumeSerialNumber, load_le(bytes, 8), load_le(bytes + 8, 8)};
+        return true;
     }
+    BY_HANDLE_FILE_INFORMATION old;
+    if (!GetFileInformationByHandle(handle_of(file), &old))
+        return false;
+    *identity = (struct file_identity){
+        old.dwVolumeSerialNumber, .number = (uint64_t)old.nFileIndexHigh << 32 | old.nFileIndexLow};
+    return true;
+}
+
+// WebDAV and some virtual drives give every file the same number.
+static bool identify(struct file file, struct file_identity *identity) {
+    if (!read_id(file, identity))
+        return false;
     const bool has_number =
         identity->number != UINT64_MAX && (identity->number || identity->extension);
     return has_number || number_by_path(file, identity);
@@ -51,21 +56,21 @@ static enum file_kind kind_on_disk(struct file file, DWORD attributes) {
 }
 
 static bool status_on_disk(struct file file, struct file_status *status) {
-    BY_HANDLE_FILE_INFORMATION found;
-    FILE_BASIC_INFO times;
+    FILE_BASIC_INFO basics;
+    FILE_STANDARD_INFO sizes;
     struct file_identity identity;
-    if (!GetFileInformationByHandle(handle_of(file), &found) ||
-        !GetFileInformationByHandleEx(handle_of(file), FileBasicInfo, &times, sizeof times) ||
-        !identify(file, &found, &identity))
+    if (!GetFileInformationByHandleEx(handle_of(file), FileBasicInfo, &basics, sizeof basics) ||
+        !GetFileInformationByHandleEx(handle_of(file), FileStandardInfo, &sizes, sizeof sizes) ||
+        !identify(file, &identity))
         return false;
-    *status = (struct file_status){.kind = kind_on_disk(file, found.dwFileAttributes),
+    *status = (struct file_status){.kind = kind_on_disk(file, basics.FileAttributes),
                                    .identity = identity,
-                                   .bytes = join_halves(found.nFileSizeHigh, found.nFileSizeLow),
-                                   .name_count = found.nNumberOfLinks,
-                                   .accessed = time_of_ticks(times.LastAccessTime.QuadPart),
-                                   .modified = time_of_ticks(times.LastWriteTime.QuadPart),
-                                   .changed = time_of_ticks(times.ChangeTime.QuadPart),
-                                   .mode = found.dwFileAttributes};
+                                   .bytes = (uint64_t)sizes.EndOfFile.QuadPart,
+                                   .name_count = sizes.NumberOfLinks,
+                                   .accessed = time_of_ticks(basics.LastAccessTime.QuadPart),
+                                   .modified = time_of_ticks(basics.LastWriteTime.QuadPart),
+                                   .changed = time_of_ticks(basics.ChangeTime.QuadPart),
+                                   .mode = basics.FileAttributes};
     return true;
 }
 

@@ -20,7 +20,7 @@ static struct file open_stream(struct file file, const FILE_STREAM_INFO *stream,
     wchar_t *whole = path ? calloc(length + added + 1, sizeof *whole) : NULL;
     HANDLE handle = INVALID_HANDLE_VALUE;
     if (whole) {
-        wmemcpy(wmemcpy(whole, path, length) + length, stream->StreamName, added);
+        wmemcpy(wcscpy(whole, path) + length, stream->StreamName, added);
         handle = CreateFileW(whole, rights, SHARE_ALL, NULL, disposition, 0, NULL);
     }
     free(whole);

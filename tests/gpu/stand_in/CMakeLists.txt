@@ -1,4 +1,4 @@
-# A libcuda.so.1 that runs the kernels on the CPU; device.h describes it.
+# A libcuda.so.1, or an nvcuda.dll, that runs the kernels on the CPU; device.h describes it.
 enable_language(CXX)
 set(kernel_folders ${PROJECT_SOURCE_DIR}/cuda ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/include)
 list(TRANSFORM kernel_folders PREPEND -I OUTPUT_VARIABLE include_flags)
@@ -17,10 +17,15 @@ add_custom_command(
   VERBATIM)
 
 add_library(stand_in SHARED
-  device.cpp grid.cpp kernels.cpp memory.cpp pointers.cpp streams.cpp ${kernel_list})
+  device.cpp grid.cpp kernels.cpp memory.cpp pointers.cpp streams.cpp ${FLACUDA_SYSTEM}.cpp
+  ${kernel_list})
 set_target_properties(stand_in PROPERTIES
   OUTPUT_NAME cuda SOVERSION 1 CXX_STANDARD 17 CXX_VISIBILITY_PRESET hidden
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/stand_in)
+if(WIN32)
+  set_target_properties(stand_in PROPERTIES
+    PREFIX nv RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/stand_in)
+endif()
 target_include_directories(stand_in PRIVATE ${kernel_folders} ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(stand_in PRIVATE Threads::Threads)
 # Sanitizers cannot follow the fibers. A misaligned access traps, as it does on a GPU.

@@ -1,5 +1,5 @@
-// A stand-in for libcuda.so.1 that runs our kernels on the CPU. It has one device, whose CUDA
-// streams put off their work until somebody waits for it, so that a missing wait shows.
+// A stand-in for libcuda.so.1 or nvcuda.dll that runs our kernels on the CPU. It has one device,
+// whose CUDA streams put off their work until somebody waits for it, so that a missing wait shows.
 //
 // FLACUDA_STAND_IN, read whenever CUDA is started and no context is held, makes it act out a fault:
 //   old_driver, no_device, old_card, busy, prohibited, no_pinning
@@ -20,9 +20,9 @@
 
 #include "gpu/driver.h"
 #include "memory.h"
+#include "system.h"
 
-#define EXPORT(name, suffix, parameters)                                                           \
-    extern "C" __attribute__((visibility("default"))) CUresult name##suffix parameters;
+#define EXPORT(name, suffix, parameters) extern "C" EXPORTED CUresult name##suffix parameters;
 CUDA_CALLS(EXPORT)
 
 struct CUstream_st {

@@ -1,15 +1,10 @@
 #include "grid.h"
 
-#include <cstring>
-
 #include "fiber.h"
 #include "misuse.h"
+#include "system.h"
 
 Coordinate threadIdx, blockIdx, blockDim, gridDim;
-
-// The linker marks the ends of the section that holds every __shared__ variable.
-extern "C" char __start_shared_memory[] __attribute__((weak)),
-    __stop_shared_memory[] __attribute__((weak));
 
 namespace {
 
@@ -112,8 +107,7 @@ void run_block() {
 } // namespace
 
 void run_grid(unsigned blocks, unsigned threads, const std::function<void()> &kernel) {
-    if (const size_t shared_bytes = __stop_shared_memory - __start_shared_memory)
-        std::memset(__start_shared_memory, 0xC5, shared_bytes);
+    fill_shared_memory('\xC5');
     block.kernel = &kernel;
     gridDim.x = blocks;
     blockDim.x = threads;

@@ -1,13 +1,11 @@
 #include "memory.h"
 
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <cstring>
 
 #include "base/portable.h"
 #include "misuse.h"
+#include "system.h"
 
 bool RangeSet::add(Range range) {
     const auto next = bytes_by_start.lower_bound(range.start);
@@ -38,7 +36,7 @@ namespace {
 
 constexpr size_t ALIGNMENT = 256; // as cuMemAlloc's
 constexpr char GARBAGE = '\xA7';
-const size_t page_bytes = sysconf(_SC_PAGESIZE);
+const size_t page_bytes = system_page_bytes();
 
 // The whole pages around an allocation, which ends within ALIGNMENT of their end.
 struct Pages {
@@ -58,13 +56,11 @@ bool is_garbage(const char *from, const char *to) {
 
 uintptr_t DeviceMemory::allocate(size_t bytes) {
     const size_t usable = ROUND_UP(bytes, page_bytes);
-    void *pages = mmap(nullptr, usable + page_bytes, PROT_READ | PROT_WRITE,
-                       MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (pages == MAP_FAILED)
+    char *pages = map_pages(usable + page_bytes);
+    if (!pages)
         return 0;
-    madvise(pages, usable, MADV_HUGEPAGE);
     std::memset(pages, GARBAGE, usable);
-    mprotect(pages, usable + page_bytes, PROT_NONE);
+    protect_pages(pages, usable + page_bytes, Access::NONE);
     const uintptr_t start =
         reinterpret_cast<uintptr_t>(pages) + usable - ROUND_UP(bytes, ALIGNMENT);
     allocations.add({start, bytes});
@@ -76,17 +72,17 @@ void DeviceMemory::free(uintptr_t start) {
     const Range range = allocations.remove(start);
     const Pages pages(range);
     const char *first = reinterpret_cast<char *>(start);
-    mprotect(pages.start, pages.bytes, PROT_READ);
+    protect_pages(pages.start, pages.bytes, Access::READ);
     require(is_garbage(pages.start, first) &&
                 is_garbage(first + range.bytes, pages.start + pages.bytes),
             "a kernel wrote outside its device memory");
-    munmap(pages.start, pages.bytes + page_bytes);
+    unmap_pages(pages.start, pages.bytes + page_bytes);
     used_bytes -= range.bytes;
 }
 
 void DeviceMemory::set_accessible(bool accessible) {
     for (const auto &[start, bytes] : allocations.bytes_by_start) {
         const Pages pages({start, bytes});
-        mprotect(pages.start, pages.bytes, accessible ? PROT_READ | PROT_WRITE : PROT_NONE);
+        protect_pages(pages.start, pages.bytes, accessible ? Access::READ_AND_WRITE : Access::NONE);
     }
 }

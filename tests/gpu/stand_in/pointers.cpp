@@ -1,5 +1,6 @@
 // The calls that pin, free and identify memory.
 #include <cstring>
+#include <new>
 
 #include "device.h"
 #include "misuse.h"
@@ -31,15 +32,17 @@ CUresult cuMemHostUnregister(void *memory) {
     return call.result;
 }
 
+constexpr std::align_val_t PAGE_ALIGNED{4096};
+
 CUresult cuMemHostAlloc(void **memory, size_t bytes, unsigned flags) {
-    void *pages = nullptr;
-    if (posix_memalign(&pages, 4096, bytes) != 0)
+    void *pages = operator new(bytes, PAGE_ALIGNED, std::nothrow);
+    if (!pages)
         return CUDA_ERROR_OUT_OF_MEMORY;
     const CUresult result = cuMemHostRegister_v2(pages, bytes, flags);
     if (result == CUDA_SUCCESS)
         *memory = std::memset(pages, 0x9D, bytes);
     else
-        std::free(pages);
+        operator delete(pages, PAGE_ALIGNED);
     return result;
 }
 
@@ -47,7 +50,7 @@ CUresult cuMemFreeHost(void *memory) {
     if (!memory)
         return Call().result;
     const CUresult result = cuMemHostUnregister(memory);
-    std::free(memory);
+    operator delete(memory, PAGE_ALIGNED);
     return result;
 }
 

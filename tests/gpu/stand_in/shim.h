@@ -7,6 +7,8 @@
 
 #include <type_traits>
 
+#include "system.h"
+
 #include "grid.h"
 
 #define __CUDACC__ 1
@@ -21,7 +23,7 @@
 #define __noinline__
 #define __launch_bounds__(...)
 #define __align__(bytes) __attribute__((aligned(bytes)))
-#define __shared__ static __attribute__((section("shared_memory")))
+#define __shared__ static __attribute__((section(SHARED_SECTION)))
 
 #define VECTOR_TYPES(name, type)                                                                   \
     struct alignas(2 * sizeof(type)) name##2 {                                                     \

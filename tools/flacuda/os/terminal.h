@@ -11,6 +11,9 @@ bool stderr_is_terminal(void);
 // As fputs, for UTF-8. Use it for all text that may not be ASCII.
 void write_text(FILE *stream, const char *text);
 
+// Returns 0, or the errno of a write to standard output that has failed, now or before.
+int flush_stdout(void);
+
 // Erases from the cursor on, in the terminal that is standard error.
 void erase_rest_of_line(void);
 

@@ -1,5 +1,6 @@
 #include "../terminal.h"
 
+#include <errno.h>
 #include <limits.h>
 #include <string.h>
 #include <unistd.h>
@@ -16,6 +17,10 @@ bool stderr_is_terminal(void) {
 
 void write_text(FILE *stream, const char *text) {
     fputs(text, stream);
+}
+
+int flush_stdout(void) {
+    return fflush(stdout) != 0 || ferror(stdout) ? errno : 0;
 }
 
 void erase_rest_of_line(void) {

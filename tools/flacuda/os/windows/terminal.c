@@ -35,6 +35,13 @@ void write_text(FILE *stream, const char *text) {
     free(wide);
 }
 
+// The C library calls a closed pipe an invalid argument.
+int flush_stdout(void) {
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return 0;
+    return errno_of(_doserrno) ? errno_of(_doserrno) : EIO;
+}
+
 void erase_rest_of_line(void) {
     const HANDLE console = handle_of_stream(stderr);
     CONSOLE_SCREEN_BUFFER_INFO screen;
