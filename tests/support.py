@@ -7,6 +7,7 @@ import hashlib
 import os
 import struct
 import subprocess
+import sys
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache
@@ -17,6 +18,7 @@ import pytest
 
 FLACUDA = os.environ["FLACUDA"]
 ON_WINDOWS = os.name == "nt"
+UNDER_WINE = "under_wine" in sys.modules  # Linux is testing flacuda.exe
 # A program under Wine cannot read from one of Linux. The tests that Linux starts do use flac.
 FLAC = FLACUDA if ON_WINDOWS else "flac"
 

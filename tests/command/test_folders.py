@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from support import assert_holds, files_under, music, run, write_wav
+from support import UNDER_WINE, assert_holds, files_under, music, run, write_wav
 
 TRACKS = ["...And More/1.wav", "album/disc 2/Rós.WAV", "top.wav"]
 OUTPUTS = ["...And More/1.flac", "album/disc 2/Rós.flac", "top.flac"]
@@ -17,7 +17,8 @@ def tracks():
     audio = [write_wav(f"music/{name}", music(500, seed=i)) for i, name in enumerate(TRACKS)]
     for name in ["album/cover.jpg", "._top.wav", "wav"]:
         Path("music", name).write_text("not for us")
-    os.mkfifo("music/pipe.wav")
+    if not UNDER_WINE:
+        os.mkfifo("music/pipe.wav")
     return audio
 
 

@@ -21,6 +21,7 @@ from win32 import (
     GENERIC_READ,
     SHARE_READ,
     drafts,
+    locked_folder,
     open_with,
     stalled,
     wait_until,
@@ -83,6 +84,14 @@ def test_a_scanner_that_soon_lets_go_is_waited_for(audio):
 def test_an_input_that_is_locked(audio):
     with open_with("in.wav", GENERIC_READ, 0):
         assert "another program has the file open" in run_failing("in.wav")
+
+
+def test_a_folder_that_is_locked_fails_the_run_but_not_the_rest():
+    write_wav("music/locked/a.wav")
+    write_wav("music/open/b.wav")
+    with locked_folder("music\\locked"):
+        assert "music/locked: " in run_failing("--output-dir=out", "music")
+    assert files_under("out") == ["open/b.flac"]
 
 
 @pytest.mark.parametrize("earlier_run", [False, True])

@@ -53,7 +53,17 @@ SKIPPED = {
         "gain::ogg_tags_that_grow_past_the_end_of_a_page",
         "ogg::metadata_goes_in_and_comes_out",
     ],
+    "Wine shows a symbolic link to a file as the file, and hides a broken one": [
+        "deleting::linked_input[[]symlink]",
+        "folder_links::broken_links",
+        "in_place::linked_file_is_skipped_and_reported[[]symlink]",
+        "outputs::linked_output_is_written_through",
+    ],
+    "Windows does not limit a path to 4,096 bytes": [
+        "folders::a_folder_that_cannot_be_read_fails_the_run_but_not_the_rest",
+    ],
     "Wine does not pass on the terminals, closed descriptors, appending and libraries of Linux": [
+        "messages::a_lost_gpu_gets_a_note_only_where_there_is_a_driver[[]True]",
         "messages::a_terminal_gets_a_progress_line_and_then_the_summary_in_its_place",
         "outputs::stdout_that_appends",
         "signals::messages_do_not_land_in_an_output_when_standard_error_is_closed",
@@ -73,18 +83,12 @@ def pytest_collection_modifyitems(items):
 # Other tests are skipped when they first ask for such a thing.
 
 
-def symlink(_target, link, *_arguments, **_options):
-    if not str(link).endswith("current"):  # which pytest makes beside each temporary folder
-        pytest.skip("Wine shows a symbolic link as its target")
-
-
 def faults(*rules, log=None):
     if rules or log:
         pytest.skip("the faults that can be injected are those of Linux's system calls")
     return os.environ
 
 
-os.symlink = symlink
 os.mkfifo = lambda *_: pytest.skip("Windows has no FIFOs")
 os.setxattr = lambda *_: pytest.skip("Wine has no alternate data streams")
 injection.faults = faults

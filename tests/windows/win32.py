@@ -34,6 +34,15 @@ def open_with(path, rights, sharing, mode="rb"):
     return as_file(kernel32.CreateFileW(path, rights, sharing, None, OPEN_EXISTING, 0, None), mode)
 
 
+@contextmanager
+def locked_folder(path):
+    list_folder, backup_semantics = 1, 1 << 25
+    opened = kernel32.CreateFileW(path, list_folder, 0, None, OPEN_EXISTING, backup_semantics, None)
+    handle = wintypes.HANDLE(check(opened))
+    yield
+    kernel32.CloseHandle(handle)
+
+
 def handle_of(file):
     return wintypes.HANDLE(msvcrt.get_osfhandle(file.fileno()))
 

@@ -60,6 +60,8 @@ static inline int errno_of(DWORD error) {
         return EACCES;
     case ERROR_WRITE_PROTECT:
         return EROFS;
+    case ERROR_FILENAME_EXCED_RANGE:
+        return ENAMETOOLONG;
     case ERROR_DISK_FULL:
     case ERROR_HANDLE_DISK_FULL:
         return ENOSPC;

@@ -76,9 +76,13 @@ char *resolve_path(const char *path) {
     return true_path(path);
 }
 
+// Whatever does not say what kind of reparse point it is may lead anywhere, and so counts as a
+// link.
 static enum entry_type listed_type(const WIN32_FIND_DATAW *found) {
-    if (found->dwFileAttributes & FILE_ATTRIBUTE_REPARSE_POINT)
-        return ENTRY_UNKNOWN; // it may be a link
+    const DWORD tag = found->dwReserved0;
+    if ((found->dwFileAttributes & FILE_ATTRIBUTE_REPARSE_POINT) &&
+        (!tag || IsReparseTagNameSurrogate(tag)))
+        return ENTRY_LINK;
     return found->dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY ? ENTRY_FOLDER : ENTRY_REGULAR;
 }
 
