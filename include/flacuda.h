@@ -37,7 +37,7 @@ extern "C" {
 #define FLACUDA_API __attribute__((visibility("default")))
 #endif
 
-#define FLACUDA_VERSION "0.1.0"
+#define FLACUDA_VERSION "0.2.0"
 
 /* The version of the library that is loaded, which may be later than the header's. */
 FLACUDA_API const char *flacuda_version(void);
@@ -137,7 +137,7 @@ FLACUDA_API flacuda_status flacuda_get_stage(flacuda_context *context, size_t in
 /* ---- Settings ----------------------------------------------------------------------------- */
 
 #define FLACUDA_BY_LEVEL (-1)
-#define FLACUDA_MAX_LEVEL 11
+#define FLACUDA_MAX_LEVEL 12
 
 typedef enum flacuda_stereo {
     FLACUDA_STEREO_BY_LEVEL = 0,
@@ -155,7 +155,7 @@ typedef enum flacuda_lpc {
 
 typedef struct flacuda_settings {
     size_t size;
-    int32_t level;   /* 0-11, default 5. From 9 the block size varies. */
+    int32_t level;   /* 0-12, default 5. From 9 the block size varies. */
     uint32_t lax;    /* non-zero: may leave FLAC's streamable subset */
     uint32_t verify; /* non-zero: decode every frame with libFLAC and compare it with the input */
     uint32_t md5;    /* default 1; 0 leaves STREAMINFO's MD5 unset. `verify` does not check it. */

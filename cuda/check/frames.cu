@@ -26,13 +26,13 @@ PORTABLE bool suits_plan(const frame_header &header, const plan &plan) {
 // between its header and its CRC.
 template <int BITS>
 PORTABLE bool has_subframes_of(const pass &pass, frame_reader reader, const frame_header &header,
-                               const uint8_t *pcm, uint32_t first_slice) {
+                               const uint8_t *pcm, uint32_t first_sample) {
     const audio_format format = pass.plan.format;
     reader.place += 8 * header.bytes;
     for (uint32_t channel = 0; channel < format.channels; channel++)
         if (!is_subframe_of(reader, signal<BITS>(pcm, format, header.mode, channel), header.samples,
                             subframe_depth(format.bits, header.mode, channel),
-                            subframe_hints(&pass, first_slice, channel)))
+                            subframe_hints(&pass, first_sample, channel)))
             return false;
     return reader.take(-reader.place % 8) == 0 && reader.place + 8 * FRAME_CRC_BYTES == reader.end;
 }
@@ -41,15 +41,16 @@ template <int BITS> PORTABLE void check_frames(const pass &pass) {
     const uint32_t index = warp_index(), span_index = index / pass.blocks_per_span;
     if (index >= pass.block_count)
         return;
-    const pass_block block = pass.blocks[index];
-    if (!block.bytes || block.bytes > MAX_FRAME_BYTES || block.offset > pass.output_room ||
-        block.bytes > pass.output_room - block.offset)
+    const block block = pass.blocks[index];
+    const uint64_t offset = pass.offsets[index];
+    if (!block.bytes || block.bytes > MAX_FRAME_BYTES || offset > pass.output_room ||
+        block.bytes > pass.output_room - offset)
         return;
     const pass_span span = pass.host_spans[span_index];
-    const uint8_t *frame = pass.output + block.offset;
+    const uint8_t *frame = pass.output + offset;
     frame_header header;
     uint64_t flac_checksum;
-    if (!has_right_crc({pass.output, block.offset, block.bytes}, flac_checksum) ||
+    if (!has_right_crc({pass.output, offset, block.bytes}, flac_checksum) ||
         !frame_read_header(frame, block.bytes, &header) || !suits_plan(header, pass.plan))
         return;
 
@@ -64,11 +65,11 @@ template <int BITS> PORTABLE void check_frames(const pass &pass) {
             ? warp_checksum({pass.pcm, (size_t)(pcm - pass.pcm), header.samples * sample_bytes})
             : 0;
     if (has_subframes_of<BITS>(pass, {frame, block.bytes}, header, pcm,
-                               span_index * pass.slices_per_span + (uint32_t)start / SLICE) &&
+                               span_index * pass.span_pitch + (uint32_t)start) &&
         lane_index() == 0)
         pass.receipts[index] = {{header.samples, block.bytes},
                                 (uint32_t)start,
-                                (uint32_t)block.offset + block.bytes,
+                                (uint32_t)offset + block.bytes,
                                 pcm_checksum,
                                 flac_checksum};
 }

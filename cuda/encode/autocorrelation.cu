@@ -30,10 +30,11 @@ template <int BITS, int MAX_ORDER> PORTABLE void summarize_slice(const pass &pas
     if (slice >= pass.slice_count)
         return;
     const int order = (int)pass.plan.analysis_order;
-    const int samples = GREATER(LESSER(samples_from_slice(pass, slice), (int)SLICE), 0);
-    const int first = (int)slice_first_target(samples, pass.starts_block[slice], order);
+    const pass_slice place = pass.slice_places[slice];
+    const int samples = place.samples;
+    const int first = (int)slice_first_target(samples, place.starts_block, order);
     const bool has_history = first == 0 && samples > 0;
-    const signal_source<BITS> source(pass, slice, index % pass.plan.signals, 0);
+    const signal_source<BITS> source(pass, place.first_sample, index % pass.plan.signals, 0);
 
     uint32_t shift = 0;
     if (BITS >= ANALYSIS_BITS && first < samples) {
@@ -66,7 +67,7 @@ template <int BITS, int MAX_ORDER> PORTABLE void summarize_slice(const pass &pas
         UNROLLED
         for (int i = 0; i < STEP; i += 4) {
             source.mix(next[i / 4], fresh + i);
-            next[i / 4] = source.load((start + STEP + i) % SLICE);
+            next[i / 4] = source.load(start + STEP < samples ? start + STEP + i : 0);
         }
         UNROLLED
         for (int i = 0; i < MAX_ORDER; i++)
@@ -83,7 +84,7 @@ template <int BITS, int MAX_ORDER> PORTABLE void summarize_slice(const pass &pas
             for (int i = 0; i < STEP; i++) {
                 if (start + i < samples)
                     count_bits(any, all, fresh[i]);
-                if (start + i < first)
+                if (start + i < first || start + i >= samples)
                     targets[i] = 0;
             }
         }
@@ -129,9 +130,14 @@ AUTOCORRELATION_KERNEL(26, 12)
 AUTOCORRELATION_KERNEL(26, 32)
 AUTOCORRELATION_KERNEL(32, 32)
 
-PORTABLE void weigh(const pass &pass, const int order) {
-    if (thread_index() < pass.slice_count * pass.plan.signals)
-        weigh_slice(slice_column(pass, thread_index()), order);
+template <int ORDER> PORTABLE void weigh(const pass &pass) {
+    const uint32_t index = thread_index(), slice = index / pass.plan.signals;
+    if (slice >= pass.slice_count)
+        return;
+    if (pass.slice_places[slice].samples)
+        weigh_slice(slice_column(pass, index), ORDER);
+    else
+        column_set(slice_column(pass, index), SLICE_LOG_SCALE, 0);
 }
 
 KERNELS_BY_ORDER(weigh)

@@ -153,19 +153,19 @@ template <int BITS> PORTABLE void write_frames(const pass &pass) {
     if (index >= pass.block_count || !pass.blocks[index].samples)
         return;
     const plan *plan = &pass.plan;
-    const pass_block block = pass.blocks[index];
+    const block block = pass.blocks[index];
+    const uint32_t span = index / pass.blocks_per_span;
+    const uint32_t first_sample = span * pass.span_pitch + block.start;
     const subframe *subframes = pass.subframes + (size_t)index * plan->signals;
     const stereo_mode mode = select_stereo_mode(plan, subframes);
-    uint32_t *words = frame_words_of(pass, block);
+    uint32_t *words = frame_words_of(pass, index);
 
     uint8_t *header = group_headers[warp_in_group()];
     uint32_t position = 0;
-    if (lane_index() == 0) {
-        const uint64_t first_sample = pass.spans[index / pass.blocks_per_span].position +
-                                      (uint64_t)(block.first_slice % pass.slices_per_span) * SLICE;
-        position = 8 * frame_write_header(header, plan->format, fixed_block_size(plan),
-                                          first_sample, block.samples, mode);
-    }
+    if (lane_index() == 0)
+        position =
+            8 * frame_write_header(header, plan->format, fixed_block_size(plan),
+                                   pass.spans[span].position + block.start, block.samples, mode);
     position = __shfl_sync(WHOLE_WARP, position, 0);
     clear_frame(plan, words, subframes, mode);
     if (8 * lane_index() < position)
@@ -173,10 +173,10 @@ template <int BITS> PORTABLE void write_frames(const pass &pass) {
 
     for (uint32_t channel = 0; channel < plan->format.channels; channel++) {
         const uint32_t signal = stored_signal(mode, channel);
-        residual_tiles<BITS> tiles(group_memory[warp_in_group()], pass,
-                                   index * plan->signals + signal);
+        residual_tiles<BITS> tiles(group_memory[warp_in_group()], pass, first_sample, signal,
+                                   &subframes[signal]);
         put_subframe(words, position, tiles, &subframes[signal],
-                     subframe_hints(&pass, block.first_slice, channel));
+                     subframe_hints(&pass, first_sample, channel));
     }
     if (lane_index() == 0)
         pass.blocks[index].bytes = DIVIDE_UP(position, 8) + FRAME_CRC_BYTES;

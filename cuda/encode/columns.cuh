@@ -3,25 +3,43 @@
 
 #include "encode/model/fit.h"
 #include "encode/model/pass.h"
-
-PORTABLE uint32_t subframe_count(const pass &pass) {
-    return pass.block_count * pass.plan.signals;
-}
+#include "warp.cuh"
 
 PORTABLE column fit_column(const pass &pass, uint32_t subframe) {
-    return {pass.fits + subframe, subframe_count(pass)};
+    return {pass.fits + subframe, (size_t)pass.block_count * pass.plan.signals};
 }
 
 PORTABLE column gradient_column(const pass &pass, uint32_t subframe) {
-    return {pass.gradients + subframe, subframe_count(pass)};
+    return {pass.gradients + subframe, (size_t)pass.block_count * pass.plan.signals};
 }
 
 PORTABLE column slice_column(const pass &pass, uint32_t index) {
     return {pass.slices + index, (size_t)pass.slice_count * pass.plan.signals};
 }
 
-// The samples from the start of a slice to the end of its span.
-PORTABLE int32_t samples_from_slice(const pass &pass, uint32_t slice) {
-    return (int32_t)(pass.spans[slice / pass.slices_per_span].samples -
-                     slice % pass.slices_per_span * SLICE);
+// Shares out so many turns, each to a team of one thread or one warp. Warps take several if the
+// launch has too few.
+template <typename Visit> PORTABLE void share_out(uint32_t count, int team, Visit visit) {
+    for (uint32_t i = thread_index() / team; i < count; i += gridDim.x * WARPS_PER_GROUP) {
+        visit(i);
+        if (team == 1)
+            break;
+        __syncwarp();
+    }
+}
+
+// Gives each team the index of a subframe that this round searches.
+template <typename Visit> PORTABLE void for_each_searched(const pass &pass, int team, Visit visit) {
+    share_out(pass.searched_counts[pass.round], team, [&](uint32_t i) { visit(pass.searched[i]); });
+}
+
+// Calls `visit` with room for a matrix: in registers, or in shared memory if a warp is the team.
+template <int ORDER, typename Visit> PORTABLE void with_matrix(Visit visit) {
+    if constexpr (ORDER > QUICK_ORDER) {
+        __shared__ real group_matrices[WARPS_PER_GROUP][MATRIX_SIZE(ORDER)];
+        visit(group_matrices[warp_in_group()]);
+    } else {
+        real matrix[MATRIX_SIZE(ORDER)];
+        visit(matrix);
+    }
 }

@@ -6,7 +6,7 @@ KERNEL __launch_bounds__(GROUP) crc(const pass pass) {
     const uint32_t index = warp_index();
     if (index >= pass.block_count || !pass.blocks[index].samples)
         return;
-    uint32_t *words = frame_words_of(pass, pass.blocks[index]);
+    uint32_t *words = frame_words_of(pass, index);
     const uint32_t bytes = pass.blocks[index].bytes - FRAME_CRC_BYTES, quads = bytes / 16;
     uint32_t sum = warp_crc16(quads, [=](uint32_t quad) { return ((const uint4 *)words)[quad]; });
     if (lane_index() != WARP - 1)

@@ -5,8 +5,11 @@
 #include "encode/model/pass.h"
 #include "warp.cuh"
 
-PORTABLE uint32_t *frame_words_of(const pass &pass, const pass_block &block) {
-    return pass.frame_words + (size_t)block.first_slice * pass.words_per_slice;
+// For the entry `index` of the pass's blocks. Each has room for its strips, and for its headers.
+PORTABLE uint32_t *frame_words_of(const pass &pass, uint32_t index) {
+    return pass.frame_words + (size_t)(index / pass.blocks_per_span) * pass.words_per_span +
+           pass.blocks[index].start / HINTED_STRIP * pass.words_per_strip +
+           index % pass.blocks_per_span * WORDS_PER_FRAME;
 }
 
 // Puts the low `width` bits of `value`, at most 33, so that they end before bit `end`.

@@ -5,12 +5,9 @@
 #include "rice.cuh"
 #include "variants.cuh"
 
-template <int BITS> PORTABLE void gradient(const pass &pass) {
+template <int BITS> PORTABLE void find_gradient(const pass &pass, uint32_t index) {
     __shared__ tile_memory<BITS> group_memory[WARPS_PER_GROUP];
-    const uint32_t index = warp_index();
-    if (index >= subframe_count(pass) || !is_refitted(&pass.subframes[index]))
-        return;
-    const subframe *subframe = &pass.subframes[index];
+    const subframe *subframe = &pass.trial_subframes[index];
     const int order = (int)pass.plan.analysis_order;
     residual_tiles<BITS> tiles(group_memory[warp_in_group()], pass, index);
     tiles.use(subframe->predictor);
@@ -24,10 +21,12 @@ template <int BITS> PORTABLE void gradient(const pass &pass) {
         tiles.fold(start, folded);
         const strip_parameters parameters(partitions, subframe->rice.parameters, start);
         UNROLLED
-        for (int i = 0; i < STRIP; i++)
-            derivatives[i] = start + (int)lane_index() * STRIP + i < order
-                                 ? 0
-                                 : huber_derivative(folded[i], parameters.at(i), least);
+        for (int i = 0; i < STRIP; i++) {
+            const int t = start + (int)lane_index() * STRIP + i;
+            derivatives[i] = t >= order && t < tiles.samples
+                                 ? huber_derivative(folded[i], parameters.at(i), least)
+                                 : 0;
+        }
         tiles.slide(order, [&](int first_lag, const auto *history) {
             int64_t *lags = sums + first_lag - 1;
             UNROLLED
@@ -47,6 +46,10 @@ template <int BITS> PORTABLE void gradient(const pass &pass) {
         }
     if ((int)lane_index() < order)
         column_set(gradient_column(pass, index), (int)lane_index(), gradient_from_sum(own, least));
+}
+
+template <int BITS> PORTABLE void gradient(const pass &pass) {
+    for_each_searched(pass, WARP, [&](uint32_t index) { find_gradient<BITS>(pass, index); });
 }
 
 KERNELS_BY_DEPTH(gradient, 3, 2)

@@ -1,37 +1,35 @@
-// Finds each subframe's wasted bits, and makes its fit from its slices. A thread takes one
-// subframe.
+// Finds each subframe's wasted bits, and makes its fit from its slices. A team takes one subframe.
 #include "columns.cuh"
-#include "warp.cuh"
+#include "variants.cuh"
 
-PORTABLE void lpc(const pass &pass, real *matrix, const int order) {
-    const uint32_t signals = pass.plan.signals, index = thread_index(), signal = index % signals;
-    if (index >= subframe_count(pass))
-        return;
-    const pass_block block = pass.blocks[index / signals];
-    subframe *subframe = &pass.subframes[index];
-    if (!block.samples) {
-        subframe->searching = false;
-        return;
-    }
-    const uint32_t first = block.first_slice * signals + signal;
-    const uint32_t slices = DIVIDE_UP(block.samples, SLICE);
-    bit_usage usage = pass.bit_usages[first];
-    for (uint32_t slice = 1; slice < slices; slice++)
-        usage = joined_bit_usage(usage, pass.bit_usages[first + slice * signals]);
-    subframe_begin(subframe, block.samples, signal_bits(&pass.plan, signal), usage);
-    if (subframe->searching)
-        fit_block(&pass.plan, subframe, fit_column(pass, index), slice_column(pass, first), signals,
-                  slices, matrix, order);
+PORTABLE void begin_subframe(const pass &pass, uint32_t index, trial trial) {
+    const uint32_t signals = pass.plan.signals, signal = index % signals;
+    const bit_usage *usages = pass.bit_usages + trial.first_slice * signals + signal;
+    bit_usage usage = usages[0];
+    for (uint32_t slice = 1; slice < DIVIDE_UP(trial.samples, SLICE); slice++)
+        usage = joined_bit_usage(usage, usages[slice * signals]);
+    subframe_begin(&pass.trial_subframes[index], trial.samples, signal_bits(&pass.plan, signal),
+                   usage);
 }
 
-KERNEL __launch_bounds__(GROUP) lpc_12(const pass pass) {
-    real matrix[MATRIX_SIZE(QUICK_ORDER)];
-    lpc(pass, matrix, QUICK_ORDER);
+template <int ORDER> PORTABLE void lpc(const pass &pass) {
+    if (thread_index() < MAX_ROUNDS)
+        pass.searched_counts[thread_index()] = 0;
+    share_out(*pass.trial_count * pass.plan.signals, team_size(ORDER), [&](uint32_t index) {
+        const uint32_t signals = pass.plan.signals;
+        const trial trial = pass.trials[index / signals];
+        subframe *subframe = &pass.trial_subframes[index];
+        if (team_rank(ORDER) == 0)
+            begin_subframe(pass, index, trial);
+        team_wait(ORDER);
+        if (subframe->searching)
+            with_matrix<ORDER>([&](real *matrix) {
+                fit_block(&pass.plan, subframe, fit_column(pass, index),
+                          slice_column(pass, trial.first_slice * signals + index % signals),
+                          signals, DIVIDE_UP(trial.samples, SLICE), matrix,
+                          solver_order<ORDER>(pass));
+            });
+    });
 }
 
-// The matrix is in the pass's memory: on the stack, one of order 32 would make the driver set a
-// gigabyte aside.
-KERNEL __launch_bounds__(GROUP) lpc_any(const pass pass) {
-    const int order = (int)pass.plan.analysis_order;
-    lpc(pass, pass.matrices + (size_t)thread_index() * MATRIX_SIZE(order), order);
-}
+KERNELS_BY_ORDER(lpc)

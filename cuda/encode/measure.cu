@@ -55,16 +55,21 @@ PORTABLE void measure_candidate(const plan *plan, measure_memory<BITS> &memory,
     }
 }
 
-template <int BITS> PORTABLE void measure(const pass &pass) {
+template <int BITS> PORTABLE void measure_candidates(const pass &pass, uint32_t index) {
     __shared__ measure_memory<BITS> group_memory[WARPS_PER_GROUP];
     measure_memory<BITS> &memory = group_memory[warp_in_group()];
-    const uint32_t index = warp_index();
-    if (index >= subframe_count(pass) || !pass.subframes[index].searching)
-        return;
-    subframe *subframe = &pass.subframes[index];
+    subframe *subframe = &pass.trial_subframes[index];
+    const candidates *candidates = &pass.candidates[index];
     residual_tiles<BITS> tiles(memory.tile, pass, index);
-    for (uint32_t i = 0; i < subframe->candidate_count; i++)
-        measure_candidate(&pass.plan, memory, tiles, subframe, subframe->candidates[i]);
+    for (uint32_t turn = 0; turn < candidate_turns(candidates, pass.round); turn++) {
+        __syncwarp(); // the size so far decides which are measured
+        if (const predictor *candidate = candidate_at(&pass.plan, subframe, candidates, turn))
+            measure_candidate(&pass.plan, memory, tiles, subframe, *candidate);
+    }
+}
+
+template <int BITS> PORTABLE void measure(const pass &pass) {
+    for_each_searched(pass, WARP, [&](uint32_t index) { measure_candidates<BITS>(pass, index); });
 }
 
 KERNELS_BY_DEPTH(measure, 5, 4)

@@ -9,9 +9,9 @@ KERNEL __launch_bounds__(SCAN_GROUP) place_frames(const pass pass) {
     uint64_t total = pass.starts_job ? 0 : *pass.output_bytes;
     for (uint32_t first = 0; first < pass.block_count; first += SCAN_GROUP) {
         const uint32_t index = first + threadIdx.x;
-        const pass_block block = index < pass.block_count ? pass.blocks[index] : pass_block{};
+        const uint32_t bytes = index < pass.block_count ? pass.blocks[index].bytes : 0;
         uint32_t own_warp = 0;
-        const uint32_t in_warp = warp_prefix_sum(own_warp, block.bytes);
+        const uint32_t in_warp = warp_prefix_sum(own_warp, bytes);
         if (lane_index() == 0)
             warp_bytes[warp_in_group()] = own_warp;
         __syncthreads();
@@ -20,7 +20,7 @@ KERNEL __launch_bounds__(SCAN_GROUP) place_frames(const pass pass) {
                         warp_in_group());
         __syncthreads();
         if (index < pass.block_count)
-            pass.blocks[index].offset = warp_start + in_warp;
+            pass.offsets[index] = warp_start + in_warp;
     }
     if (threadIdx.x == 0)
         *pass.output_bytes = total;
@@ -32,9 +32,9 @@ KERNEL __launch_bounds__(GROUP) pack_frames(const pass pass) {
     const uint32_t index = warp_index(), lane = lane_index();
     if (index >= pass.block_count)
         return;
-    const pass_block block = pass.blocks[index];
-    const uint32_t *__restrict__ words = frame_words_of(pass, block);
-    uint8_t *__restrict__ output = pass.output + block.offset;
+    const block block = pass.blocks[index];
+    const uint32_t *__restrict__ words = frame_words_of(pass, index);
+    uint8_t *__restrict__ output = pass.output + pass.offsets[index];
     const uint32_t head = LESSER((uint32_t)(-(uintptr_t)output % 16), block.bytes);
     const uint32_t quads = (block.bytes - head) / 16, tail = head + 16 * quads;
 

@@ -1,20 +1,13 @@
-// Rounds each fit to candidates. From the second round of the search on, it refits first. A thread
-// takes one subframe.
+// Rounds each fit to the candidates of a round that is no refit. A thread takes one subframe.
 #include "columns.cuh"
 #include "encode/model/candidates.h"
-#include "encode/model/refit.h"
 #include "variants.cuh"
 
-PORTABLE void quantize(const pass &pass, const int order) {
-    const uint32_t index = thread_index();
-    if (index >= subframe_count(pass) || !pass.subframes[index].searching)
-        return;
-    subframe *subframe = &pass.subframes[index];
-    if (pass.round)
-        refit(subframe, fit_column(pass, index), gradient_column(pass, index), pass.round - 1,
-              order);
-    if (subframe->searching)
-        propose(&pass.plan, subframe, fit_column(pass, index), pass.round > 0, order);
+template <int ORDER> PORTABLE void quantize(const pass &pass) {
+    for_each_searched(pass, 1, [&](uint32_t index) {
+        propose(&pass.plan, &pass.trial_subframes[index], &pass.candidates[index],
+                fit_column(pass, index), solver_order<ORDER>(pass));
+    });
 }
 
 KERNELS_BY_ORDER(quantize)

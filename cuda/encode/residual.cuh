@@ -23,7 +23,7 @@ template <int BITS> struct tile_memory {
 
 template <int BITS> struct residual_tiles {
     using Sample = typename signal_source<BITS>::Sample;
-    // Up to 16 bits, study_order limits the precision so that a prediction fits 32 bits.
+    // Up to 16 bits, a prediction fits 32 bits: see magnitude_limit.
     using Sum = std::conditional_t<BITS <= 16, int32_t, int64_t>;
 
     tile_memory<BITS> &memory;
@@ -33,11 +33,17 @@ template <int BITS> struct residual_tiles {
     uint32_t shift = 0;
     bool overflowed = false; // in this lane: a residual was too large for FLAC
 
-    MEMBER residual_tiles(tile_memory<BITS> &warp_memory, const pass &pass, uint32_t subframe)
-        : memory(warp_memory),
-          source(pass, pass.blocks[subframe / pass.plan.signals].first_slice,
-                 subframe % pass.plan.signals, pass.subframes[subframe].wasted),
-          samples((int)pass.subframes[subframe].samples) {
+    // `first_sample` is the block's, in the planes.
+    MEMBER residual_tiles(tile_memory<BITS> &warp_memory, const pass &pass, uint32_t first_sample,
+                          uint32_t signal, const subframe *subframe)
+        : memory(warp_memory), source(pass, first_sample, signal, subframe->wasted),
+          samples((int)subframe->samples) {
+    }
+
+    // For a subframe of the trials.
+    MEMBER residual_tiles(tile_memory<BITS> &warp_memory, const pass &pass, uint32_t index)
+        : residual_tiles(warp_memory, pass, pass.trials[index / pass.plan.signals].first_sample,
+                         index % pass.plan.signals, &pass.trial_subframes[index]) {
     }
 
     MEMBER void use(const predictor &predictor) {

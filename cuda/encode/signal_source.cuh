@@ -7,7 +7,7 @@
 #include "encode/model/pass.h"
 #include "warp.cuh"
 
-// A signal, from the start of one slice, in audio of up to BITS bits.
+// A signal, from a multiple of 4 samples, in audio of up to BITS bits.
 template <int BITS> struct signal_source {
     static constexpr bool PAIRED = BITS <= PAIRED_BITS;
     using Sample = std::conditional_t<BITS == 32, int64_t, int32_t>; // holds a side channel
@@ -23,12 +23,13 @@ template <int BITS> struct signal_source {
     uint32_t shift;
     bool has_second; // alike for all of a plan's signals, so that threads do not diverge
 
-    MEMBER signal_source(const pass &pass, uint32_t slice, uint32_t signal, uint32_t wasted) {
-        const size_t plane = (size_t)pass.slice_count * SLICE;
+    MEMBER signal_source(const pass &pass, uint32_t first_sample, uint32_t signal,
+                         uint32_t wasted) {
+        const size_t plane = plane_samples(&pass);
         const bool mixed = tries_mid_side(&pass.plan) && signal >= SIGNAL_MID;
         const uint32_t channel = mixed ? 0 : signal;
         const int32_t other = !mixed ? 0 : signal == SIGNAL_MID ? 1 : -1;
-        first = pass.planes + (size_t)slice * SLICE + (PAIRED ? channel / 2 : channel) * plane;
+        first = pass.planes + first_sample + (PAIRED ? channel / 2 : channel) * plane;
         second = first + (mixed ? plane : 0);
         factors = !PAIRED ? other : channel % 2 ? 0x100 : (other & 0xFF) << 8 | 1;
         shift = wasted + (other == 1);

@@ -1,8 +1,8 @@
-// From canonical PCM to planes of 32-bit words. Each span starts as a single block, which split.cu
+// From canonical PCM to planes of 32-bit words. Each span starts as a single block, which contests
 // may cut up.
 #include "encode/model/pass.h"
 #include "pcm/sample.h"
-#include "warp.cuh"
+#include "trials.cuh"
 
 template <int WIDTH> constexpr uint32_t CHANNELS_PER_PLANE = 8 * WIDTH <= PAIRED_BITS ? 2 : 1;
 
@@ -34,8 +34,17 @@ PORTABLE void unpack_samples(const pass &pass, const pass_span &span, int32_t *_
                 if (t < end)
                     plane[t] = t < span.samples ? values[i] : 0;
         }
-        plane += (size_t)pass.slice_count * SLICE;
+        plane += plane_samples(&pass);
     }
+}
+
+PORTABLE void begin_span(const pass &pass, uint32_t span, uint32_t samples) {
+    const block whole = {0, samples, UNSEARCHED_BYTES};
+    make_trials(pass, span, &whole, 1, span);
+    for (uint32_t i = threadIdx.x; i < pass.blocks_per_span; i += GROUP)
+        pass.blocks[span * pass.blocks_per_span + i] = i ? block{} : whole;
+    if (thread_index() == 0) // a contest counts its own trials
+        *pass.trial_count = fixed_block_size(&pass.plan) ? pass.span_count : 0;
 }
 
 // A group for each UNPACKED_PER_GROUP samples of each span.
@@ -44,15 +53,10 @@ KERNEL __launch_bounds__(GROUP) unpack(const pass pass) {
     const uint32_t index = blockIdx.x / groups_per_span;
     const uint32_t start = blockIdx.x % groups_per_span * UNPACKED_PER_GROUP;
     const pass_span span = pass.spans[index];
-    const uint32_t first_slice = index * pass.slices_per_span;
-    if (start == 0) {
-        for (uint32_t slice = threadIdx.x; slice < pass.slices_per_span; slice += GROUP)
-            pass.starts_block[first_slice + slice] = slice == 0;
-        if (threadIdx.x == 0)
-            pass.blocks[index * pass.blocks_per_span] = {first_slice, span.samples, 0, 0};
-    }
+    if (start == 0)
+        begin_span(pass, index, span.samples);
 
-    int32_t *plane = pass.planes + (size_t)first_slice * SLICE;
+    int32_t *plane = pass.planes + (size_t)index * pass.span_pitch;
     switch (VALUE_BYTES(pass.plan.format)) {
     case 1:
         return unpack_samples<1>(pass, span, plane, start);

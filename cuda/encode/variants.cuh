@@ -5,15 +5,21 @@
 #include "encode/model/pass.h"
 #include "warp.cuh"
 
-// From a function `name`(pass, order), defines `name`_12, whose loops have constant bounds, and
-// `name`_any for the other orders.
-#define KERNELS_BY_ORDER(name)                                                                     \
-    KERNEL __launch_bounds__(GROUP) name##_12(const pass pass) {                                   \
-        name(pass, QUICK_ORDER);                                                                   \
-    }                                                                                              \
-    KERNEL __launch_bounds__(GROUP) name##_any(const pass pass) {                                  \
-        name(pass, (int)pass.plan.analysis_order);                                                 \
+// From a function `name`<ORDER>(pass), defines a kernel for each analysis order, so that its loops
+// have constant bounds and its arrays can be registers.
+#define KERNEL_OF_ORDER(name, order)                                                               \
+    KERNEL __launch_bounds__(GROUP) name##_##order(const pass pass) {                              \
+        name<order>(pass);                                                                         \
     }
+#define KERNELS_TO_ORDER_12(name)                                                                  \
+    KERNEL_OF_ORDER(name, 4) KERNEL_OF_ORDER(name, 8) KERNEL_OF_ORDER(name, 12)
+#define KERNELS_BY_ORDER(name) KERNELS_TO_ORDER_12(name) KERNEL_OF_ORDER(name, 32)
+
+// The order to give the model's solvers. Order 32 is hidden from the compiler, which would unroll
+// those loops into more values than a thread can hold.
+template <int ORDER> PORTABLE int solver_order(const pass &pass) {
+    return ORDER <= QUICK_ORDER ? ORDER : (int)pass.plan.analysis_order;
+}
 
 // From a function `name`<BITS>(pass), defines `name`_16, _31 and _32, for audio of up to so many
 // bits. `groups_16` and `groups_31` are how many groups must fit a multiprocessor at once: they

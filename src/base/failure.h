@@ -6,7 +6,7 @@
 #include "flacuda.h"
 
 // On Windows, GCC's "printf" is Microsoft's, but the functions that we call are MinGW's own.
-#ifdef __clang__
+#if defined __clang__ || defined __CUDACC__
 #define PRINTF_LIKE(index) __attribute__((format(printf, index, (index) + 1)))
 #else
 #define PRINTF_LIKE(index) __attribute__((format(gnu_printf, index, (index) + 1)))

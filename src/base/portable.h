@@ -8,10 +8,12 @@
 
 #ifdef __CUDACC__
 #define PORTABLE static __device__ __forceinline__
+#define PORTABLE_TABLE static __device__ const
 #define UNROLLED _Pragma("unroll") // so that a small array can live in registers
 #define ROLLED _Pragma("unroll 1")
 #else
 #define PORTABLE static inline __attribute__((always_inline))
+#define PORTABLE_TABLE static const
 #define UNROLLED
 #define ROLLED
 #endif

@@ -4,9 +4,6 @@
 
 #include "os/pages.h"
 
-// Segments are often a power of two in size. The MD5 lanes walk them in step, and without a gap
-// they would all compete for one set of the cache.
-enum { SEGMENT_GAP = 5 * SEGMENT_ALIGNMENT };
 static_assert(SEGMENT_GAP >= (int)JOB_BUFFER_SLACK, "the last gap is the PCM's slack");
 
 static void release_memory(struct job *job) {

@@ -9,12 +9,13 @@ bool check_passes(bool passed, const char *fault, struct failure *failure) {
 
 // Only a stream's last frame may be shorter than the plan's least block.
 static bool take_span(const struct plan *plan, struct segment *segment, uint32_t samples,
-                      const struct receipt *receipt, size_t output_room,
+                      const struct receipt *receipts, size_t output_room,
                       struct receipt_totals *totals) {
-    const struct receipt *end = receipt + SPAN_BLOCKS(plan);
-    for (uint32_t covered = 0; covered < samples; receipt++) {
-        if (receipt == end || !receipt->frame.samples || receipt->start != covered ||
-            covered % plan->min_block || receipt->frame.samples > samples - covered ||
+    for (uint32_t covered = 0; covered < samples;) {
+        const struct receipt *receipt = &receipts[kept_place(plan, covered)];
+        const uint32_t left = samples - covered;
+        if (receipt->start != covered || receipt->frame.samples > left ||
+            receipt->frame.samples < LESSER(plan->min_block, left) ||
             receipt->end != (uint32_t)totals->flac_bytes + receipt->frame.bytes ||
             receipt->frame.bytes > output_room - totals->flac_bytes)
             return false;

@@ -3,7 +3,7 @@
 #include "encode/model/split.h"
 
 // The variant of a kernel that suits a plan.
-#define BY_ORDER(kernel, plan) ((plan)->analysis_order == QUICK_ORDER ? kernel##_12 : kernel##_ANY)
+#define BY_ORDER(kernel, plan) (kernel##_4 + LESSER((plan)->analysis_order / 4 - 1, 3))
 #define BY_DEPTH(kernel, plan)                                                                     \
     ((plan)->format.bits <= 16   ? kernel##_16                                                     \
      : (plan)->format.bits <= 31 ? kernel##_31                                                     \
@@ -49,34 +49,67 @@ static void summarize_slices(struct launcher *launcher) {
     launch(launcher, GPU_STAGE_WEIGH, BY_ORDER(KERNEL_WEIGH, plan), columns);
 }
 
-// Chooses where the blocks start. The slices must be summarized again afterwards, at the plan's
-// full order, and because a block's first slice has no samples before it to predict from.
+// For a kernel with a warp to each subframe. Only the device knows how many trials a contest has,
+// so this allows for blocks of a usual size, and the warps take several in turn if there are more.
+static uint32_t trial_warps(const struct pass *pass) {
+    enum { USUAL_BLOCK = 2048 };
+    const struct plan *plan = &pass->plan;
+    const uint32_t per_span = DIVIDE_UP(plan->span, GREATER(plan->min_block, USUAL_BLOCK));
+    return pass->span_count * per_span * plan->signals;
+}
+
+// For a kernel with a thread to each subframe. Groups of one warp spread over more multiprocessors,
+// whose caches then hold their fits.
+static void launch_solver(struct launcher *launcher, enum gpu_stage stage, enum gpu_kernel kernel) {
+    const struct pass *pass = &launcher->pass;
+    launch_groups(launcher, stage, kernel, DIVIDE_UP(pass->block_count * pass->plan.signals, WARP),
+                  WARP);
+}
+
+// Finds the smallest form of each subframe of the trials.
+static void search_trials(struct launcher *launcher) {
+    struct pass *pass = &launcher->pass;
+    const struct plan *plan = &pass->plan;
+    const uint32_t warps = trial_warps(pass) * WARP;
+    const uint32_t teams =
+        plan->analysis_order > QUICK_ORDER ? warps : pass->block_count * plan->signals;
+    summarize_slices(launcher);
+    launch(launcher, GPU_STAGE_LPC, BY_ORDER(KERNEL_LPC, plan), teams);
+    for (pass->round = FIRST_ROUND; pass->round < round_count(plan);
+         pass->round = next_round(plan, pass->round)) {
+        launch(launcher, GPU_STAGE_QUANTIZE, KERNEL_SELECT_SIGNALS, pass->block_count);
+        if (pass->round == FIRST_REFIT)
+            launch(launcher, GPU_STAGE_REDUCE, BY_ORDER(KERNEL_REDUCE, plan), teams);
+        if (pass->round >= FIRST_REFIT) {
+            launch(launcher, GPU_STAGE_GRADIENT, BY_DEPTH(KERNEL_GRADIENT, plan), warps);
+            launch_solver(launcher, GPU_STAGE_REFIT, BY_ORDER(KERNEL_REFIT, plan));
+        } else {
+            launch_solver(launcher, GPU_STAGE_QUANTIZE, BY_ORDER(KERNEL_QUANTIZE, plan));
+        }
+        launch(launcher, GPU_STAGE_MEASURE, BY_DEPTH(KERNEL_MEASURE, plan), warps);
+    }
+}
+
 static void split_spans(struct launcher *launcher) {
+    const struct pass *pass = &launcher->pass;
+    summarize_slices(launcher);
+    launch(launcher, GPU_STAGE_SPLIT, KERNEL_CHOOSE_PRICED_MODE, pass->span_count * WARP);
+    launch(launcher, GPU_STAGE_SPLIT, BY_ORDER(KERNEL_PRICE, &pass->plan),
+           pass->block_count * pass->plan.format.channels);
+    launch(launcher, GPU_STAGE_SPLIT, KERNEL_SPLIT, pass->span_count * WARP);
+}
+
+static void hold_contests(struct launcher *launcher) {
     struct pass *pass = &launcher->pass;
     const struct plan plan = pass->plan;
     pass->plan = pricing_plan(&plan);
-    summarize_slices(launcher);
-    launch(launcher, GPU_STAGE_SPLIT, BY_ORDER(KERNEL_PRICE, &pass->plan),
-           pass->block_count * plan.signals);
-    launch(launcher, GPU_STAGE_SPLIT, KERNEL_SPLIT, pass->span_count * WARP);
-    pass->plan = plan;
-}
-
-// Finds the smallest form of each subframe.
-static void search_subframes(struct launcher *launcher) {
-    struct pass *pass = &launcher->pass;
-    const struct plan *plan = &pass->plan;
-    const uint32_t subframes = pass->block_count * plan->signals;
-    summarize_slices(launcher);
-    launch(launcher, GPU_STAGE_LPC, BY_ORDER(KERNEL_LPC, plan), subframes);
-    for (pass->round = 0; pass->round <= plan->refits; pass->round++) {
-        if (tries_mid_side(plan) || plan->limit_min_bitrate)
-            launch(launcher, GPU_STAGE_QUANTIZE, KERNEL_SELECT_SIGNALS, pass->block_count);
-        if (pass->round)
-            launch(launcher, GPU_STAGE_REFIT, BY_DEPTH(KERNEL_GRADIENT, plan), subframes * WARP);
-        launch(launcher, GPU_STAGE_QUANTIZE, BY_ORDER(KERNEL_QUANTIZE, plan), subframes);
-        launch(launcher, GPU_STAGE_MEASURE, BY_DEPTH(KERNEL_MEASURE, plan), subframes * WARP);
+    split_spans(launcher);
+    for (uint32_t i = 0; plan_contest(&plan, i, &pass->contest, &pass->plan); i++) {
+        launch_groups(launcher, GPU_STAGE_CONTESTS, KERNEL_OPEN_CONTEST, pass->span_count, GROUP);
+        search_trials(launcher);
+        launch_groups(launcher, GPU_STAGE_CONTESTS, KERNEL_CLOSE_CONTEST, pass->span_count, GROUP);
     }
+    pass->plan = plan;
 }
 
 bool encode_launch(struct gpu *gpu, CUstream stream, struct stopwatch *stopwatch,
@@ -87,9 +120,10 @@ bool encode_launch(struct gpu *gpu, CUstream stream, struct stopwatch *stopwatch
 
     launch_groups(&launcher, GPU_STAGE_UNPACK, KERNEL_UNPACK,
                   pass->span_count * DIVIDE_UP(plan->span, UNPACKED_PER_GROUP), GROUP);
-    if (!fixed_block_size(plan))
-        split_spans(&launcher);
-    search_subframes(&launcher);
+    if (fixed_block_size(plan))
+        search_trials(&launcher);
+    else
+        hold_contests(&launcher);
     launch(&launcher, GPU_STAGE_BIT_WRITER, BY_DEPTH(KERNEL_WRITE_FRAMES, plan), blocks * WARP);
     launch(&launcher, GPU_STAGE_CRC, KERNEL_CRC, blocks * WARP);
     launch_groups(&launcher, GPU_STAGE_PACK, KERNEL_PLACE_FRAMES, 1, SCAN_GROUP);

@@ -4,9 +4,11 @@
 
 #include "gpu/decode_kernels.h"
 
-// A kernel that is compiled in several variants has an entry for each. These two lists match the
+// A kernel that is compiled in several variants has an entry for each. These lists match the
 // macros in cuda/encode/variants.cuh.
-#define VARIANTS_BY_ORDER(X, id, name) X(id##_12, name##_12) X(id##_ANY, name##_any)
+#define VARIANTS_TO_ORDER_12(X, id, name)                                                          \
+    X(id##_4, name##_4) X(id##_8, name##_8) X(id##_12, name##_12)
+#define VARIANTS_BY_ORDER(X, id, name) VARIANTS_TO_ORDER_12(X, id, name) X(id##_32, name##_32)
 #define VARIANTS_BY_DEPTH(X, id, name)                                                             \
     X(id##_16, name##_16) X(id##_31, name##_31) X(id##_32, name##_32)
 
@@ -19,12 +21,17 @@
     X(KERNEL_AUTOCORRELATION_26_32, autocorrelation_26_32)                                         \
     X(KERNEL_AUTOCORRELATION_32_32, autocorrelation_32_32)                                         \
     VARIANTS_BY_ORDER(X, KERNEL_WEIGH, weigh)                                                      \
-    VARIANTS_BY_ORDER(X, KERNEL_PRICE, price)                                                      \
+    X(KERNEL_CHOOSE_PRICED_MODE, choose_priced_mode)                                               \
+    VARIANTS_TO_ORDER_12(X, KERNEL_PRICE, price)                                                   \
     X(KERNEL_SPLIT, split)                                                                         \
+    X(KERNEL_OPEN_CONTEST, open_contest)                                                           \
+    X(KERNEL_CLOSE_CONTEST, close_contest)                                                         \
     VARIANTS_BY_ORDER(X, KERNEL_LPC, lpc)                                                          \
     X(KERNEL_SELECT_SIGNALS, select_signals)                                                       \
     VARIANTS_BY_DEPTH(X, KERNEL_GRADIENT, gradient)                                                \
     VARIANTS_BY_ORDER(X, KERNEL_QUANTIZE, quantize)                                                \
+    VARIANTS_BY_ORDER(X, KERNEL_REDUCE, reduce)                                                    \
+    VARIANTS_BY_ORDER(X, KERNEL_REFIT, refit)                                                      \
     VARIANTS_BY_DEPTH(X, KERNEL_MEASURE, measure)                                                  \
     VARIANTS_BY_DEPTH(X, KERNEL_WRITE_FRAMES, write_frames)                                        \
     X(KERNEL_CRC, crc)                                                                             \

@@ -10,9 +10,12 @@
     X(GPU_STAGE_AUTOCORRELATION, "autocorrelation")                                                \
     X(GPU_STAGE_WEIGH, "weigh")                                                                    \
     X(GPU_STAGE_SPLIT, "split")                                                                    \
+    X(GPU_STAGE_CONTESTS, "contests")                                                              \
     X(GPU_STAGE_LPC, "lpc")                                                                        \
     X(GPU_STAGE_QUANTIZE, "quantize")                                                              \
     X(GPU_STAGE_MEASURE, "measure")                                                                \
+    X(GPU_STAGE_REDUCE, "reduce")                                                                  \
+    X(GPU_STAGE_GRADIENT, "gradient")                                                              \
     X(GPU_STAGE_REFIT, "refit")                                                                    \
     X(GPU_STAGE_BIT_WRITER, "bit writer")                                                          \
     X(GPU_STAGE_CRC, "crc")                                                                        \

@@ -30,5 +30,9 @@ struct segment {
 // The engine's buffers start each segment's PCM at a multiple of this.
 enum { SEGMENT_ALIGNMENT = 64 };
 
+// Segments are often a power of two in size. The MD5 lanes walk them in step, and without a gap
+// they would all compete for one set of the cache.
+enum { SEGMENT_GAP = 5 * SEGMENT_ALIGNMENT };
+
 // A back end may read or write this far past a job's PCM and its output.
 enum { JOB_BUFFER_SLACK = 64 };

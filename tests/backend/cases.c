@@ -23,7 +23,7 @@ static void vary_signal(struct test_case *test, size_t index) {
 
 static void vary_signal_at_best(struct test_case *test, size_t index) {
     vary_signal(test, index);
-    test->settings.level = FLACUDA_MAX_LEVEL;
+    test->settings.level = FLACUDA_MAX_LEVEL - (int32_t)index % 2;
     test->settings.lax = index % 3 == 0;
     test->samples = 3000;
 }

@@ -26,13 +26,14 @@ static void compare_split(struct twins *twins, const uint8_t *pcm, uint32_t samp
 static void compare_subframe(const struct twins *twins, size_t i) {
     const struct subframe *plain = &twins->plain.subframes[i], *simd = &twins->simd.subframes[i];
     CHECK(plain->wasted == simd->wasted && plain->price == simd->price);
-    if (plain->searching)
-        for (size_t row = 0; row < FIT_ROWS(twins->plain.plan.analysis_order); row++)
+    if (plain->searching) {
+        for (size_t row = FIT_LDL; row < FIT_SWAPS(twins->plain.plan.analysis_order); row++)
             CHECK_THAT(twins->plain.fit[row * MAX_LANES + i] ==
                            twins->simd.fit[row * MAX_LANES + i],
-                       "fit_blocks or refit differs: %s", case_name(twins->test));
-    CHECK(plain->candidate_count == simd->candidate_count);
-    CHECK_TWINS("propose", subframes[i].candidates, plain->candidate_count);
+                       "fit_blocks or reduce_fits differs: %s", case_name(twins->test));
+        CHECK(twins->plain.candidates[i].count == twins->simd.candidates[i].count);
+        CHECK_TWINS("propose", candidates[i].lpc, twins->plain.candidates[i].count);
+    }
     CHECK(plain->size == simd->size && plain->form == simd->form);
     if (plain->form != FORM_PREDICTED)
         return;
@@ -47,7 +48,7 @@ static void compare_block(struct twins *twins, const uint8_t *pcm, uint32_t samp
     uint32_t bytes[2];
     for (int i = 0; i < 2; i++) {
         struct workspace *workspace = i ? &twins->simd : &twins->plain;
-        search_blocks(workspace, pcm, &samples, 1);
+        search_blocks(workspace, plan, pcm, &(struct block){.samples = samples}, 1);
         frames[i] = malloc(plan_max_bytes(plan, samples) + JOB_BUFFER_SLACK);
         CHECK(frames[i]);
         bytes[i] =

@@ -48,6 +48,7 @@ def signals(step):
     for pitch in (50, 441, 1000, 2205, 5000):
         yield f"square-{pitch}", np.where(pitch * TIME % 1 < 0.5, 0.7, -0.7)
         yield f"saw-{pitch}", pitch * TIME % 1 - 0.5
+    yield "counter", np.arange(len(TIME)) * step * max(1, int(0.2 / step / len(TIME)))
     for count, width in ((3, 1), (40, 1), (400, 1), (10, 30)):
         yield f"clicks-{count}-{width}", clicks(count, width)
     for level in (0.15, 0.3, 0.6, 2):
@@ -62,30 +63,67 @@ def signals(step):
         yield f"held-{factor}", np.repeat(music(), factor)[: len(TIME)]
 
 
+def triangles():
+    for pitch in (50, 441, 1000, 2205, 5000):
+        yield f"triangle-{pitch}", abs(pitch * TIME % 1 - 0.5)
+
+
 def write_signal(path, signal, bits):
     scale = 2 ** (bits - 1)
     stereo = np.stack([signal, np.roll(signal, 3)], axis=1)
     write_wav(path, np.clip(np.round(stereo * scale), -scale, scale - 1).astype(np.int64), bits)
 
 
+def audio_bytes(folder):
+    return {path.stem: len(read_flac(path).frames) for path in folder.glob("*.flac")}
+
+
+def our_sizes(folder, level):
+    run("-s", "-f", level, *folder.glob("*.wav"))
+    return audio_bytes(folder)
+
+
 def sizes(folder, level):
     """Each WAV's audio bytes from flacuda, and from flac."""
-    sources = sorted(folder.glob("*.wav"))
-    run("-s", "-f", level, *sources)
-    ours = {wav.stem: len(read_flac(wav.with_suffix(".flac")).frames) for wav in sources}
-    subprocess.run(["flac", "-s", "-f", level, *sources], check=True)
-    return ours, {wav.stem: len(read_flac(wav.with_suffix(".flac")).frames) for wav in sources}
+    ours = our_sizes(folder, level)
+    subprocess.run(["flac", "-s", "-f", level, *folder.glob("*.wav")], check=True)
+    return ours, audio_bytes(folder)
+
+
+def write_signals(folder, named_signals, bits, samples=RATE):
+    for name, signal in named_signals:
+        write_signal(folder / f"{name}.wav", signal[:samples], bits)
+
+
+def excess_over_flac(folder, level):
+    ours, theirs = sizes(folder, level)
+    assert len(ours) > 50
+    return {name: round(100 * (ours[name] / theirs[name] - 1), 2) for name in ours}
 
 
 @pytest.mark.parametrize("bits", [8, 16, 24, 32])
 def test_no_hard_case_is_one_percent_larger_than_flac(tmp_path, bits):
     skip_unless_flac_takes(bits)
-    for name, signal in signals(2.0 ** (1 - bits)):
-        write_signal(tmp_path / f"{name}.wav", signal, bits)
-    ours, theirs = sizes(tmp_path, "-8")
-    excess = {name: round(100 * (ours[name] / theirs[name] - 1), 2) for name in ours}
-    assert len(excess) > 50
+    write_signals(tmp_path, signals(2.0 ** (1 - bits)), bits)
+    excess = excess_over_flac(tmp_path, "-8")
     assert not {name: percent for name, percent in excess.items() if percent > 1}
+
+
+@pytest.mark.parametrize("bits", [8, 16, 24, 32])
+def test_none_is_a_tenth_larger_at_the_default_level(tmp_path, bits):
+    skip_unless_flac_takes(bits)
+    write_signals(tmp_path, [*signals(2.0 ** (1 - bits)), *triangles()], bits)
+    excess = excess_over_flac(tmp_path, "-5")
+    assert not {name: percent for name, percent in excess.items() if percent > 10}
+
+
+@pytest.mark.parametrize(("level", "bits"), [("-9", 32), ("-10", 8), ("-11", 24), ("-12", 16)])
+def test_variable_blocks_are_no_larger_than_level_8(tmp_path, level, bits):
+    frames = 3
+    write_signals(tmp_path, [*signals(2.0 ** (1 - bits)), *triangles()], bits, frames * 4096)
+    higher, lower = our_sizes(tmp_path, level), our_sizes(tmp_path, "-8")
+    # A header then counts samples in place of frames, in up to three bytes here and not one.
+    assert not {name for name in lower if higher[name] > lower[name] + 2 * frames}
 
 
 def test_each_level_beats_flac_and_the_level_below(tmp_path):
@@ -94,3 +132,9 @@ def test_each_level_beats_flac_and_the_level_below(tmp_path):
     totals = [[sum(side.values()) for side in sizes(tmp_path, f"-{level}")] for level in range(9)]
     assert all(ours <= theirs for ours, theirs in totals), totals
     assert all(higher[0] <= lower[0] for lower, higher in pairwise(totals)), totals
+
+
+def test_each_level_with_variable_blocks_beats_the_level_below(tmp_path):
+    write_signal(tmp_path / "music.wav", music(), 16)
+    totals = [our_sizes(tmp_path, f"-{level}")["music"] for level in range(8, 13)]
+    assert all(higher < lower for lower, higher in pairwise(totals)), totals

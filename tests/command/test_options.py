@@ -36,7 +36,7 @@ def analysis(line):
 
 
 def test_each_level_is_its_own():
-    assert len({encoded(f"-{level}") for level in range(12)}) == 12
+    assert len({encoded(f"-{level}") for level in range(13)}) == 13
 
 
 @pytest.mark.parametrize(
@@ -45,7 +45,7 @@ def test_each_level_is_its_own():
         ("", "-5"),
         ("--fast", "-0"),
         ("--best", "-8"),
-        *((f"--compression-level-{level}", f"-{level}") for level in (0, 1, 9, 10, 11)),
+        *((f"--compression-level-{level}", f"-{level}") for level in (0, 1, 9, 10, 12)),
         ("-V11s", "-11"),
         ("-10Vj1", "-10"),
         ("-1 -1", "-1"),
@@ -106,8 +106,8 @@ def test_leaving_the_subset_needs_lax(audio, line):
 @pytest.mark.parametrize(
     ("option", "complaint"),
     [
-        ("-12", "-0 to -11"),
-        ("-V111", "-0 to -11"),
+        ("-13", "-0 to -12"),
+        ("-V111", "-0 to -12"),
         ("-b4k", "--blocksize takes a whole number, not '4k'"),
         ("-b4294971392", "--blocksize"),
         ("-b15", "block"),

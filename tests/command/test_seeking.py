@@ -13,7 +13,7 @@ LENGTH = 2 * SPAN + 10000
 TARGETS = [1, 255, 4096, 33333, SPAN - 1, SPAN, LENGTH - 1]
 
 
-@pytest.fixture(scope="module", params=["-9", "-10", "-11", "-11 --lax", "-9 --no-seektable"])
+@pytest.fixture(scope="module", params=["-9", "-11", "-12", "-12 --lax", "-9 --no-seektable"])
 def encoded(request, tmp_path_factory):
     """Notes of many lengths and loudnesses, which call for blocks of many sizes."""
     random = np.random.default_rng(1)

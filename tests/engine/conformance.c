@@ -46,8 +46,16 @@ static void check_residual(const struct walk *walk, const FLAC__EntropyCodingMet
         CHECK(rice->contents->parameters[i] < (is_wide ? 31 : 15));
 }
 
-static void check_subframe(const struct walk *walk, const FLAC__Subframe *subframe,
-                           uint32_t block) {
+// Old decoders predict audio of up to 16 bits in 32-bit sums. `bits` is the subframe's depth.
+static void check_sums_fit(const FLAC__Subframe_LPC *lpc, uint32_t bits) {
+    int64_t magnitudes = 0;
+    for (uint32_t i = 0; i < lpc->order; i++)
+        magnitudes += abs(lpc->qlp_coeff[i]);
+    CHECK(magnitudes << (bits - 1) <= INT32_MAX);
+}
+
+static void check_subframe(const struct walk *walk, const FLAC__Subframe *subframe, uint32_t block,
+                           bool is_side) {
     if (subframe->type == FLAC__SUBFRAME_TYPE_FIXED) {
         const FLAC__Subframe_Fixed *fixed = &subframe->data.fixed;
         check_residual(walk, &fixed->entropy_coding_method, fixed->residual, block, fixed->order);
@@ -55,6 +63,8 @@ static void check_subframe(const struct walk *walk, const FLAC__Subframe *subfra
         const FLAC__Subframe_LPC *lpc = &subframe->data.lpc;
         CHECK(lpc->qlp_coeff_precision <= 15 && lpc->quantization_level >= 0);  // 9.2.6
         CHECK(walk->lax || walk->info.sample_rate > 48000 || lpc->order <= 12); // 7
+        if (walk->info.bits_per_sample <= 16)
+            check_sums_fit(lpc, walk->info.bits_per_sample + is_side - subframe->wasted_bits);
         check_residual(walk, &lpc->entropy_coding_method, lpc->residual, block, lpc->order);
     }
 }
@@ -78,8 +88,11 @@ static FLAC__StreamDecoderWriteStatus on_frame(const FLAC__StreamDecoder *decode
     CHECK(block <= info->max_blocksize); // 8.2
     CHECK(block >= info->min_blocksize || walk->samples == info->total_samples);
     check_header_codes(info, walk->flac.data + walk->frame_start);
+    const FLAC__ChannelAssignment mode = frame->header.channel_assignment;
     for (uint32_t channel = 0; channel < info->channels; channel++)
-        check_subframe(walk, &frame->subframes[channel], block);
+        check_subframe(walk, &frame->subframes[channel], block,
+                       mode != FLAC__CHANNEL_ASSIGNMENT_INDEPENDENT &&
+                           channel == (mode != FLAC__CHANNEL_ASSIGNMENT_RIGHT_SIDE));
 
     const uint64_t start = walk->frame_start;
     CHECK(FLAC__stream_decoder_get_decode_position(decoder, &walk->frame_start));

@@ -34,7 +34,7 @@ void rig_close(void) {
 }
 
 size_t hint_count(const struct pass *pass) {
-    return (size_t)pass->slice_count * STRIPS_PER_SLICE * pass->plan.format.channels;
+    return plane_samples(pass) / HINTED_STRIP * pass->plan.format.channels;
 }
 
 void poke(const void *address, const void *from, size_t bytes) {

@@ -102,29 +102,41 @@ static void sweep_hints(uint32_t stride) {
     free(hints);
 }
 
+static void place_frame(size_t entry, const struct block *block, const uint64_t *offset) {
+    poke(rig.pass.blocks + entry, block, sizeof *block);
+    poke(rig.pass.offsets + entry, offset, sizeof *offset);
+}
+
 // A sound frame in another's place is no good either.
 static void sweep_blocks(void) {
-    struct pass_block *table = rig.pass.blocks;
-    struct pass_block *blocks = copy_of(table, rig.pass.block_count * sizeof *blocks);
-    for (size_t i = 0; i < rig.pass.block_count && blocks[i].samples; i++) {
-        sweep_field(&table[i].offset, &blocks[i].offset, sizeof blocks->offset, 1);
-        sweep_field(&table[i].bytes, &blocks[i].bytes, sizeof blocks->bytes, 1);
-        for (size_t other = 0; other < LESSER(rig.pass.block_count, MAX_FRAMES); other++) {
-            poke(table + i, blocks + other, sizeof *blocks);
+    const size_t count = rig.pass.block_count;
+    struct block *blocks = copy_of(rig.pass.blocks, count * sizeof *blocks);
+    uint64_t *offsets = copy_of(rig.pass.offsets, count * sizeof *offsets);
+    for (size_t i = 0; i < count; i++) {
+        if (!blocks[i].samples)
+            continue;
+        sweep_field(rig.pass.offsets + i, offsets + i, sizeof *offsets, 1);
+        sweep_field(&rig.pass.blocks[i].bytes, &blocks[i].bytes, sizeof blocks->bytes, 1);
+        for (size_t other = 0; other < LESSER(count, MAX_FRAMES); other++) {
+            place_frame(i, blocks + other, offsets + other);
             CHECK(passes_check() == (other == i));
         }
-        poke(table + i, blocks + i, sizeof *blocks);
+        place_frame(i, blocks + i, offsets + i);
     }
     free(blocks);
+    free(offsets);
 }
 
 static void sweep_receipts(void) {
     CHECK(passes_check());
-    const size_t bits = 8 * sizeof *rig.pass.receipts * rig.segment.frame_count;
-    for (size_t bit = 0; bit < bits; bit++) {
-        flip(rig.pass.receipts, bit);
-        CHECK_THAT(!is_accepted(), "bit %zu of the receipts", bit);
-        flip(rig.pass.receipts, bit);
+    for (size_t i = 0; i < rig.pass.block_count; i++) {
+        struct receipt *receipt = rig.pass.receipts + i;
+        for (size_t bit = 0, bits = receipt->frame.samples ? 8 * sizeof *receipt : 0; bit < bits;
+             bit++) {
+            flip(receipt, bit);
+            CHECK_THAT(!is_accepted(), "bit %zu of receipt %zu", bit, i);
+            flip(receipt, bit);
+        }
     }
 }
 

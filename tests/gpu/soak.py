@@ -55,8 +55,9 @@ def golden(work, audio):
 
 
 def recordings(work, audio):
-    settings = [f"-{level}" for level in range(12)] + [
+    settings = [f"-{level}" for level in range(13)] + [
         "-11 --lax",
+        "-12 --lax",
         "-8 --lax -b 32768 -l 32 -q 12 -r 2,15",
         "-b 1152 -l 0 -M",
         "-6 -m --lpc=lattice",

@@ -16,7 +16,7 @@ static const char usage[] =
     "  --backend=auto|cpu|cuda\n"
     "  --device=N     CUDA's number for the GPU\n"
     "  --threads=N    default: one for each processor\n"
-    "  --level=N      0-11, default 5\n"
+    "  --level=N      0-12, default 5\n"
     "  --lax          leave the streamable subset\n"
     "  --no-md5-sum   without this, one clip can go no faster than its MD5\n"
     "  --verify\n"

@@ -182,10 +182,10 @@ const struct option_row option_rows[] = {
 
     HEADING("Compression\n"
             "  -0 to -8                     faster to smaller; the default is -5\n"
-            "  -9 to -11                    smaller still, by variable block sizes,\n"
+            "  -9 to -12                    smaller still, by variable block sizes,\n"
             "                               which some hardware players cannot play"),
     LEVEL(0), LEVEL(1), LEVEL(2), LEVEL(3), LEVEL(4), LEVEL(5),
-    LEVEL(6), LEVEL(7), LEVEL(8), LEVEL(9), LEVEL(10), LEVEL(11),
+    LEVEL(6), LEVEL(7), LEVEL(8), LEVEL(9), LEVEL(10), LEVEL(11), LEVEL(12),
     {"fast", 0, NULL, "the same as -0", .call = choose_level, .argument = 0},
     {"best", 0, NULL, "the same as -8", .call = choose_level, .argument = 8},
     {"lax", 0, NULL, "leave the streamable subset, to which many\n"

@@ -46,7 +46,7 @@ def main(encoder: str, audio: Path) -> None:
             rows.append(("flac", level, *measure(flac, few, out)))
         reference = rows[-1][3]
         for backend, source in sources.items():
-            for level in range(12):
+            for level in range(13):
                 command = f"{program} -s -{level} --backend={backend} --output-dir={out} ."
                 rows.append((f"flacuda-{backend}", level, *measure(command, source, out)))
     for name, level, rate, size in rows:

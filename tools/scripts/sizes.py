@@ -20,10 +20,12 @@ import flacfile
 
 # Percent against `flac -8`, summed over each subfolder.
 TARGETS = {
-    "-5": {"cd": -0.24, "hires": -0.18, "multi": -0.12, "speech": -0.8},
-    "-8": {"cd": -0.38, "hires": -0.25, "multi": -0.13, "speech": -1.1},
-    "-11": {"cd": -0.85, "hires": -0.45, "multi": -0.30, "speech": -4.1},
-    "-11 --lax": {"cd": -1.45, "hires": -1.50, "multi": -0.60, "speech": -5.0},
+    "-5": {"cd": -0.24, "hires": -0.23, "multi": -0.12, "speech": -2.4},
+    "-8": {"cd": -0.44, "hires": -0.43, "multi": -0.16, "speech": -2.8},
+    "-11": {"cd": -0.92, "hires": -0.77, "multi": -0.35, "speech": -4.3},
+    "-11 --lax": {"cd": -1.67, "hires": -1.56, "multi": -0.71, "speech": -5.4},
+    "-12": {"cd": -1.10, "hires": -0.88, "multi": -0.38, "speech": -4.55},
+    "-12 --lax": {"cd": -1.97, "hires": -1.74, "multi": -0.77, "speech": -5.7},
 }
 WORST_FILE = 0.1  # no single file may exceed `flac -8` by more percent than this
 

@@ -1,4 +1,4 @@
-target_sources(flacuda_objects PRIVATE cpu.c dispatch.c search.c split.c workspace.c)
+target_sources(flacuda_objects PRIVATE contests.c cpu.c dispatch.c search.c split.c workspace.c)
 
 set(no_traps -fno-trapping-math) # cpu_encode masks floating-point traps
 flacuda_add_isa(plain ${no_traps})

@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 #include "encode/cpu/workspace.h"
-#include "encode/model/split.h"
 
 struct cpu_encoder {
     struct workspace workspace;
@@ -24,38 +23,43 @@ void cpu_encoder_destroy(struct cpu_encoder *encoder) {
     free(encoder);
 }
 
-// The length of the segment's block at `start`. Call it for each block in turn.
-static uint32_t next_block(struct workspace *workspace, const uint8_t *pcm, uint32_t start,
-                           uint32_t samples) {
-    const struct plan *plan = &workspace->plan;
-    uint32_t length = plan->max_block;
-    if (plan->min_block < plan->max_block) {
-        if (start % plan->span == 0)
-            split_span(workspace, pcm + start * SAMPLE_BYTES(plan->format),
-                       LESSER(plan->span, samples - start));
-        length = plan->min_block *
-                 path_first_length(workspace->paths[start % plan->span / plan->min_block]);
-    }
-    return LESSER(length, samples - start);
+// Appends the frame of the block whose signals the workspace holds from `first_signal` on.
+static void add_frame(struct workspace *workspace, struct segment *segment, uint32_t start,
+                      size_t first_signal) {
+    const struct subframe *subframes = workspace->subframes + first_signal;
+    const uint32_t bytes = workspace->routines->write_frame(
+        &workspace->plan, segment->position + start, subframes,
+        workspace->signals + first_signal * workspace->pitch, workspace->pitch,
+        workspace->residuals + first_signal, segment->flac + segment->flac_bytes);
+    segment_add_frame(segment, (struct frame_entry){subframes->samples, bytes});
 }
 
-static void encode_segment(struct workspace *workspace, struct segment *segment) {
+static void encode_fixed_blocks(struct workspace *workspace, struct segment *segment) {
     const struct plan *plan = &workspace->plan;
-    const uint8_t *pcm = segment->pcm.bytes;
     for (uint32_t start = 0; start < segment->samples;) {
-        uint32_t lengths[MAX_LANES], count = 0;
-        for (uint32_t end = start; count < MAX_LANES / plan->signals && end < segment->samples;
-             end += lengths[count++])
-            lengths[count] = next_block(workspace, pcm, end, segment->samples);
-        search_blocks(workspace, pcm + start * SAMPLE_BYTES(plan->format), lengths, count);
+        struct block blocks[MAX_LANES];
+        uint32_t count = 0;
+        for (; count < MAX_LANES / plan->signals && start < segment->samples;
+             start = block_end(blocks[count++]))
+            blocks[count] = block_between(start, LESSER(start + plan->max_block, segment->samples));
+        search_blocks(workspace, plan, segment->pcm.bytes, blocks, count);
+        for (size_t i = 0; i < count; i++)
+            add_frame(workspace, segment, blocks[i].start, i * plan->signals);
+    }
+}
 
-        for (size_t block = 0; block < count; start += lengths[block++]) {
-            const size_t first = block * plan->signals;
-            const uint32_t bytes = workspace->routines->write_frame(
-                plan, segment->position + start, workspace->subframes + first,
-                workspace->signals + first * workspace->pitch, workspace->pitch,
-                workspace->residuals + first, segment->flac + segment->flac_bytes);
-            segment_add_frame(segment, (struct frame_entry){lengths[block], bytes});
+static void encode_variable_blocks(struct workspace *workspace, struct segment *segment) {
+    const struct plan *plan = &workspace->plan;
+    for (uint32_t span = 0; span < segment->samples; span += plan->span) {
+        const uint8_t *pcm = segment->pcm.bytes + span * SAMPLE_BYTES(plan->format);
+        const uint32_t samples = LESSER(plan->span, segment->samples - span);
+        hold_contests(workspace, pcm, segment->position + span, samples);
+        for (uint32_t start = 0; start < samples;) {
+            const size_t place = kept_place(plan, start);
+            recall_block(workspace, pcm, workspace->kept[place],
+                         workspace->kept_subframes + place * plan->signals);
+            add_frame(workspace, segment, span + start, 0);
+            start = block_end(workspace->kept[place]);
         }
     }
 }
@@ -68,7 +72,10 @@ bool cpu_encode(struct cpu_encoder *encoder, struct encode_job *job, struct fail
     fegetenv(&callers);
     fesetenv(FE_DFL_ENV);
     for (uint32_t i = 0; i < job->segment_count; i++)
-        encode_segment(&encoder->workspace, job_begin_segment(job, i));
+        if (fixed_block_size(&job->plan))
+            encode_fixed_blocks(&encoder->workspace, job_begin_segment(job, i));
+        else
+            encode_variable_blocks(&encoder->workspace, job_begin_segment(job, i));
     fesetenv(&callers);
     return true;
 }

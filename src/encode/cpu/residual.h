@@ -6,6 +6,7 @@
 #include "encode/model/rice.h"
 
 enum { STRIP = 32 }; // residuals that are computed and summed together
+enum { MAX_STRIP_TOTALS = FLAC_MAX_BLOCK / STRIP + 2 };
 
 typedef uint32_t folded_vector __attribute__((vector_size(4 * LANES)));
 
@@ -147,7 +148,7 @@ static uint32_t measure(const struct plan *plan, const struct subframe *subframe
                         const struct predictor *predictor, const double *signal, uint32_t *residual,
                         struct rice_coding *rice) {
     const uint32_t samples = subframe->samples, overhead = subframe_overhead(subframe, predictor);
-    uint64_t totals[FLAC_MAX_BLOCK / STRIP + 2];
+    uint64_t totals[MAX_STRIP_TOTALS];
     if (!fold_residual(predictor, signal, samples, residual, totals))
         return HOPELESS_BITS;
     const uint32_t size =
@@ -155,4 +156,10 @@ static uint32_t measure(const struct plan *plan, const struct subframe *subframe
     if (!worth_counting(plan, subframe, size))
         return size;
     return overhead + count_partitions(residual, samples, predictor->order, rice);
+}
+
+static void find_residual(const struct subframe *subframe, const double *signal,
+                          uint32_t *residual) {
+    uint64_t totals[MAX_STRIP_TOTALS];
+    fold_residual(&subframe->predictor, signal, subframe->samples, residual, totals);
 }

@@ -15,6 +15,6 @@
     {                                                                                              \
         .unpack = unpack, .summarize_slice = summarize_slice, .sum_gradient = sum_gradient,        \
         .weigh_slices = weigh_slices, .price_blocks = price_columns, .fit_blocks = fit_blocks,     \
-        .refit = refit_columns, .propose = propose_columns, .measure = measure,                    \
-        .write_frame = write_frame                                                                 \
+        .propose = propose_columns, .reduce_fits = reduce_fits, .propose_refitted = refit_columns, \
+        .measure = measure, .find_residual = find_residual, .write_frame = write_frame             \
     }

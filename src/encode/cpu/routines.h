@@ -6,7 +6,7 @@
 #pragma once
 
 #include "base/isa.h"
-#include "encode/model/subframe.h"
+#include "encode/model/rounds.h"
 
 enum {
     // Subframes, or slices, are solved this many at a time.
@@ -35,22 +35,28 @@ struct cpu_routines {
     void (*sum_gradient)(const struct subframe *subframe, const double *signal,
                          const uint32_t *residual, uint32_t order, int64_t *sums);
 
-    // The model's weigh_slice, price_blocks, fit_block, refit and propose, for MAX_LANES columns.
+    // The model's solvers, for MAX_LANES columns.
     void (*weigh_slices)(const struct plan *plan, struct columns slice);
     void (*price_blocks)(const struct plan *plan, uint32_t signal, struct columns slice,
                          size_t place_step, const double *samples_left, struct columns prices);
     void (*fit_blocks)(const struct plan *plan, struct subframe *subframes, struct columns fit,
                        struct columns slice, size_t slice_step, uint32_t slices);
-    void (*refit)(const struct plan *plan, struct subframe *subframes, struct columns fit,
-                  struct columns gradients, uint32_t round);
-    void (*propose)(const struct plan *plan, struct subframe *subframes, struct columns fit,
-                    bool refitted);
+    void (*propose)(const struct plan *plan, const struct subframe *subframes,
+                    struct candidates *candidates, struct columns fit);
+    void (*reduce_fits)(const struct plan *plan, const struct subframe *subframes,
+                        struct columns fit);
+    void (*propose_refitted)(const struct plan *plan, const struct subframe *subframes,
+                             struct candidates *candidates, struct columns fit,
+                             struct columns gradients, uint32_t round);
 
     // Fills `residual` (folded to unsigned, and zero for the warm-up) and `rice`, and returns the
     // subframe's size with this predictor: at least HOPELESS_BITS if it cannot be used.
     uint32_t (*measure)(const struct plan *plan, const struct subframe *subframe,
                         const struct predictor *predictor, const double *signal, uint32_t *residual,
                         struct rice_coding *rice);
+    // The same residual again, for a subframe's own predictor.
+    void (*find_residual)(const struct subframe *subframe, const double *signal,
+                          uint32_t *residual);
 
     // Writes a frame from a block's subframes, and returns its length. It may overwrite the 8 bytes
     // after the frame.

@@ -7,6 +7,20 @@ static struct columns slice_columns(const struct workspace *workspace, size_t sl
     return (struct columns){workspace->slices + slice * rows * MAX_LANES, MAX_LANES};
 }
 
+static void unpack_block(struct workspace *workspace, const uint8_t *pcm, struct block block,
+                         size_t first_signal) {
+    const struct plan *plan = &workspace->plan;
+    workspace->routines->unpack(plan, pcm + block.start * SAMPLE_BYTES(plan->format), block.samples,
+                                workspace->signals + first_signal * workspace->pitch,
+                                workspace->pitch);
+}
+
+static void remove_wasted_bits(double *signal, uint32_t samples, uint32_t wasted) {
+    const double scale = 1.0 / (1u << wasted);
+    for (uint32_t t = 0; wasted && t < samples; t++)
+        signal[t] *= scale;
+}
+
 // Sums up the slices of one signal, starts its subframe, and takes out its wasted bits.
 static void begin_signal(struct workspace *workspace, size_t index, uint32_t samples,
                          uint32_t slices) {
@@ -27,36 +41,43 @@ static void begin_signal(struct workspace *workspace, size_t index, uint32_t sam
     struct subframe *subframe = &workspace->subframes[index];
     subframe_begin(subframe, GREATER(samples, 1), bits, usage);
     subframe->searching &= samples > 0;
-    if (subframe->wasted) {
-        const double scale = 1.0 / (1u << subframe->wasted);
-        for (uint32_t t = 0; t < samples; t++)
-            signal[t] *= scale;
-    }
+    remove_wasted_bits(signal, samples, subframe->wasted);
 }
 
-static void measure_candidates(struct workspace *workspace, size_t index) {
+static void measure_candidate(struct workspace *workspace, const struct plan *plan, size_t index,
+                              const struct predictor *candidate) {
     struct subframe *subframe = &workspace->subframes[index];
-    for (uint32_t i = 0; i < subframe->candidate_count; i++) {
-        uint32_t *residual = workspace->trial_residual;
-        struct rice_coding rice;
-        const uint32_t size = workspace->routines->measure(
-            &workspace->plan, subframe, &subframe->candidates[i],
-            workspace->signals + index * workspace->pitch, residual, &rice);
-        if (size >= subframe->size)
-            continue;
-        subframe->size = size;
-        subframe->form = FORM_PREDICTED;
-        subframe->predictor = subframe->candidates[i];
-        subframe->rice = rice;
-        workspace->trial_residual = workspace->residuals[index];
-        workspace->residuals[index] = residual;
+    uint32_t *residual = workspace->trial_residual;
+    struct rice_coding rice;
+    const uint32_t size = workspace->routines->measure(
+        plan, subframe, candidate, workspace->signals + index * workspace->pitch, residual, &rice);
+    if (size >= subframe->size)
+        return;
+    subframe->size = size;
+    subframe->form = FORM_PREDICTED;
+    subframe->predictor = *candidate;
+    subframe->rice = rice;
+    workspace->trial_residual = workspace->residuals[index];
+    workspace->residuals[index] = residual;
+}
+
+static void measure_candidates(struct workspace *workspace, const struct plan *plan, size_t index,
+                               uint32_t round) {
+    const struct subframe *subframe = &workspace->subframes[index];
+    const struct candidates *candidates = &workspace->candidates[index];
+    if (!subframe->searching)
+        return;
+    for (uint32_t turn = 0; turn < candidate_turns(candidates, round); turn++) {
+        const struct predictor *candidate = candidate_at(plan, subframe, candidates, turn);
+        if (candidate)
+            measure_candidate(workspace, plan, index, candidate);
     }
 }
 
 static void find_gradient(struct workspace *workspace, size_t index) {
     const struct subframe *subframe = &workspace->subframes[index];
     const uint32_t order = workspace->plan.analysis_order;
-    if (!is_refitted(subframe))
+    if (!subframe->searching)
         return;
     int64_t sums[FLAC_MAX_LPC_ORDER];
     workspace->routines->sum_gradient(subframe, workspace->signals + index * workspace->pitch,
@@ -66,43 +87,78 @@ static void find_gradient(struct workspace *workspace, size_t index) {
         workspace->gradients[k * MAX_LANES + index] = gradient_from_sum(sums[k], least);
 }
 
-void search_blocks(struct workspace *workspace, const uint8_t *pcm, const uint32_t *lengths,
-                   uint32_t count) {
+static void fit_signals(struct workspace *workspace, const uint8_t *pcm, const struct block *blocks,
+                        uint32_t count) {
     const struct plan *plan = &workspace->plan;
-    const struct cpu_routines *routines = workspace->routines;
-    const struct columns fit = {workspace->fit, MAX_LANES},
-                         gradients = {workspace->gradients, MAX_LANES};
     uint32_t slices = 0;
-    for (size_t block = 0; block < count; block++) {
-        routines->unpack(plan, pcm, lengths[block],
-                         workspace->signals + block * plan->signals * workspace->pitch,
-                         workspace->pitch);
-        pcm += lengths[block] * SAMPLE_BYTES(plan->format);
-        slices = GREATER(slices, DIVIDE_UP(lengths[block], SLICE));
+    for (size_t i = 0; i < count; i++) {
+        unpack_block(workspace, pcm, blocks[i], i * plan->signals);
+        slices = GREATER(slices, DIVIDE_UP(blocks[i].samples, SLICE));
     }
     for (size_t i = 0; i < MAX_LANES; i++)
-        begin_signal(workspace, i, i / plan->signals < count ? lengths[i / plan->signals] : 0,
-                     slices);
+        begin_signal(workspace, i,
+                     i / plan->signals < count ? blocks[i / plan->signals].samples : 0, slices);
     for (size_t slice = 0; slice < slices; slice++)
-        routines->weigh_slices(plan, slice_columns(workspace, slice));
-    routines->fit_blocks(plan, workspace->subframes, fit, slice_columns(workspace, 0),
-                         (size_t)SLICE_ROWS(plan->analysis_order) * MAX_LANES, slices);
+        workspace->routines->weigh_slices(plan, slice_columns(workspace, slice));
+    workspace->routines->fit_blocks(
+        plan, workspace->subframes, (struct columns){workspace->fit, MAX_LANES},
+        slice_columns(workspace, 0), (size_t)SLICE_ROWS(plan->analysis_order) * MAX_LANES, slices);
+}
 
-    for (size_t block = 0; block < count; block++)
-        if (limit_min_bitrate(plan, workspace->subframes + block * plan->signals))
-            memset(workspace->residuals[block * plan->signals], 0,
-                   lengths[block] * sizeof(uint32_t));
+static void propose_candidates(struct workspace *workspace, const struct plan *plan,
+                               uint32_t round) {
+    const struct cpu_routines *routines = workspace->routines;
+    const struct columns fit = {workspace->fit, MAX_LANES};
+    if (round < FIRST_REFIT) {
+        routines->propose(plan, workspace->subframes, workspace->candidates, fit);
+        return;
+    }
+    if (round == FIRST_REFIT)
+        routines->reduce_fits(plan, workspace->subframes, fit);
+    for (size_t i = 0; i < MAX_LANES; i++)
+        find_gradient(workspace, i);
+    routines->propose_refitted(plan, workspace->subframes, workspace->candidates, fit,
+                               (struct columns){workspace->gradients, MAX_LANES},
+                               round - FIRST_REFIT);
+}
 
-    for (uint32_t round = 0; round <= plan->refits; round++) {
-        for (size_t block = 0; block < count; block++)
-            drop_unlikely_signals(plan, workspace->subframes + block * plan->signals, round);
-        if (round) {
-            for (size_t i = 0; i < MAX_LANES; i++)
-                find_gradient(workspace, i);
-            routines->refit(plan, workspace->subframes, fit, gradients, round - 1);
-        }
-        routines->propose(plan, workspace->subframes, fit, round > 0);
+static bool is_searching(const struct workspace *workspace) {
+    for (size_t i = 0; i < MAX_LANES; i++)
+        if (workspace->subframes[i].searching)
+            return true;
+    return false;
+}
+
+void search_blocks(struct workspace *workspace, const struct plan *plan, const uint8_t *pcm,
+                   const struct block *blocks, uint32_t count) {
+    fit_signals(workspace, pcm, blocks, count);
+    for (size_t i = 0; i < count; i++)
+        if (limit_min_bitrate(plan, workspace->subframes + i * plan->signals))
+            memset(workspace->residuals[i * plan->signals], 0,
+                   blocks[i].samples * sizeof(uint32_t));
+
+    for (uint32_t round = FIRST_ROUND; round < round_count(plan); round = next_round(plan, round)) {
+        for (size_t i = 0; i < count; i++)
+            select_for_round(plan, workspace->subframes + i * plan->signals, round);
+        if (!is_searching(workspace))
+            continue;
+        propose_candidates(workspace, plan, round);
         for (size_t i = 0; i < MAX_LANES; i++)
-            measure_candidates(workspace, i);
+            measure_candidates(workspace, plan, i, round);
+    }
+}
+
+void recall_block(struct workspace *workspace, const uint8_t *pcm, struct block block,
+                  const struct subframe *subframes) {
+    const struct plan *plan = &workspace->plan;
+    memcpy(workspace->subframes, subframes, plan->signals * sizeof *subframes);
+    unpack_block(workspace, pcm, block, 0);
+    for (uint32_t channel = 0; channel < plan->format.channels; channel++) {
+        const uint32_t index = stored_signal(select_stereo_mode(plan, subframes), channel);
+        const struct subframe *subframe = &subframes[index];
+        double *signal = workspace->signals + index * workspace->pitch;
+        remove_wasted_bits(signal, block.samples, subframe->wasted);
+        if (subframe->form == FORM_PREDICTED)
+            workspace->routines->find_residual(subframe, signal, workspace->residuals[index]);
     }
 }

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "encode/cpu/routines.h"
-#include "encode/model/candidates.h"
-#include "encode/model/refit.h"
+#include "encode/model/refit_candidates.h"
 #include "encode/model/split.h"
 
 static_assert(MAX_LANES % LANES == 0, "the columns are whole vectors");
@@ -45,13 +44,22 @@ static void fit_blocks(const struct plan *plan, struct subframe *subframes, stru
                                     from_lane(slice, lane), slice_step, slices, matrix, order))
 }
 
-static void refit_columns(const struct plan *plan, struct subframe *subframes, struct columns fit,
-                          struct columns gradients, uint32_t round) {
-    FOR_EACH_VECTOR(plan, refit(subframes + lane, from_lane(fit, lane), from_lane(gradients, lane),
-                                round, order))
+static void propose_columns(const struct plan *plan, const struct subframe *subframes,
+                            struct candidates *candidates, struct columns fit) {
+    FOR_EACH_VECTOR(plan,
+                    propose(plan, subframes + lane, candidates + lane, from_lane(fit, lane), order))
 }
 
-static void propose_columns(const struct plan *plan, struct subframe *subframes, struct columns fit,
-                            bool refitted) {
-    FOR_EACH_VECTOR(plan, propose(plan, subframes + lane, from_lane(fit, lane), refitted, order))
+static void reduce_fits(const struct plan *plan, const struct subframe *subframes,
+                        struct columns fit) {
+    real matrix[MATRIX_SIZE(FLAC_MAX_LPC_ORDER)];
+    FOR_EACH_VECTOR(plan, reduce_fit(plan, subframes + lane, from_lane(fit, lane), matrix, order))
+}
+
+static void refit_columns(const struct plan *plan, const struct subframe *subframes,
+                          struct candidates *candidates, struct columns fit,
+                          struct columns gradients, uint32_t round) {
+    FOR_EACH_VECTOR(plan, propose_refitted(plan, subframes + lane, candidates + lane,
+                                           from_lane(fit, lane), from_lane(gradients, lane), round,
+                                           order))
 }

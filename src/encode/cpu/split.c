@@ -1,4 +1,4 @@
-// Chooses the block boundaries of a span.
+// Finds the cheapest ways to cut a span into blocks, by their prices.
 #include "encode/model/split.h"
 
 #include "encode/cpu/workspace.h"
@@ -43,34 +43,57 @@ static void summarize_span(struct workspace *workspace, const uint8_t *pcm, uint
                     plan, span_slice(workspace, signal, column * per_granule + place));
 }
 
+static enum stereo_mode cheapest_mode(const struct workspace *workspace, uint32_t samples) {
+    if (!tries_mid_side(&workspace->plan))
+        return STEREO_LEFT_RIGHT;
+    uint32_t prices[STEREO_SIGNALS] = {0};
+    for (size_t signal = 0; signal < STEREO_SIGNALS; signal++)
+        for (size_t i = 0; i < DIVIDE_UP(samples, SLICE); i++) {
+            const struct columns slice = span_slice(workspace, signal, i);
+            prices[signal] += slice_price(slice.top, slice.stride);
+        }
+    return smallest_stereo_mode(prices);
+}
+
+// Prices the blocks that start at MAX_LANES granules, from the `first`.
+static void price_from_granules(struct workspace *workspace, enum stereo_mode mode, uint32_t first,
+                                uint32_t samples) {
+    const struct plan *plan = &workspace->pricing;
+    const uint32_t granule = plan->min_block, lengths = split_lengths(plan);
+    const size_t channel_step = (size_t)lengths * MAX_LANES;
+    double samples_left[MAX_LANES];
+    for (uint32_t i = 0; i < MAX_LANES; i++)
+        samples_left[i] = (double)samples - (first + i) * granule;
+    for (uint32_t channel = 0; channel < plan->format.channels; channel++) {
+        const uint32_t signal = stored_signal(mode, channel);
+        workspace->routines->price_blocks(
+            plan, signal, span_slice(workspace, signal, (size_t)first * (granule / SLICE)),
+            SLICE_ROWS(plan->analysis_order) * workspace->span_columns, samples_left,
+            (struct columns){workspace->prices + channel * channel_step, MAX_LANES});
+    }
+}
+
+// Works back from the end of the span.
 void split_span(struct workspace *workspace, const uint8_t *pcm, uint32_t samples) {
     const struct plan *plan = &workspace->pricing;
     const uint32_t granule = plan->min_block, granules = DIVIDE_UP(samples, granule);
-    const size_t stride = workspace->span_columns, signal_step = split_lengths(plan) * stride;
+    const size_t lengths = split_lengths(plan);
     summarize_span(workspace, pcm, samples);
+    const enum stereo_mode mode = cheapest_mode(workspace, samples);
 
-    for (uint32_t first = 0; first < granules; first += MAX_LANES) {
-        double samples_left[MAX_LANES];
-        for (uint32_t i = 0; i < MAX_LANES; i++)
-            samples_left[i] = (double)samples - (first + i) * granule;
-        for (uint32_t signal = 0; signal < plan->signals; signal++)
-            workspace->routines->price_blocks(
-                plan, signal, span_slice(workspace, signal, (size_t)first * (granule / SLICE)),
-                SLICE_ROWS(plan->analysis_order) * stride, samples_left,
-                (struct columns){workspace->prices + signal * signal_step + first, stride});
-    }
-
-    // The cheapest path from each granule, working back from the end of the span.
     uint64_t *paths = workspace->paths;
     paths[granules] = 0;
     for (uint32_t start = granules; start-- > 0;) {
+        const uint32_t lane = start % MAX_LANES;
+        if (start == granules - 1 || lane == MAX_LANES - 1)
+            price_from_granules(workspace, mode, start - lane, samples);
         paths[start] = UINT64_MAX;
-        for (uint32_t length = 1; length <= LESSER(split_lengths(plan), granules - start);
-             length++) {
-            const uint32_t price =
-                frame_price(plan, workspace->prices + (length - 1) * stride + start, signal_step,
-                            LESSER(length * granule, samples - start * granule));
+        for (uint32_t length = 1; length <= LESSER(lengths, granules - start); length++) {
+            const uint32_t price = frame_price(
+                plan, workspace->prices + (size_t)(length - 1) * MAX_LANES + lane,
+                lengths * MAX_LANES, LESSER(length * granule, samples - start * granule));
             paths[start] = LESSER(paths[start], path_key(paths[start + length], price, length));
         }
+        workspace->first_lengths[start] = (uint8_t)path_first_length(paths[start]);
     }
 }

@@ -12,13 +12,14 @@ static size_t lay_out(struct workspace *workspace, uintptr_t base) {
     const size_t order = plan->analysis_order, slices = DIVIDE_UP(plan->max_block, SLICE);
     workspace->pitch = slices * SLICE + MARGIN;
     workspace->subframes = arena_take(&arena, MAX_LANES, sizeof(struct subframe));
+    workspace->candidates = arena_take(&arena, MAX_LANES, sizeof(struct candidates));
     arena_take(&arena, MARGIN, sizeof(double));
     workspace->signals = arena_take(&arena, MAX_LANES * workspace->pitch, sizeof(double));
     for (int i = 0; i < MAX_LANES; i++)
         workspace->residuals[i] = arena_take(&arena, workspace->pitch, sizeof(uint32_t));
     workspace->trial_residual = arena_take(&arena, workspace->pitch, sizeof(uint32_t));
     workspace->slices = arena_take(&arena, slices * SLICE_ROWS(order) * MAX_LANES, sizeof(double));
-    workspace->fit = arena_take(&arena, FIT_ROWS(order) * MAX_LANES, sizeof(double));
+    workspace->fit = arena_take(&arena, FIT_ROWS(plan) * MAX_LANES, sizeof(double));
     workspace->gradients = arena_take(&arena, order * MAX_LANES, sizeof(double));
     if (fixed_block_size(plan))
         return arena.used;
@@ -30,8 +31,15 @@ static size_t lay_out(struct workspace *workspace, uintptr_t base) {
                                             (plan->min_block / SLICE) * workspace->span_columns,
                                         sizeof(double));
     workspace->prices = arena_take(
-        &arena, workspace->span_columns * plan->signals * split_lengths(plan), sizeof(double));
+        &arena, (size_t)MAX_LANES * plan->format.channels * split_lengths(plan), sizeof(double));
     workspace->paths = arena_take(&arena, columns + 1, sizeof(uint64_t));
+    workspace->first_lengths = arena_take(&arena, columns, sizeof(uint8_t));
+
+    const size_t block_subframes = plan->signals * sizeof(struct subframe);
+    workspace->kept = arena_take(&arena, SPAN_BLOCKS(plan), sizeof(struct block));
+    workspace->kept_subframes = arena_take(&arena, SPAN_BLOCKS(plan), block_subframes);
+    workspace->listed = arena_take(&arena, SPAN_BLOCKS(plan), sizeof(struct block));
+    workspace->listed_subframes = arena_take(&arena, SPAN_BLOCKS(plan), block_subframes);
     return arena.used;
 }
 

@@ -1,1 +1,1 @@
-target_sources(flacuda_objects PRIVATE plan.c)
+target_sources(flacuda_objects PRIVATE contest.c plan.c)

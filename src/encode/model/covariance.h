@@ -8,6 +8,7 @@
 
 #include "encode/model/column.h"
 #include "encode/model/subframe.h"
+#include "encode/model/team.h"
 
 // A symmetric matrix is stored as its lower triangle, row by row.
 #define AT(row, col) ((row) * ((row) + 1) / 2 + (col))
@@ -20,9 +21,6 @@ enum { SLICE_TARGETS, SLICE_WEIGHT, SLICE_LOG_SCALE, SLICE_LAGS };
 #define SLICE_HEAD(order) (SLICE_LAGS + (order) + 1)
 #define SLICE_TAIL(order) (SLICE_HEAD(order) + (order))
 #define SLICE_ROWS(order) (SLICE_TAIL(order) + (order))
-
-// A slice with wider samples is analysed shifted down, so that its lag sums fit 64 bits.
-enum { ANALYSIS_BITS = 27 };
 
 // How far to shift a slice down. `magnitudes` is the OR of its samples, with the negative ones
 // complemented.
@@ -51,68 +49,71 @@ PORTABLE uint32_t slice_first_target(uint32_t samples, bool starts_block, uint32
 // So a predictor g in that basis has the error (0, 0) + the sum of (i, i) * ((i, 0) - g[i])^2.
 PORTABLE void ldl_decompose(real *matrix, const int order) {
     const real energy = matrix[0];
-    UNROLLED
-    for (int k = 1; k <= order; k++)
+    real error = energy;
+    FOR_TEAM (k, 1, order, order)
         matrix[AT(k, k)] *= 1 + 1e-14; // keeps rounding from making the matrix indefinite
     UNROLLED
     for (int k = 1; k <= order; k++) {
+        team_wait(order);
         const real_mask adds_energy = matrix[AT(k, k)] > 1e-9;
         const real pivot = real_if(adds_energy, matrix[AT(k, k)], real_of(1));
         const real inverse = real_if(adds_energy, 1 / pivot, real_of(0));
         const real coefficient = matrix[AT(k, 0)] * inverse;
-        matrix[0] -= matrix[AT(k, 0)] * coefficient;
-        matrix[AT(k, 0)] = coefficient;
-        matrix[AT(k, k)] = real_if(adds_energy, pivot, real_of(0));
-        UNROLLED
-        for (int i = order; i > k; i--) {
+        error -= matrix[AT(k, 0)] * coefficient;
+        FOR_TEAM (i, k + 1, order, order) {
             const real share = matrix[AT(i, k)] * inverse;
             matrix[AT(i, 0)] -= matrix[AT(i, k)] * coefficient;
             UNROLLED
             for (int j = k + 1; j <= i; j++)
                 matrix[AT(i, j)] -= share * matrix[AT(j, k)];
-            matrix[AT(i, k)] = share;
+        }
+        team_wait(order);
+        FOR_TEAM (i, k + 1, order, order)
+            matrix[AT(i, k)] *= inverse;
+        if (team_rank(order) == 0) {
+            matrix[AT(k, 0)] = coefficient;
+            matrix[AT(k, k)] = real_if(adds_energy, pivot, real_of(0));
         }
     }
-    matrix[0] = real_max(matrix[0], 1e-15 * energy + 1e-9);
+    if (team_rank(order) == 0)
+        matrix[0] = real_max(error, 1e-15 * energy + 1e-9);
+    team_wait(order);
 }
 
 // Adds a slice to `steps`, which holds a matrix as its column 0 and its steps down the diagonals.
 // Only the first `order` lags of the summary's `stored_order` are used.
 PORTABLE void add_slice_steps(real *steps, struct column slice, real weight, const int order,
                               const int stored_order) {
-    UNROLLED
-    for (int i = 0; i <= order; i++)
+    FOR_TEAM (i, 0, order, order)
         steps[AT(i, 0)] += weight * column_get(slice, SLICE_LAGS + i);
-    real head[FLAC_MAX_LPC_ORDER], tail[FLAC_MAX_LPC_ORDER];
-    UNROLLED
-    for (int i = 0; i < order; i++) {
-        head[i] = column_get(slice, SLICE_HEAD(stored_order) + i);
-        tail[i] = column_get(slice, SLICE_TAIL(stored_order) + i);
-    }
-    UNROLLED
-    for (int i = 0; i < order; i++) {
+    FOR_TEAM (i, 0, order - 1, order) {
+        const real head = column_get(slice, SLICE_HEAD(stored_order) + i);
+        const real tail = column_get(slice, SLICE_TAIL(stored_order) + i);
         UNROLLED
         for (int j = 0; j <= i; j++)
             steps[AT(i + 1, j + 1)] +=
-                weight * exact_multiply_add(head[i], head[j], -tail[i] * tail[j]);
+                weight *
+                exact_multiply_add(head, column_get(slice, SLICE_HEAD(stored_order) + j),
+                                   -tail * column_get(slice, SLICE_TAIL(stored_order) + j));
     }
 }
 
 // Adds up the steps down each diagonal. `matrix` may be `steps` itself.
 PORTABLE void matrix_from_steps(real *matrix, const real *steps, const int order) {
-    UNROLLED
-    for (int i = 0; i <= order; i++) {
-        matrix[AT(i, 0)] = steps[AT(i, 0)];
+    team_wait(order);
+    FOR_TEAM (lag, 0, order, order) {
+        real sum = matrix[AT(lag, 0)] = steps[AT(lag, 0)];
         UNROLLED
-        for (int j = 1; j <= i; j++)
-            matrix[AT(i, j)] = matrix[AT(i - 1, j - 1)] + steps[AT(i, j)];
+        for (int j = 1; lag + j <= order; j++)
+            matrix[AT(lag + j, j)] = sum += steps[AT(lag + j, j)];
     }
+    team_wait(order);
 }
 
 PORTABLE void clear_matrix(real *matrix, const int order) {
-    UNROLLED
-    for (int i = 0; i < MATRIX_SIZE(order); i++)
+    FOR_TEAM (i, 0, MATRIX_SIZE(order) - 1, order)
         matrix[i] = real_of(-0.0); // x + -0.0 is always x, so the first addition is free
+    team_wait(order);
 }
 
 // No Rice code gets cheaper below this variance: that of errors of half the samples' step.
@@ -145,7 +146,7 @@ PORTABLE void weigh_slice(struct column slice, const int stored_order) {
 // What a block's slices add up to, beside its matrix.
 struct block_totals {
     real targets;
-    real weight;    // the sum over its targets
+    real weight;    // the sum over its targets, but for silence, which is predicted exactly
     real log_scale; // the bits that the weights took out of the errors
 };
 
@@ -159,6 +160,7 @@ PORTABLE void add_slice(real *steps, struct block_totals *totals, struct column 
     const real weight = column_get(slice, SLICE_WEIGHT);
     add_slice_steps(steps, slice, weight, order, order);
     totals->targets += column_get(slice, SLICE_TARGETS);
-    totals->weight += column_get(slice, SLICE_TARGETS) * weight;
+    totals->weight += real_if(column_get(slice, SLICE_LAGS) > 0,
+                              column_get(slice, SLICE_TARGETS) * weight, real_of(0));
     totals->log_scale += column_get(slice, SLICE_LOG_SCALE);
 }

@@ -4,14 +4,26 @@
 
 #include "encode/model/covariance.h"
 
-// The rows of a fit: the targets' weighted energy; the sum of their weights; the matrix as
-// ldl_decompose leaves it; and the lattice's reflection coefficients, if the plan uses them.
-enum { FIT_ENERGY, FIT_WEIGHT, FIT_LDL };
+// The rows of a fit: the targets' weighted energy; the sum of their weights, silence apart; and the
+// matrix as ldl_decompose leaves it. The lattice's reflection coefficients follow, if the plan uses
+// them, until reduction.h takes those rows for its sweeps of swaps.
+enum { FIT_ENERGY, FIT_WEIGHT, FIT_SWEEPS, FIT_LDL };
+#define MAX_SWEEPS(order) LESSER(order, 24)
 #define FIT_REFLECTIONS(order) (FIT_LDL + MATRIX_SIZE(order))
-#define FIT_ROWS(order) (FIT_REFLECTIONS(order) + (order))
+#define FIT_SWAPS(order) FIT_REFLECTIONS(order)
+#define FIT_ROWS(plan)                                                                             \
+    (FIT_SWAPS((plan)->analysis_order) +                                                           \
+     (plan)->analysis_order * ((plan)->effort.refits ? MAX_SWEEPS((plan)->analysis_order) : 1))
 
 PORTABLE real ldl_get(struct column fit, int row, int col) {
     return column_get(fit, FIT_LDL + AT(row, col));
+}
+
+// The least-squares predictor, in the basis of ldl_decompose.
+PORTABLE void load_ideal(real *ideal, struct column fit, const int order) {
+    UNROLLED
+    for (int i = 0; i < order; i++)
+        ideal[i] = ldl_get(fit, i + 1, 0);
 }
 
 // The bits that so many residuals take if their squared error is `error`, less a constant that is
@@ -100,8 +112,7 @@ PORTABLE void fit_lattice(struct column fit, const int order) {
 }
 
 PORTABLE void store_matrix(struct column fit, const real *matrix, const int order) {
-    UNROLLED
-    for (int i = 0; i < MATRIX_SIZE(order); i++)
+    FOR_TEAM (i, 0, MATRIX_SIZE(order) - 1, order)
         column_set(fit, FIT_LDL + i, matrix[i]);
 }
 
@@ -134,11 +145,16 @@ PORTABLE void fit_block(const struct plan *plan, struct subframe *subframes, str
     matrix_from_steps(matrix, matrix, order);
     if (plan->use_lattice) {
         store_matrix(fit, matrix, order);
-        fit_lattice(fit, order);
+        team_wait(order);
+        if (team_rank(order) == 0)
+            fit_lattice(fit, order);
     }
     const real energy = matrix[0];
+    team_wait(order);
     ldl_decompose(matrix, order);
     store_matrix(fit, matrix, order);
+    if (team_rank(order) != 0)
+        return;
 
     const struct subframe_shape shape = shape_of(subframes);
     column_set(fit, FIT_ENERGY, energy);
@@ -155,8 +171,10 @@ PORTABLE void fit_block(const struct plan *plan, struct subframe *subframes, str
 PORTABLE void to_ldl_basis(real *coefficients, struct column fit, const int order) {
     UNROLLED
     for (int i = 1; i <= order; i++) {
+        real sum = coefficients[i - 1];
         UNROLLED
         for (int k = i + 1; k <= order; k++)
-            coefficients[i - 1] += ldl_get(fit, k, i) * coefficients[k - 1];
+            sum += ldl_get(fit, k, i) * coefficients[k - 1];
+        coefficients[i - 1] = sum;
     }
 }

@@ -2,12 +2,10 @@
 
 #include "format/frame.h"
 
-// How hard a level searches; plan.h explains the fields. `granule` is the step between variable
-// block sizes at the CD rate, or 0 for a fixed size.
+// plan.h explains the fields. `granule` is 0 for a fixed block size.
 struct level {
-    uint16_t max_order, max_partition_order, stereo_slack, orders_tried, precisions_tried,
-        shortlisted, flip_roundings, refits, every_fixed_order, exact_sizes, use_lattice, granule,
-        cpu_cost;
+    uint16_t max_order, max_partition_order, granule, nudges, speech_nudges, cpu_cost;
+    struct effort effort;
 };
 
 enum { SPEECH_RATE = 24000 }; // and below
@@ -15,19 +13,21 @@ enum { ADAPTIVE_SLACK = 0, EXHAUSTIVE_SLACK = 1 << 15 };
 
 // clang-format off
 static const struct level levels[FLACUDA_MAX_LEVEL + 1] = {
-  // order parts slack orders precs short    flip refits fixed exact lattice granule cost
-    {   4,    5,    0,     1,    2,    1,      0,     0,    0,    0,      0,      0,  60},
-    {   4,    6,    4,     2,    3,    1,      0,     0,    0,    0,      0,      0,  60},
-    {   6,    6,    4,     2,    3,    1,      0,     0,    0,    0,      0,      0,  75},
-    {   8,    6,    4,     2,    3,    1,      0,     0,    0,    0,      0,      0,  75},
-    {  10,    6,    4,     2,    3,    1,      0,     0,    0,    0,      0,      0,  90},
-    {  12,    7,   16,     4,    4,    1,      0,     0,    0,    0,      0,      0, 100},
-    {  12,    7,   16,     4,    4,    1,      1,     1,    0,    1,      0,      0, 150},
-    {  32,    7,   32,     4,    4,    2,      1,     2,    0,    1,      0,      0, 270},
-    {  32,    8,  256,     6,    5,    3,      1,     2,    1,    1,      1,      0, 480},
-    {  32,    8,   32,     4,    4,    2,      1,     2,    1,    1,      1,   1024, 480},
-    {  32,    8,  256,     6,    5,    3,      1,     3,    1,    1,      1,    512, 720},
-    {  32,    8,  256,     6,    5,    4,      1,     4,    1,    1,      1,    256,1200},
+//                                   first round                          refits
+// order parts granule nudges  cost  slack orders precs short  miss exact count shifts short flip
+    { 4,   5,      0,   0, 0,    60, {  0,    1,    2,    1,    32,   0,    0,    0,    0,   0}},
+    { 4,   6,      0,   0, 0,    60, {  4,    2,    3,    1,    32,   0,    0,    0,    0,   0}},
+    { 6,   6,      0,   0, 0,    75, {  4,    2,    3,    1,    32,   0,    0,    0,    0,   0}},
+    { 8,   6,      0,   0, 0,    75, {  4,    2,    3,    1,    32,   0,    0,    0,    0,   0}},
+    {10,   6,      0,   0, 0,    90, {  4,    2,    3,    1,    32,   0,    0,    0,    0,   0}},
+    {12,   7,      0,   0, 0,   100, { 16,    4,    4,    1,    16,   0,    0,    0,    0,   0}},
+    {12,   7,      0,   0, 0,   150, { 16,    4,    4,    1,    16,   1,    1,    5,    1,   0}},
+    {32,   7,      0,   0, 0,   180, { 16,    4,    4,    1,    16,   1,    1,    5,    2,   0}},
+    {32,   8,      0,   0, 0,   230, { 16,    4,    4,    1,    16,   1,    2,    5,    2,   0}},
+    {32,   8,   1024,   0, 0,   600, { 16,    4,    4,    1,    16,   1,    2,    5,    2,   0}},
+    {32,   8,    512,   0, 0,   700, { 16,    4,    4,    1,    16,   1,    2,    5,    2,   0}},
+    {32,   8,    512,   0, 1,  1000, { 32,    4,    4,    2,     8,   1,    4,    6,    3,   0}},
+    {32,   8,    256,   5,10,  4000, { 64,    6,    5,    4,     4,   1,    8,    8,    8,   4}},
 };
 // clang-format on
 
@@ -99,28 +99,36 @@ static uint32_t fixed_block_for_rate(uint32_t rate) {
     return rate <= SPEECH_RATE ? 2048 : rate <= 96000 ? 4096 : 8192;
 }
 
+// Blocks of over 16384 samples gain little, so only the highest level takes them.
+static uint32_t longest_block(const flacuda_settings *settings, bool low_rate_subset) {
+    if (low_rate_subset)
+        return SUBSET_LOW_RATE_MAX_BLOCK;
+    return settings->lax && settings->level == FLACUDA_MAX_LEVEL ? 2 * SUBSET_MAX_BLOCK
+                                                                 : SUBSET_MAX_BLOCK;
+}
+
 static void plan_blocks(struct plan *plan, const struct level *level,
                         const flacuda_settings *settings, bool low_rate_subset) {
     const uint32_t rate = plan->format.sample_rate;
     const uint32_t delay = settings->max_delay ? settings->max_delay : UINT32_MAX;
-    const uint32_t longest = low_rate_subset ? SUBSET_LOW_RATE_MAX_BLOCK : SUBSET_MAX_BLOCK;
-    // The level's granule is made finer at low rates, and coarser where blocks may be long.
-    const uint32_t scaled = rate <= SPEECH_RATE ? level->granule / 4u
-                            : low_rate_subset   ? level->granule
-                                                : level->granule * 2u;
-    const uint32_t granule = GREATER(scaled, SLICE);
-    const uint32_t lengths = LESSER(LESSER(longest, delay) / granule, MAX_SPLIT_LENGTHS);
-    if (!level->granule || settings->block_size != FLACUDA_BY_LEVEL || lengths < 2) {
+    const uint32_t longest = LESSER(longest_block(settings, low_rate_subset), delay);
+    const uint32_t granule = rate <= SPEECH_RATE ? LESSER(level->granule, SLICE) : level->granule;
+    const uint32_t lengths = granule ? longest / granule : 0;
+    if (settings->block_size != FLACUDA_BY_LEVEL || lengths < 2) {
         const uint32_t block = chosen(settings->block_size, fixed_block_for_rate(rate));
         plan->min_block = plan->max_block = plan->span = LESSER(block, delay);
         return;
     }
-    // A span's end forces a block boundary, which costs little if spans are many blocks long.
-    enum { LEAST_SPAN = 72 * 1024 };
-    static_assert(LEAST_SPAN / SLICE + MAX_SPLIT_LENGTHS <= MAX_SPAN_GRANULES, "spans fit");
+    plan->nudges = rate <= SPEECH_RATE ? level->speech_nudges : level->nudges;
     plan->min_block = granule;
     plan->max_block = lengths * granule;
-    plan->span = LESSER(ROUND_UP(LEAST_SPAN, plan->max_block), delay / granule * granule);
+    plan->grid_block = LESSER(fixed_block_for_rate(rate), plan->max_block);
+    // A span's end forces a block boundary, which costs little if spans are many blocks long.
+    enum { LEAST_SPAN = 72 * 1024 };
+    static_assert(2 * LEAST_SPAN / SLICE + MAX_SPLIT_LENGTHS <= MAX_SPAN_GRANULES, "spans fit");
+    static_assert(2 * SUBSET_MAX_BLOCK / SLICE <= MAX_SPLIT_LENGTHS, "lengths fit");
+    const uint32_t least_span = settings->level == FLACUDA_MAX_LEVEL ? 2 * LEAST_SPAN : LEAST_SPAN;
+    plan->span = LESSER(ROUND_UP(least_span, plan->max_block), delay / granule * granule);
 }
 
 static void plan_predictors(struct plan *plan, const struct level *level,
@@ -131,21 +139,31 @@ static void plan_predictors(struct plan *plan, const struct level *level,
         low_rate_subset || plan->max_block < SLICE ? SUBSET_LOW_RATE_MAX_ORDER : FLAC_MAX_LPC_ORDER;
     const uint32_t by_level = LESSER(LESSER(level->max_order, most), plan->max_block / 4);
     const uint32_t order = chosen(settings->max_lpc_order, by_level);
-    const bool is_quick = order <= QUICK_ORDER;
     plan->max_order = order;
-    plan->analysis_order = is_quick ? GREATER(ROUND_UP(order, 4), 4) : FLAC_MAX_LPC_ORDER;
+    plan->analysis_order =
+        order <= QUICK_ORDER ? GREATER(ROUND_UP(order, 4), 4) : FLAC_MAX_LPC_ORDER;
     plan->use_covariance = order && settings->lpc != FLACUDA_LPC_LATTICE;
-    // At a high order, the lattice and flipped roundings would each take longer than all the rest.
     plan->use_lattice =
-        order && (settings->lpc == FLACUDA_LPC_BY_LEVEL ? level->use_lattice && is_quick
-                                                        : settings->lpc != FLACUDA_LPC_COVARIANCE);
+        order && (settings->lpc == FLACUDA_LPC_LATTICE || settings->lpc == FLACUDA_LPC_BOTH);
     plan->precision = chosen(settings->precision, 0);
-    plan->orders_tried = LESSER(level->orders_tried * (is_quick ? 1u : 2u), order);
-    plan->precisions_tried = plan->precision ? 1 : level->precisions_tried;
-    plan->shortlisted = LESSER(level->shortlisted, plan->orders_tried * plan->precisions_tried);
-    plan->flip_roundings = level->flip_roundings && is_quick;
-    plan->every_fixed_order = level->every_fixed_order;
-    plan->refits = plan->use_covariance ? level->refits : 0;
+}
+
+struct plan plan_with_effort_of(const struct plan *plan, int level) {
+    struct plan changed = *plan;
+    struct effort *effort = &changed.effort;
+    *effort = levels[level].effort;
+    if (plan->stereo == FLACUDA_STEREO_ADAPTIVE)
+        effort->stereo_slack = ADAPTIVE_SLACK;
+    if (plan->stereo == FLACUDA_STEREO_EXHAUSTIVE)
+        effort->stereo_slack = EXHAUSTIVE_SLACK;
+    if (plan->precision)
+        effort->precisions_tried = 1;
+    if (!plan->use_covariance)
+        effort->refits = 0;
+    effort->orders_tried = LESSER(effort->orders_tried, plan->max_order);
+    effort->shortlisted =
+        LESSER(effort->shortlisted, effort->orders_tried * effort->precisions_tried);
+    return changed;
 }
 
 bool plan_make(struct plan *plan, struct audio_format format, const flacuda_settings *settings,
@@ -162,17 +180,15 @@ bool plan_make(struct plan *plan, struct audio_format format, const flacuda_sett
     *plan = (struct plan){
         .format = format,
         .signals = mid_side ? 4 : format.channels,
-        .stereo_slack = settings->stereo == FLACUDA_STEREO_ADAPTIVE     ? ADAPTIVE_SLACK
-                        : settings->stereo == FLACUDA_STEREO_EXHAUSTIVE ? EXHAUSTIVE_SLACK
-                                                                        : level->stereo_slack,
+        .stereo = settings->stereo,
         .min_partition_order = min_partition,
         .max_partition_order = LESSER(max_partition, MAX_SEARCHED_PARTITION_ORDER),
-        .exact_sizes = level->exact_sizes,
         .limit_min_bitrate = settings->limit_min_bitrate != 0,
     };
     plan_blocks(plan, level, settings, low_rate_subset);
     plan_predictors(plan, level, settings, low_rate_subset);
-    plan->cpu_cost = level->cpu_cost * (plan->max_order > QUICK_ORDER ? 3 : 1);
+    plan->cpu_cost = level->cpu_cost * (plan->max_order > QUICK_ORDER ? 2 : 1);
+    *plan = plan_with_effort_of(plan, settings->level);
     return true;
 }
 
@@ -193,11 +209,15 @@ uint64_t plan_max_frames(const struct plan *plan, uint64_t samples) {
     return DIVIDE_UP(samples, plan->min_block);
 }
 
-uint64_t plan_max_bytes(const struct plan *plan, uint64_t samples) {
-    // The bound is verbatim subframes, plus a bit for the side channel, plus a bit for each sample:
+uint32_t plan_max_sample_bits(const struct plan *plan) {
+    // The bound is verbatim subframes, plus a bit for the side channel, plus a bit for each value:
     // rice_estimate may be that much short, so a chosen predictor may take more than verbatim.
+    return plan->format.channels * (plan->format.bits + 1) + 1;
+}
+
+uint64_t plan_max_bytes(const struct plan *plan, uint64_t samples) {
     const uint32_t channels = plan->format.channels;
-    const uint64_t sample_bits = channels * (plan->format.bits + 1) + 1;
     const uint64_t frame_bytes = FRAME_MAX_HEADER_BYTES + 2 * channels + 1 + FRAME_CRC_BYTES;
-    return DIVIDE_UP(samples * sample_bits, 8) + plan_max_frames(plan, samples) * frame_bytes;
+    return DIVIDE_UP(samples * plan_max_sample_bits(plan), 8) +
+           plan_max_frames(plan, samples) * frame_bytes;
 }

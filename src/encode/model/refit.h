@@ -5,17 +5,18 @@
 // that of the Huber loss, which is quadratic near zero and follows |residual| beyond.
 #pragma once
 
-#include "encode/model/fit.h"
+#include "encode/model/reduction.h"
 
 // Derivatives are integers of at most 2^14, so sums of derivative * sample are exact in 64 bits, in
 // any order. They rise from zero in 2^HUBER_RAMP_BITS steps, and are scaled up by HUBER_SCALE_BITS
 // so that they can be halved for each Rice parameter above the subframe's least.
 enum { HUBER_RAMP_BITS = 3, HUBER_SCALE_BITS = 11 };
 
-// The loss's derivative at one residual. It reaches its full size at 2^parameter / 2.
+// The loss's derivative at one residual. It is zero at -1/4, since a Rice code favours negative
+// residuals, and reaches its full size 2^parameter / 2 from there.
 PORTABLE int32_t huber_derivative(uint32_t folded, uint32_t parameter, uint32_t least_parameter) {
-    const uint32_t magnitude = LESSER((folded + 1) >> 1, 1u << 26);
-    const uint32_t ramp = ((magnitude << (HUBER_RAMP_BITS + 2) >> parameter) + 1) >> 1;
+    const uint32_t quarters = 2 * LESSER(folded, 1u << 27) + 1;
+    const uint32_t ramp = ((quarters << HUBER_RAMP_BITS >> parameter) + 1) >> 1;
     const int32_t derivative = (int32_t)(LESSER(ramp, 1u << HUBER_RAMP_BITS) *
                                          (1u << HUBER_SCALE_BITS >> (parameter - least_parameter)));
     return folded & 1 ? -derivative : derivative;
@@ -35,40 +36,37 @@ PORTABLE double gradient_from_sum(int64_t sum, uint32_t least_parameter) {
            (double)(1u << least_parameter);
 }
 
-// Only a predicted subframe has a gradient.
-PORTABLE bool is_refitted(const struct subframe *subframe) {
-    return subframe->searching && subframe->form == FORM_PREDICTED;
-}
+// The Hessian is only roughly right, so later rounds try shorter and longer steps.
+PORTABLE_TABLE double strides[MAX_REFITS] = {1, 0.6, 1.5, 0.3, 1, 2.2, 0.7, 0.15, 1.2, 0.45};
 
-// Replaces the coefficients in each lane's fit with those one step on from its best predictor so
-// far. Row i of `gradients` is for lag i + 1. `round` counts the refits before this one.
-PORTABLE void refit(struct subframe *subframes, struct column fit, struct column gradients,
-                    uint32_t round, const int order) {
-    real ideal[FLAC_MAX_LPC_ORDER] = {0}, gradient[FLAC_MAX_LPC_ORDER];
-    bool any_searching = false;
-    for (int lane = 0; lane < LANES; lane++) {
-        struct subframe *subframe = &subframes[lane];
-        subframe->searching = is_refitted(subframe);
-        if (!subframe->searching)
-            continue;
-        any_searching = true;
-        const double unit = 1.0 / (1 << subframe->predictor.shift);
-        for (int i = 0; i < order; i++)
-            LANE(ideal[i], lane) = subframe->predictor.coefficients[i] * unit;
+// Takes a step from each lane's best predictor so far, and leaves the result in `ideal`. Row i of
+// `gradients` is for lag i + 1. `round` counts the refits before this one.
+PORTABLE void newton_step(const struct subframe *subframes, struct column fit,
+                          struct column gradients, uint32_t round, real *ideal, const int order) {
+    real gradient[FLAC_MAX_LPC_ORDER];
+    UNROLLED
+    for (int i = 0; i < order; i++) {
+        double coefficients[LANES];
+        for (int lane = 0; lane < LANES; lane++) {
+            const struct predictor *best = &subframes[lane].predictor;
+            coefficients[lane] = best->coefficients[i] * (1.0 / (1 << best->shift));
+        }
+        ideal[i] = real_load(coefficients);
+        gradient[i] = column_get(gradients, i);
     }
-    if (!any_searching)
-        return;
+    to_reduced_basis(ideal, gradient, fit, order);
     to_ldl_basis(ideal, fit, order);
 
-    // The Hessian is only roughly right, so later rounds try shorter and longer steps.
-    const double stride = round == 0 ? 1 : round == 1 ? 0.6 : round == 2 ? 1.5 : 0.3;
-    const real step = stride * ldl_get(fit, 0, 0) / shape_of(subframes).samples;
+    const real step = strides[round] * ldl_get(fit, 0, 0) / shape_of(subframes).samples;
+    UNROLLED
     for (int i = 1; i <= order; i++) {
-        gradient[i - 1] = column_get(gradients, i - 1);
+        real slope = gradient[i - 1];
+        UNROLLED
         for (int k = 1; k < i; k++)
-            gradient[i - 1] -= ldl_get(fit, i, k) * gradient[k - 1];
+            slope -= ldl_get(fit, i, k) * gradient[k - 1];
+        gradient[i - 1] = slope;
         const real energy = ldl_get(fit, i, i);
-        const real move = step * gradient[i - 1] / real_max(energy, real_of(1e-9));
-        column_set(fit, FIT_LDL + AT(i, 0), ideal[i - 1] + real_if(energy > 0, move, real_of(0)));
+        const real move = step * slope / real_max(energy, real_of(1e-9));
+        ideal[i - 1] += real_if(energy > 0, move, real_of(0));
     }
 }

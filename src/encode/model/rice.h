@@ -57,7 +57,7 @@ PORTABLE uint32_t rice_field_bits(bool any_past_narrow_max) {
 // Whether to count the bits of a candidate whose estimated size is `estimate`.
 PORTABLE bool worth_counting(const struct plan *plan, const struct subframe *subframe,
                              uint32_t estimate) {
-    return plan->exact_sizes && estimate < subframe->size + subframe->samples / 2;
+    return plan->effort.exact_sizes && estimate < subframe->size + subframe->samples / 2;
 }
 
 // A Rice code is rice_code in a field of rice_width bits: the field's leading zeros are the

@@ -1,6 +1,6 @@
-// Chooses variable block sizes. Blocks start at multiples of a granule, which is the plan's
-// min_block. This prices every block that a span could be cut into, from its slices' summaries.
-// Each back end then finds the cheapest way through the span by dynamic programming, from its end.
+// Finds the cheapest way to cut a span into blocks that start at multiples of a granule. This
+// prices every such block from its slices' summaries. Each back end then finds the cheapest path
+// through the span by dynamic programming, from its end.
 #pragma once
 
 #include "encode/model/fit.h"
@@ -15,6 +15,12 @@ PORTABLE struct plan pricing_plan(const struct plan *plan) {
     struct plan pricing = *plan;
     pricing.analysis_order = LESSER(plan->analysis_order, (uint32_t)QUICK_ORDER);
     return pricing;
+}
+
+// Roughly the bits of a slice, less a constant. Their sums over a span choose the one stereo mode
+// in which all its blocks are priced.
+PORTABLE uint32_t slice_price(const double *slice, size_t stride) {
+    return (uint32_t)(slice[SLICE_LOG_SCALE * stride] + 2 * SLICE);
 }
 
 // The distances, in doubles, from a slice to the next in its granule, and to the same one in the
@@ -46,19 +52,13 @@ PORTABLE void price_blocks(const struct plan *plan, uint32_t signal, struct colu
     }
 }
 
-// The bits of a frame whose signals' prices lie `signal_step` doubles apart.
-PORTABLE uint32_t frame_price(const struct plan *plan, const double *prices, size_t signal_step,
+// The bits of a frame whose channels' prices lie `channel_step` doubles apart.
+PORTABLE uint32_t frame_price(const struct plan *plan, const double *prices, size_t channel_step,
                               uint32_t samples) {
     enum { TYPICAL_HEADER_BITS = 92 }; // with the padding and the CRC
     uint32_t total = TYPICAL_HEADER_BITS + 8 * frame_block_extra_bytes(samples);
-    if (tries_mid_side(plan)) {
-        uint32_t sizes[STEREO_SIGNALS];
-        for (uint32_t signal = 0; signal < STEREO_SIGNALS; signal++)
-            sizes[signal] = (uint32_t)prices[signal * signal_step];
-        return total + stereo_mode_size(sizes, smallest_stereo_mode(sizes));
-    }
-    for (uint32_t signal = 0; signal < plan->signals; signal++)
-        total += (uint32_t)prices[signal * signal_step];
+    for (uint32_t channel = 0; channel < plan->format.channels; channel++)
+        total += (uint32_t)prices[channel * channel_step];
     return total;
 }
 

@@ -2,8 +2,6 @@
 // signal is a channel, or the mid or side of a stereo pair.
 #pragma once
 
-#include <string.h>
-
 #include "encode/model/plan.h"
 #include "format/frame.h"
 
@@ -24,25 +22,28 @@ struct rice_coding {
 
 enum subframe_form { FORM_CONSTANT, FORM_VERBATIM, FORM_PREDICTED };
 
-// The shortlisted predictors, one priced with a floor under its error, the lattice's, and the fixed
-// ones: see candidates.h.
-enum { MAX_CANDIDATES = MAX_SHORTLISTED + 2 + FLAC_MAX_FIXED_ORDER + 1 };
-
 struct subframe {
     uint32_t samples;
     uint32_t wasted, bits; // the low bits that are always zero, and the depth without them
-    uint32_t searching;    // false once no predictor is worth trying
-    uint32_t price;        // its likely size in bits, from its fit alone
+    uint32_t searching;    // in this round: see rounds.h
+    uint32_t was_searched;
+    uint32_t price; // its likely size in bits, from its fit alone
 
     // The smallest form found so far.
     uint32_t size; // in bits
     uint32_t form;
     struct predictor predictor;
     struct rice_coding rice;
-
-    uint32_t candidate_count; // in this round of the search
-    struct predictor candidates[MAX_CANDIDATES];
 };
+
+// FLAC's fixed predictor of order n extends the polynomial through the last n samples, so its
+// coefficients are binomial coefficients with alternating signs.
+PORTABLE_TABLE struct predictor fixed_predictors[FLAC_MAX_FIXED_ORDER + 1] = {
+    {0, 0, 0, {0}},
+    {1, 0, 0, {1}},
+    {2, 0, 0, {2, -1}},
+    {3, 0, 0, {3, -3, 1}},
+    {4, 0, 0, {4, -6, 4, -1}}};
 
 enum { SIGNAL_LEFT, SIGNAL_RIGHT, SIGNAL_MID, SIGNAL_SIDE, STEREO_SIGNALS };
 
@@ -70,11 +71,16 @@ struct bit_usage {
     uint32_t signs;    // bit 0: some are not negative; bit 1: some are negative
 };
 
+// Of a number that is not 0.
+PORTABLE uint32_t trailing_zeros(uint32_t bits) {
+    uint32_t zeros = 0;
+    while (!(bits >> zeros & 1))
+        zeros++;
+    return zeros;
+}
+
 PORTABLE uint32_t wasted_bits(struct bit_usage usage) {
-    uint32_t wasted = 0;
-    while (usage.any && !(usage.any >> wasted & 1))
-        wasted++;
-    return wasted;
+    return usage.any ? trailing_zeros(usage.any) : 0;
 }
 
 PORTABLE struct bit_usage joined_bit_usage(struct bit_usage a, struct bit_usage b) {
@@ -92,6 +98,7 @@ PORTABLE void subframe_begin(struct subframe *subframe, uint32_t samples, uint32
     subframe->wasted = wasted_bits(usage);
     subframe->bits = bits - subframe->wasted;
     subframe->searching = !constant;
+    subframe->was_searched = false;
     subframe->form = constant ? FORM_CONSTANT : FORM_VERBATIM;
     subframe->size =
         SUBFRAME_HEADER_BITS + subframe->wasted + (constant ? 1 : samples) * subframe->bits;
@@ -160,10 +167,8 @@ PORTABLE bool limit_min_bitrate(const struct plan *plan, struct subframe *block)
     for (uint32_t channel = 0; channel < plan->format.channels; channel++)
         if (block[channel].form != FORM_CONSTANT)
             return false;
-    memset(&block->predictor, 0, sizeof block->predictor);
     block->form = FORM_PREDICTED;
-    block->predictor.order = 1;
-    block->predictor.coefficients[0] = 1;
+    block->predictor = fixed_predictors[1];
     block->rice.partition_order = 0;
     block->rice.field_bits = RICE_NARROW_FIELD;
     block->rice.parameters[0] = 0;
@@ -172,27 +177,6 @@ PORTABLE bool limit_min_bitrate(const struct plan *plan, struct subframe *block)
     if (tries_mid_side(plan)) // every mode but left and right stores the side
         block[SIGNAL_SIDE].size = block[SIGNAL_SIDE].price = UINT32_MAX / 2;
     return true;
-}
-
-// Before a round of the search, ends it for the signals that only unlikely stereo modes would
-// store. The first round goes by prices, with the plan's slack. Later ones go by measured sizes,
-// with little slack, since a refit gains little.
-PORTABLE void drop_unlikely_signals(const struct plan *plan, struct subframe *block,
-                                    uint32_t round) {
-    enum { REFIT_SLACK = 4 };
-    if (!tries_mid_side(plan))
-        return;
-    uint32_t sizes[STEREO_SIGNALS], wanted = 0;
-    for (uint32_t signal = 0; signal < STEREO_SIGNALS; signal++)
-        sizes[signal] = round ? block[signal].size : block[signal].price;
-    const uint32_t slack = round ? (uint32_t)REFIT_SLACK : plan->stereo_slack;
-    const uint32_t limit =
-        stereo_mode_size(sizes, smallest_stereo_mode(sizes)) + block->samples * slack / 64;
-    for (uint32_t mode = 0; mode < STEREO_MODE_COUNT; mode++)
-        if (stereo_mode_size(sizes, mode) <= limit)
-            wanted |= 1u << stored_signal(mode, 0) | 1u << stored_signal(mode, 1);
-    for (uint32_t signal = 0; signal < STEREO_SIGNALS; signal++)
-        block[signal].searching &= wanted >> signal;
 }
 
 PORTABLE enum stereo_mode select_stereo_mode(const struct plan *plan,
