@@ -30,16 +30,16 @@ def as_flac(folder: Path) -> Iterator[dict[Path, Path]]:
         yield files
 
 
-def joined_pcm(folder: Path, channels: int, rate: int | None = None) -> bytes:
-    """The 16-bit files with these channels, and this rate if one is given, end to end."""
+def joined_pcm(folder: Path, channels: int, rate: int | None = None, bits: int = 16) -> bytes:
+    """The files with these channels and bits, and this rate if one is given, end to end."""
     raw = ["flac", "-s", "-dc", "--force-raw-format", "--endian=little", "--sign=signed"]
     pieces = []
     with as_flac(folder) as files:
         for source in files.values():
             facts = flacfile.read(source)
-            if (facts.channels, facts.bits) == (channels, 16) and rate in (None, facts.rate):
+            if (facts.channels, facts.bits) == (channels, bits) and rate in (None, facts.rate):
                 pieces.append(subprocess.check_output([*raw, source]))
     if not any(pieces):
         at_rate = f" at {rate} Hz" if rate else ""
-        sys.exit(f"no 16-bit audio with {channels} channel(s){at_rate} under {folder}")
+        sys.exit(f"no {bits}-bit audio with {channels} channel(s){at_rate} under {folder}")
     return b"".join(pieces)
