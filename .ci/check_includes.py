@@ -37,7 +37,6 @@ LIBRARIES = {
     "jansson.h": ("tools/flacuda/",),
     "getopt.h": ("tools/",),
     "iconv.h": ("src/os/",),
-    "err.h": ("examples/",),
     "type_traits": ("cuda/",),
     "cuda": (),  # the driver is loaded at run time, so the build needs no header of CUDA's
 }

@@ -3,7 +3,7 @@ cmake_minimum_required(VERSION 3.22)
 project(flacuda_examples C)
 
 if(NOT TARGET flacuda::flacuda)
-  find_package(flacuda 0.1 REQUIRED)
+  find_package(flacuda 0.2 REQUIRED)
 endif()
 
 foreach(example encode_buffer encode_stream encode_files decode_stream)

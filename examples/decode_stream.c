@@ -1,6 +1,4 @@
 // Prints a FLAC file's format and tags, and its peak from a given second on.
-// usage: decode_stream INPUT.flac [SECOND]
-#include <err.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -46,13 +44,17 @@ static flacuda_status print_peak(flacuda_decoder *decoder, uint32_t channels) {
 }
 
 int main(int argc, char **argv) {
-    if (argc != 2 && argc != 3)
-        errx(EXIT_FAILURE, "name the input");
+    if (argc != 2 && argc != 3) {
+        fputs("usage: decode_stream INPUT.flac [SECOND]\n", stderr);
+        return EXIT_FAILURE;
+    }
     const uint64_t second = argc == 3 ? strtoull(argv[2], NULL, 10) : 0;
     FILE *file = fopen(argv[1], "rb");
     const long bytes = file && fseek(file, 0, SEEK_END) == 0 ? ftell(file) : -1;
-    if (bytes < 0 || fseek(file, 0, SEEK_SET) != 0)
-        err(EXIT_FAILURE, "%s", argv[1]);
+    if (bytes < 0 || fseek(file, 0, SEEK_SET) != 0) {
+        perror(argv[1]);
+        return EXIT_FAILURE;
+    }
 
     // The fields that are left 0 take whatever the stream has.
     const flacuda_format format = {.size = sizeof format, .sample_type = FLACUDA_SAMPLE_FLOAT32};
@@ -63,7 +65,7 @@ int main(int argc, char **argv) {
     if (flacuda_decoder_open(&format, NULL, &source, &decoder) || describe(decoder, &info) ||
         flacuda_decoder_seek(decoder, second * info.sample_rate) ||
         print_peak(decoder, info.channels)) {
-        warnx("%s: %s", argv[1], flacuda_error_message());
+        fprintf(stderr, "%s: %s\n", argv[1], flacuda_error_message());
         result = EXIT_FAILURE;
     }
     flacuda_decoder_close(decoder);

@@ -1,12 +1,15 @@
 // Encodes a second of stereo from one buffer to another, and saves it.
-// usage: encode_buffer OUTPUT.flac
-#include <err.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include <flacuda.h>
 
 enum { RATE = 44100, CHANNELS = 2 };
+
+static int fail(const char *message) {
+    fprintf(stderr, "%s\n", message);
+    return EXIT_FAILURE;
+}
 
 static int save(const char *path, const void *bytes, size_t count) {
     FILE *file = fopen(path, "wb");
@@ -19,7 +22,7 @@ static int save(const char *path, const void *bytes, size_t count) {
 
 int main(int argc, char **argv) {
     if (argc != 2)
-        errx(EXIT_FAILURE, "name the output");
+        return fail("usage: encode_buffer OUTPUT.flac");
 
     static int16_t pcm[RATE][CHANNELS];
     for (int i = 0; i < RATE; i++) {
@@ -36,16 +39,16 @@ int main(int argc, char **argv) {
 
     size_t capacity = 0, bytes = 0;
     if (flacuda_encode_bound(&format, &settings, NULL, RATE, &capacity))
-        errx(EXIT_FAILURE, "%s", flacuda_error_message());
+        return fail(flacuda_error_message());
     void *flac = malloc(capacity);
     if (!flac)
-        err(EXIT_FAILURE, "cannot hold the output");
+        return fail("out of memory");
 
-    int result = EXIT_FAILURE;
+    int result;
     flacuda_context *context = NULL;
     if (flacuda_context_create(NULL, &context) ||
         flacuda_encode_buffer(context, &format, &settings, NULL, pcm, RATE, flac, capacity, &bytes))
-        warnx("%s", flacuda_error_message());
+        result = fail(flacuda_error_message());
     else
         result = save(argv[1], flac, bytes);
     flacuda_context_destroy(context);

@@ -1,6 +1,4 @@
 // Encodes audio files, all at once, and reports each as it ends.
-// usage: encode_files INPUT OUTPUT [INPUT OUTPUT]...
-#include <err.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,12 +15,16 @@ static int report(void *user, const flacuda_file_result *result) {
 }
 
 int main(int argc, char **argv) {
-    if (argc < 3 || argc % 2 == 0)
-        errx(EXIT_FAILURE, "name each input and then its output");
+    if (argc < 3 || argc % 2 == 0) {
+        fputs("usage: encode_files INPUT OUTPUT [INPUT OUTPUT]...\n", stderr);
+        return EXIT_FAILURE;
+    }
     size_t count = (size_t)argc / 2;
     flacuda_file *files = calloc(count, sizeof *files);
-    if (!files)
-        errx(EXIT_FAILURE, "out of memory");
+    if (!files) {
+        fputs("out of memory\n", stderr);
+        return EXIT_FAILURE;
+    }
     for (size_t i = 0; i < count; i++)
         files[i] = (flacuda_file){sizeof *files, argv[2 * i + 1], argv[2 * i + 2]};
     const flacuda_file_options options = {

@@ -1,6 +1,4 @@
-// Encodes 16-bit stereo at 48 kHz from standard input, piece by piece as it arrives.
-// usage: encode_stream OUTPUT.flac < audio.raw
-#include <err.h>
+// Encodes 16-bit stereo at 48 kHz from a file or a named pipe, piece by piece as it arrives.
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -17,7 +15,7 @@ static int rewrite(void *file, uint64_t offset, const void *bytes, size_t count)
            fseek(file, 0, SEEK_END);
 }
 
-static flacuda_status encode(flacuda_context *context, FILE *output) {
+static flacuda_status encode(flacuda_context *context, FILE *input, FILE *output) {
     const flacuda_format format = {.size = sizeof format,
                                    .sample_rate = 48000,
                                    .channels = 2,
@@ -32,7 +30,7 @@ static flacuda_status encode(flacuda_context *context, FILE *output) {
                                                  FLACUDA_UNKNOWN_LENGTH, &sink, &encoder);
     int16_t piece[PIECE_SAMPLES][2];
     size_t samples;
-    while (!status && (samples = fread(piece, sizeof piece[0], PIECE_SAMPLES, stdin)) > 0)
+    while (!status && (samples = fread(piece, sizeof piece[0], PIECE_SAMPLES, input)) > 0)
         status = flacuda_encoder_write(encoder, piece, samples);
     if (!status)
         status = flacuda_encoder_finish(encoder);
@@ -42,18 +40,29 @@ static flacuda_status encode(flacuda_context *context, FILE *output) {
     return status;
 }
 
+static FILE *open_or_exit(const char *path, const char *mode) {
+    FILE *file = fopen(path, mode);
+    if (!file) {
+        perror(path);
+        exit(EXIT_FAILURE);
+    }
+    return file;
+}
+
 int main(int argc, char **argv) {
-    if (argc != 2)
-        errx(EXIT_FAILURE, "name the output");
-    FILE *output = fopen(argv[1], "wb");
-    if (!output)
-        err(EXIT_FAILURE, "%s", argv[1]);
+    if (argc != 3) {
+        fputs("usage: encode_stream INPUT.raw OUTPUT.flac\n", stderr);
+        return EXIT_FAILURE;
+    }
+    FILE *input = open_or_exit(argv[1], "rb"), *output = open_or_exit(argv[2], "wb");
     flacuda_context *context = NULL;
     flacuda_status status = flacuda_context_create(NULL, &context);
     if (status)
         fprintf(stderr, "%s\n", flacuda_error_message());
     else
-        status = encode(context, output);
+        status = encode(context, input, output);
     flacuda_context_destroy(context);
-    return fclose(output) || status || ferror(stdin) ? EXIT_FAILURE : EXIT_SUCCESS;
+    const int read_error = ferror(input);
+    fclose(input);
+    return fclose(output) || status || read_error ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -79,9 +79,14 @@ def test_pkg_config_builds_the_buffer_example(prefix, tmp_path):
     assert_encodes(compile_example(prefix, "encode_buffer", tmp_path))
 
 
+def encode_with_example(prefix, audio, output):
+    example = compile_example(prefix, "encode_stream", output.parent)
+    call(example, "/dev/stdin", output, stdin=pcm_bytes(audio))
+
+
 def test_the_stream_example(prefix, tmp_path):
     audio, output = music(30001), tmp_path / "out.flac"
-    call(compile_example(prefix, "encode_stream", tmp_path), output, stdin=pcm_bytes(audio))
+    encode_with_example(prefix, audio, output)
     assert_accepted(output, len(audio))
     assert_holds(output, audio)
     assert read_flac(output).tags == ["TITLE=Line in"]
@@ -89,7 +94,7 @@ def test_the_stream_example(prefix, tmp_path):
 
 def test_the_decoding_example(prefix, tmp_path):
     audio, path = music(50000), tmp_path / "in.flac"
-    call(compile_example(prefix, "encode_stream", tmp_path), path, stdin=pcm_bytes(audio))
+    encode_with_example(prefix, audio, path)
     printed = call(compile_example(prefix, "decode_stream", tmp_path), path, "1").splitlines()
     peak = abs(audio[48000:]).max() / 2**15
     assert printed == ["48000 Hz, 2 channels, 16 bits", "TITLE=Line in", f"peak {peak:.4f}"]
