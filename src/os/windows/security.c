@@ -22,7 +22,13 @@ static struct trustee this_user(void) {
 
 // ---- Reading ----
 
-enum entries { OWN_ENTRIES, HANDED_DOWN_ENTRIES };
+enum entries { OWN_ENTRIES, HANDED_TO_FILES, HANDED_TO_FOLDERS };
+
+static bool is_among(enum entries which, BYTE flags) {
+    if (which == OWN_ENTRIES)
+        return !(flags & INHERIT_ONLY_ACE);
+    return flags & (which == HANDED_TO_FILES ? OBJECT_INHERIT_ACE : CONTAINER_INHERIT_ACE);
+}
 
 static struct access_entry translate(ACCESS_ALLOWED_ACE *ace, enum entries which) {
     GENERIC_MAPPING mapping = {FILE_GENERIC_READ, FILE_GENERIC_WRITE, FILE_GENERIC_EXECUTE,
@@ -34,7 +40,7 @@ static struct access_entry translate(ACCESS_ALLOWED_ACE *ace, enum entries which
         .trustee = is_for_creator ? this_user() : trustee_of_sid(&ace->SidStart),
         .rights = rights,
         .denies = ace->Header.AceType == ACCESS_DENIED_ACE_TYPE,
-        .is_inherited = which == HANDED_DOWN_ENTRIES || (ace->Header.AceFlags & INHERITED_ACE)};
+        .is_inherited = which != OWN_ENTRIES || (ace->Header.AceFlags & INHERITED_ACE)};
 }
 
 // False if an entry is of a kind that might shut out anybody, or if they do not all fit.
@@ -43,8 +49,8 @@ static bool translate_all(ACL *acl, enum entries which, struct access *list) {
         ACCESS_ALLOWED_ACE *ace; // a denial has the same layout
         if (!GetAce(acl, i, (void **)&ace) || list->count == ARRAYSIZE(list->entries))
             return false;
-        const BYTE type = ace->Header.AceType, flags = ace->Header.AceFlags;
-        if (which == OWN_ENTRIES ? flags & INHERIT_ONLY_ACE : !(flags & OBJECT_INHERIT_ACE))
+        const BYTE type = ace->Header.AceType;
+        if (!is_among(which, ace->Header.AceFlags))
             continue;
         if (type != ACCESS_ALLOWED_ACE_TYPE && type != ACCESS_DENIED_ACE_TYPE)
             return false;
@@ -73,8 +79,8 @@ void security_read(struct file file, struct access *list) {
     read_list(file, OWN_ENTRIES, list);
 }
 
-// What the folder of `path` hands down to new files. It has no entries if that is not known.
-static void read_handed_down(const wchar_t *path, struct access *list) {
+// What the folder of `path` hands down. It has no entries if that is not known.
+static void read_handed_down(const wchar_t *path, enum entries which, struct access *list) {
     list->count = 0;
     wchar_t *folder = path ? _wcsdup(path) : NULL;
     if (!folder)
@@ -85,7 +91,7 @@ static void read_handed_down(const wchar_t *path, struct access *list) {
     folder[end] = L'\0';
     const struct file file = file_of(CreateFileW(folder, READ_CONTROL, SHARE_ALL, NULL,
                                                  OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, NULL));
-    read_list(file, HANDED_DOWN_ENTRIES, list);
+    read_list(file, which, list);
     release(file);
     free(folder);
 }
@@ -148,11 +154,19 @@ static SECURITY_DESCRIPTOR *build_descriptor(struct security *security, const st
     return descriptor;
 }
 
+// A folder may hand its subfolders more than its files, such as the right to list their names.
+static bool subfolder_stays_within(const wchar_t *path, const struct access *limit) {
+    struct access list;
+    read_handed_down(path, HANDED_TO_FOLDERS, &list);
+    return list.count && list_is_within(&list, limit);
+}
+
 SECURITY_ATTRIBUTES *security_for_new(struct security *security, const wchar_t *path,
                                       const struct access *limit, enum file_kind kind) {
     struct access list;
-    read_handed_down(path, &list);
-    if (list.count && list_is_within(&list, limit))
+    read_handed_down(path, HANDED_TO_FILES, &list);
+    if (list.count && list_is_within(&list, limit) &&
+        (kind != FILE_FOLDER || subfolder_stays_within(path, limit)))
         return NULL;
     list_narrow(&list, limit);
     const DWORD flags = kind == FILE_FOLDER ? OBJECT_INHERIT_ACE | CONTAINER_INHERIT_ACE : 0;
@@ -175,7 +189,7 @@ static bool set_list(HANDLE file, const struct access *list, bool inherits) {
 bool security_write(struct file file, const struct access *list) {
     struct access wanted = *list, handed_down;
     wchar_t *path = native_path_of_file(file);
-    read_handed_down(path, &handed_down);
+    read_handed_down(path, HANDED_TO_FILES, &handed_down);
     free(path);
     const bool inherits = list_move_to_folder(&wanted, &handed_down);
     const struct file editable = reopen(file, READ_CONTROL | WRITE_DAC);
