@@ -34,6 +34,14 @@ def anchor(heading):
     return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
 
 
+def links(page):
+    """The file and the anchor of each link or image that points into the project."""
+    for target in re.findall(r"\]\(([^)\s]+)\)", CODE_BLOCK.sub("", read(page))):
+        path, _, fragment = target.partition("#")
+        if "://" not in path:
+            yield (page.parent / path).resolve() if path else page, fragment
+
+
 def examples(page, language):
     """The code blocks in that language, for each heading that has some."""
     blocks = {

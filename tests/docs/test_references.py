@@ -4,17 +4,9 @@ import re
 
 import pytest
 
-from manual import CODE_BLOCK, PROJECT, anchor, first_cells, read, sections
+from manual import PROJECT, anchor, first_cells, links, read, sections
 
 PAGES = sorted([*PROJECT.glob("*.md"), *PROJECT.glob("docs/*.md")])
-
-
-def links(page):
-    """The file and the anchor of each link or image that points into the project."""
-    for target in re.findall(r"\]\(([^)\s]+)\)", CODE_BLOCK.sub("", read(page))):
-        path, _, fragment = target.partition("#")
-        if "://" not in path:
-            yield (page.parent / path).resolve() if path else page, fragment
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -18,6 +18,7 @@ from pathlib import Path
 import pytest
 
 from consumer import EXAMPLES, SOURCE, assert_accepted, call, pkg_config
+from manual import links
 from support import assert_holds, music, read_flac, wav_bytes, write_wav
 
 TARGETS = os.environ["TARGETS"].split()
@@ -122,6 +123,12 @@ def test_the_manual_and_the_licences_are_there(release):
         assert (SOURCE / "LICENSE").read_text() in texts.values()
         assert not [path for path, text in texts.items() if "GNU GENERAL PUBLIC" in text]
     assert only(SOURCE.glob("dist/libsndfile_*.orig.tar.gz"))
+
+
+def test_the_manuals_links_resolve(release):
+    pages = (release.archive / "share/doc/flacuda").rglob("*.md")
+    targets = {path for page in pages for path, _ in links(page)}
+    assert targets and [path for path in targets if not path.exists()] == []
 
 
 def licence_files(root):
