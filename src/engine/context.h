@@ -34,6 +34,7 @@ struct worker {
     struct cpu_decoder *decoder;
     struct cpu_encoder *encoder;
     struct verifier *verifier;
+    bool is_encoding; // if not, whoever holds the context's lock may take its encoder
 };
 
 struct flacuda_context {

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "encode/cpu/cpu.h"
 #include "os/pages.h"
 
 static_assert(SEGMENT_GAP >= (int)JOB_BUFFER_SLACK, "the last gap is the PCM's slack");
@@ -16,15 +17,23 @@ static void release_memory(struct job *job) {
     job->capacity = 0;
 }
 
-static bool reserve(struct job *job, size_t bytes, struct failure *failure) {
-    if (bytes <= job->capacity)
+static size_t bytes_to_map(const struct job *job, size_t needed) {
+    // Pinning is too slow to repeat each time that a slightly fuller job comes along.
+    return job->for_gpu ? GREATER(needed, 2 * job->full_pcm_bytes + job->full_pcm_bytes / 8)
+                        : needed;
+}
+
+static size_t capacity_for(const struct job *job, size_t needed) {
+    return needed <= job->capacity ? job->capacity
+                                   : ROUND_UP(bytes_to_map(job, needed), HUGE_PAGE_BYTES);
+}
+
+static bool reserve(struct job *job, size_t needed, struct failure *failure) {
+    const size_t capacity = capacity_for(job, needed);
+    if (capacity == job->capacity)
         return true;
     release_memory(job);
-    // Pinning is too slow to repeat each time that a slightly fuller job comes along.
-    if (job->for_gpu)
-        bytes = GREATER(bytes, 2 * job->full_pcm_bytes + job->full_pcm_bytes / 8);
-    const size_t capacity = ROUND_UP(bytes, HUGE_PAGE_BYTES);
-    job->memory = pages_map(capacity, bytes);
+    job->memory = pages_map(capacity, bytes_to_map(job, needed));
     job->capacity = job->memory ? capacity : 0;
     return job->memory || fail_out_of_memory(failure);
 }
@@ -34,7 +43,11 @@ static size_t pcm_room(const struct job *job, const struct segment *segment) {
     return segment->pcm.on_device ? 0 : ROUND_UP(bytes, SEGMENT_ALIGNMENT) + SEGMENT_GAP;
 }
 
-bool job_lay_out(struct job *job, struct failure *failure) {
+struct job_bytes {
+    size_t pcm, output, total;
+};
+
+static struct job_bytes needed_bytes(const struct job *job) {
     const struct segment *end = job->segments + job->segment_count;
     size_t pcm_bytes = 0, output_bytes = JOB_BUFFER_SLACK, frames = 0;
     for (const struct segment *segment = job->segments; segment < end; segment++) {
@@ -47,7 +60,14 @@ bool job_lay_out(struct job *job, struct failure *failure) {
     if (job->is_decoding)
         output_bytes = GREATER(output_bytes, pcm_bytes);
     output_bytes = ROUND_UP(output_bytes, SEGMENT_ALIGNMENT);
-    if (!reserve(job, pcm_bytes + output_bytes + frames * sizeof(struct frame_entry), failure))
+    return (struct job_bytes){pcm_bytes, output_bytes,
+                              pcm_bytes + output_bytes + frames * sizeof(struct frame_entry)};
+}
+
+bool job_lay_out(struct job *job, struct failure *failure) {
+    const struct segment *end = job->segments + job->segment_count;
+    const struct job_bytes needed = needed_bytes(job);
+    if (!reserve(job, needed.total, failure))
         return false;
 
     uint8_t *next = job->memory;
@@ -55,9 +75,9 @@ bool job_lay_out(struct job *job, struct failure *failure) {
         if (!segment->pcm.on_device)
             segment->pcm.bytes = next;
     job->encode.output = (struct buffer){.bytes = next};
-    job->encode.frames = (struct frame_entry *)(next + output_bytes);
+    job->encode.frames = (struct frame_entry *)(next + needed.output);
     // The frames that come in are done with before any go out.
-    frame_batch_borrow(&job->batch, next, job->capacity - pcm_bytes);
+    frame_batch_borrow(&job->batch, next, job->capacity - needed.pcm);
     return true;
 }
 
@@ -90,9 +110,16 @@ void job_pool_free(struct job_pool *pool) {
         job_destroy(job_pool_take(pool));
 }
 
+// At the highest levels, an encoder takes several times the memory of its job.
+static bool encoders_fill(const struct job_pool *pool, size_t budget) {
+    return pool->encoder_bytes && pool->bytes + pool->encoder_bytes >= budget;
+}
+
 // Jobs are added below three quarters of the budget and dropped above all of it, so that the pool
 // never does both by turns.
 bool job_pool_has_room(const struct job_pool *pool, size_t budget) {
+    if (encoders_fill(pool, budget))
+        return false;
     return pool->spare.count || (pool->count < pool->count_limit && pool->bytes < budget / 4 * 3);
 }
 
@@ -100,23 +127,28 @@ struct job *job_pool_take(struct job_pool *pool) {
     if (pool->spare.count)
         return OWNER_OF(queue_pop(&pool->spare), struct job, link);
     struct job *job = calloc(1, sizeof *job);
-    if (job) {
-        // Its memory comes later, outside the lock, but must count against the budget already.
-        job->pooled_bytes = HUGE_PAGE_BYTES;
-        pool->bytes += job->pooled_bytes;
-        pool->count++;
-    }
+    pool->count += job != NULL;
     return job;
 }
 
+static void count_encoder(struct job_pool *pool, struct job *job, size_t bytes) {
+    pool->encoder_bytes += bytes - job->encoder_bytes;
+    job->encoder_bytes = bytes;
+}
+
 void job_pool_recount(struct job_pool *pool, struct job *job) {
-    const size_t bytes = job->capacity + frame_batch_capacity(&job->batch);
+    const size_t bytes =
+        capacity_for(job, needed_bytes(job).total) + frame_batch_capacity(&job->batch);
     pool->bytes += bytes - job->pooled_bytes;
     job->pooled_bytes = bytes;
+    const bool needs_encoder = job->direction == TO_FLAC && !job->for_gpu;
+    count_encoder(pool, job, needs_encoder ? cpu_encoder_bytes(&job->encode.plan) : 0);
 }
 
 bool job_pool_return(struct job_pool *pool, struct job *job, size_t budget) {
-    if (pool->bytes <= budget) {
+    const bool spares_crowd_encoders = pool->spare.count && encoders_fill(pool, budget);
+    count_encoder(pool, job, 0);
+    if (pool->bytes <= budget && !spares_crowd_encoders) {
         queue_push_front(&pool->spare, &job->link);
         return true;
     }

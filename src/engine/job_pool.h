@@ -44,7 +44,8 @@ struct job {
 
     uint8_t *memory; // the PCM, then the FLAC and the table of encoded frames
     size_t capacity;
-    size_t pooled_bytes; // that and the batch, as the pool last counted them
+    size_t pooled_bytes;  // that and the batch, as the pool last counted them
+    size_t encoder_bytes; // likewise: those of the CPU's encoder, if it needs one
     struct gpu *pinned_by;
 };
 
@@ -62,16 +63,17 @@ struct job_pool {
     struct queue spare; // the latest first, while its memory is still in a cache
     unsigned count, count_limit;
     size_t bytes;
+    size_t encoder_bytes; // of the jobs under way
 };
 
 void job_pool_init(struct job_pool *pool, unsigned threads);
 void job_pool_free(struct job_pool *pool);
 
-// `budget` bounds the memory of all jobs together.
+// `budget` bounds the memory of all jobs together, with their encoders.
 bool job_pool_has_room(const struct job_pool *pool, size_t budget);
 // Returns NULL if out of memory.
 struct job *job_pool_take(struct job_pool *pool);
-// Counts the memory that a job has taken since.
+// Counts the memory that a built job has, or will take once it is outside the lock.
 void job_pool_recount(struct job_pool *pool, struct job *job);
 // False if the pool is over its budget, and has let go of the job for the caller to destroy.
 bool job_pool_return(struct job_pool *pool, struct job *job, size_t budget);

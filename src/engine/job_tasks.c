@@ -68,6 +68,18 @@ static bool encode_on_cpu(struct worker *worker, struct job *job, struct failure
                            : fail_out_of_memory(failure);
 }
 
+// So that there are no more encoders than jobs at once, which is what the pool allows for.
+static void take_idle_encoder(struct worker *worker) {
+    const flacuda_context *context = worker->context;
+    for (unsigned i = 0; !worker->encoder && i < context->options.threads; i++) {
+        struct worker *other = &context->workers[i];
+        if (!other->is_encoding) {
+            worker->encoder = other->encoder;
+            other->encoder = NULL;
+        }
+    }
+}
+
 void task_encode(struct run *run, struct worker *worker) {
     struct job *job = pop_job(&run->to_encode);
     if (!has_work(run, job)) {
@@ -75,9 +87,12 @@ void task_encode(struct run *run, struct worker *worker) {
         return;
     }
     struct failure failure;
+    worker->is_encoding = true;
+    take_idle_encoder(worker);
     task_leave_lock(run, STAGE_ENCODE);
     const bool ok = encode_on_cpu(worker, job, &failure);
     task_retake_lock(run, STAGE_ENCODE);
+    worker->is_encoding = false;
     if (ok)
         finish_encoding(run, job, &run->context->cpu_pcm_bytes);
     else

@@ -70,6 +70,7 @@ void task_read(struct run *run, struct worker *worker) {
     struct job *job = job_pool_take(&worker->context->jobs);
     if (job) {
         build_job(run, job);
+        job_pool_recount(&worker->context->jobs, job);
         (job->is_decoding ? guess_job : read_job)(run, job);
     } else {
         struct failure failure;

@@ -1,5 +1,5 @@
-foreach(name api cancel faults floats executors layouts md5 property quotas seek_table streaming streams
-             verify)
+foreach(name api cancel faults floats executors layouts md5 memory property quotas seek_table
+             streaming streams verify)
   flacuda_add_test(engine_${name} ${name}.c support.c)
 endforeach()
 
@@ -7,6 +7,9 @@ target_sources(test_engine_property PRIVATE conformance.c)
 
 # These stand between the engine and what it calls.
 target_link_options(test_engine_verify PRIVATE LINKER:--wrap=cpu_encode)
+foreach(function cpu_encode cpu_encoder_create pages_map pages_unmap)
+  target_link_options(test_engine_memory PRIVATE LINKER:--wrap=${function})
+endforeach()
 foreach(function malloc calloc realloc aligned_alloc mmap64 munmap pthread_create)
   target_link_options(test_engine_faults PRIVATE LINKER:--wrap=${function})
 endforeach()

@@ -104,10 +104,11 @@ static void test_streams_longer_than_the_buffer(void) {
 int main(void) {
     context = make_context(FLACUDA_BACKEND_CPU, 3);
     music = make_audio(SIGNAL_MUSIC, CD, 120000, 1);
-    const uint32_t delays[] = {16, 100, 1000, 4096, 10000};
+    const uint32_t delays[] = {16, 100, 513, 1000, 4096, 10000};
     for (size_t i = 0; i < COUNT_OF(delays); i++) {
         test_delay_is_bounded(5, delays[i]);
         test_delay_is_bounded(11, delays[i]);
+        test_delay_is_bounded(12, delays[i]);
     }
     test_sink_that_cannot_rewrite(music.samples);
     test_sink_that_cannot_rewrite(FLACUDA_UNKNOWN_LENGTH);

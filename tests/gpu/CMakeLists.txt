@@ -47,6 +47,9 @@ foreach(name frame_check frame_check_rules frame_check_sweep)
 endforeach()
 flacuda_add_test(checksum checksum.c)
 
+flacuda_add_stand_in_test(passes passes.c ../engine/support.c)
+target_link_options(test_passes PRIVATE LINKER:--wrap=gpu_encode_submit LINKER:--wrap=encode_launch)
+
 flacuda_add_stand_in_test(self_test self_test.c)
 target_link_libraries(test_self_test PRIVATE flacuda_command_parts)
 target_link_options(test_self_test PRIVATE LINKER:--wrap=flacuda_encode_batch

@@ -23,6 +23,10 @@ void cpu_encoder_destroy(struct cpu_encoder *encoder) {
     free(encoder);
 }
 
+size_t cpu_encoder_bytes(const struct plan *plan) {
+    return workspace_bytes_for(plan);
+}
+
 // Appends the frame of the block whose signals the workspace holds from `first_signal` on.
 static void add_frame(struct workspace *workspace, struct segment *segment, uint32_t start,
                       size_t first_signal) {

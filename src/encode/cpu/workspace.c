@@ -43,13 +43,17 @@ static size_t lay_out(struct workspace *workspace, uintptr_t base) {
     return arena.used;
 }
 
+size_t workspace_bytes_for(const struct plan *plan) {
+    return lay_out(&(struct workspace){.plan = *plan}, 0) + ARENA_ALIGNMENT;
+}
+
 bool workspace_prepare(struct workspace *workspace, const struct plan *plan) {
     if (workspace->memory && memcmp(&workspace->plan, plan, sizeof *plan) == 0)
         return true;
     workspace_release(workspace);
     workspace->plan = *plan;
     workspace->pricing = pricing_plan(plan);
-    workspace->memory = calloc(lay_out(workspace, 0) + ARENA_ALIGNMENT, 1);
+    workspace->memory = calloc(workspace_bytes_for(plan), 1);
     lay_out(workspace, ROUND_UP((uintptr_t)workspace->memory, ARENA_ALIGNMENT));
     return workspace->memory;
 }

@@ -28,6 +28,8 @@ struct workspace {
     struct subframe *kept_subframes, *listed_subframes;
 };
 
+size_t workspace_bytes_for(const struct plan *plan);
+
 // Lays the workspace out for a plan. Before the first call it is all zero but for its routines.
 // False if out of memory.
 bool workspace_prepare(struct workspace *workspace, const struct plan *plan);
