@@ -17,8 +17,8 @@ PORTABLE column slice_column(const pass &pass, uint32_t index) {
     return {pass.slices + index, (size_t)pass.slice_count * pass.plan.signals};
 }
 
-// Shares out so many turns, each to a team of one thread or one warp. Warps take several if the
-// launch has too few.
+// Shares out so many turns, each to a team of one thread or one warp. Warps, in groups of GROUP
+// threads, take several if the launch has too few.
 template <typename Visit> PORTABLE void share_out(uint32_t count, int team, Visit visit) {
     for (uint32_t i = thread_index() / team; i < count; i += gridDim.x * WARPS_PER_GROUP) {
         visit(i);

@@ -25,9 +25,18 @@ KERNEL __launch_bounds__(GROUP) open_contest(const pass pass) {
     make_trials(pass, span, listed, state.listed, state.first_trial);
 }
 
+// What a subframe's form does not use was never written.
+PORTABLE uint32_t used_bytes(const subframe *subframe) {
+    if (subframe->form != FORM_PREDICTED)
+        return offsetof(struct subframe, predictor);
+    return offsetof(struct subframe, rice) + offsetof(rice_coding, parameters) +
+           (1u << subframe->rice.partition_order);
+}
+
 PORTABLE void copy_subframes(subframe *to, const subframe *from, uint32_t count) {
-    for (uint32_t i = lane_index(); i < count * sizeof(subframe) / sizeof(uint32_t); i += WARP)
-        ((uint32_t *)to)[i] = ((const uint32_t *)from)[i];
+    for (; count--; to++, from++)
+        for (uint32_t i = lane_index(), bytes = used_bytes(from); i < bytes; i += WARP)
+            ((uint8_t *)to)[i] = ((const uint8_t *)from)[i];
 }
 
 // Keeps the challengers that win, with their subframes.

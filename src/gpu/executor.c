@@ -4,7 +4,7 @@
 
 #include "base/portable.h"
 
-// What CD audio needs for one pass at any level.
+// What CD audio needs for one pass up to level 11.
 enum { SCRATCH_PER_PCM_BYTE = 14 };
 
 static bool start(struct gpu_executor *executor, size_t pcm_bytes, bool time_stages,

@@ -47,7 +47,7 @@ static void begin_signal(struct workspace *workspace, size_t index, uint32_t sam
 static void measure_candidate(struct workspace *workspace, const struct plan *plan, size_t index,
                               const struct predictor *candidate) {
     struct subframe *subframe = &workspace->subframes[index];
-    uint32_t *residual = workspace->trial_residual;
+    uint32_t *residual = workspace->spare_residual;
     struct rice_coding rice;
     const uint32_t size = workspace->routines->measure(
         plan, subframe, candidate, workspace->signals + index * workspace->pitch, residual, &rice);
@@ -57,7 +57,7 @@ static void measure_candidate(struct workspace *workspace, const struct plan *pl
     subframe->form = FORM_PREDICTED;
     subframe->predictor = *candidate;
     subframe->rice = rice;
-    workspace->trial_residual = workspace->residuals[index];
+    workspace->spare_residual = workspace->residuals[index];
     workspace->residuals[index] = residual;
 }
 

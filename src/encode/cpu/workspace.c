@@ -17,7 +17,7 @@ static size_t lay_out(struct workspace *workspace, uintptr_t base) {
     workspace->signals = arena_take(&arena, MAX_LANES * workspace->pitch, sizeof(double));
     for (int i = 0; i < MAX_LANES; i++)
         workspace->residuals[i] = arena_take(&arena, workspace->pitch, sizeof(uint32_t));
-    workspace->trial_residual = arena_take(&arena, workspace->pitch, sizeof(uint32_t));
+    workspace->spare_residual = arena_take(&arena, workspace->pitch, sizeof(uint32_t));
     workspace->slices = arena_take(&arena, slices * SLICE_ROWS(order) * MAX_LANES, sizeof(double));
     workspace->fit = arena_take(&arena, FIT_ROWS(plan) * MAX_LANES, sizeof(double));
     workspace->gradients = arena_take(&arena, order * MAX_LANES, sizeof(double));

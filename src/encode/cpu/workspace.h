@@ -14,7 +14,7 @@ struct workspace {
     struct candidates *candidates;
     size_t pitch; // from one signal to the next
     double *signals;
-    uint32_t *residuals[MAX_LANES], *trial_residual;
+    uint32_t *residuals[MAX_LANES], *spare_residual;
     double *slices, *fit, *gradients;
 
     // For splitting a span: each signal's slices, and the prices of blocks at MAX_LANES granules.

@@ -1,7 +1,7 @@
 #include "encode/model/contest.h"
 
 // The blocks of level 8 are the last challengers, searched as that level would. So a higher level
-// is no larger, whatever misled the prices.
+// is no larger, whatever misled the prices, but for its longer frame headers.
 enum { GRID_LEVEL = 8 };
 // While the boundaries still move, a quick search tells the better blocks well enough.
 enum { NUDGE_LEVEL = 6 };

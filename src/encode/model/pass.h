@@ -70,7 +70,7 @@ struct pass {
     struct block *blocks;
     struct subframe *subframes;
 
-    // Where block sizes vary. The last three have an entry for each entry of `blocks`.
+    // Where block sizes vary. The last three have a place for each granule of each span.
     struct span_state *span_states;
     double *prices;         // a column (see column.h) for each channel
     uint8_t *first_lengths; // of the cheapest path from there

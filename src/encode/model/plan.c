@@ -2,7 +2,8 @@
 
 #include "format/frame.h"
 
-// plan.h explains the fields. `granule` is 0 for a fixed block size.
+// plan.h explains the fields. `granule` is 0 for a fixed block size. The second column of nudges
+// is for speech, in which a slice is a long time.
 struct level {
     uint16_t max_order, max_partition_order, granule, nudges, speech_nudges, cpu_cost;
     struct effort effort;

@@ -46,11 +46,11 @@ PORTABLE real round_reduced(const struct plan *plan, struct subframe_shape shape
                    bits, real_of(UNSTORABLE));
 }
 
-// The tag of each lane's best predictor so far.
-PORTABLE real best_tag(const struct subframe *subframes) {
+// The tag of each lane's best predictor so far. A fixed one may be of too high an order.
+PORTABLE real best_tag(const struct plan *plan, const struct subframe *subframes) {
     double order[LANES], shift[LANES];
     for (int lane = 0; lane < LANES; lane++) {
-        order[lane] = GREATER(subframes[lane].predictor.order, 1);
+        order[lane] = LESSER(GREATER(subframes[lane].predictor.order, 1u), plan->max_order);
         shift[lane] = subframes[lane].predictor.shift;
     }
     return rounding_tag(real_load(order), real_of(0), real_load(shift));
@@ -103,7 +103,7 @@ PORTABLE void propose_refitted(const struct plan *plan, const struct subframe *s
     struct quantizer quantizer;
     const bool flips = round + effort->flipping_refits >= effort->refits;
     real tag =
-        flips ? best_tag(subframes) : coarsest_tag(plan, subframes, shape, fit, ideal, order);
+        flips ? best_tag(plan, subframes) : coarsest_tag(plan, subframes, shape, fit, ideal, order);
     const real step = rounding_tag(real_of(0), real_of(flips), real_of(!flips));
     shortlist_clear(keys, effort->refit_shortlisted);
     ROLLED
