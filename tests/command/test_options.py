@@ -222,6 +222,13 @@ def test_the_self_test_without_a_gpu(options, levels):
     assert report.endswith("\nVerdict: passed on the CPU; no GPU was tested\n")
 
 
+@pytest.mark.parametrize("files", ["in.wav", "-", "--files-from=list.txt"])
+def test_the_self_test_takes_no_files(audio, files):
+    result = run("--self-test", files, status=2)
+    assert "takes no files" in result.stderr
+    assert not result.stdout
+
+
 @pytest.mark.parametrize("part", [[], ["--skip=5000"]])
 def test_error_on_compression_fail(audio, part):
     write_wav("noise.wav", np.random.default_rng(0).integers(-(2**15), 2**15, (10000, 2)))

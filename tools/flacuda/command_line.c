@@ -285,6 +285,8 @@ static void settle_cue(struct request *request) {
 const struct request *parse_command_line(int argc, char **argv) {
     flacuda_settings_init(&requested.settings, sizeof requested.settings);
     read_words(argc, argv);
+    if (requested.action == ACTION_SELF_TEST && (requested.operand_count || requested.list_count))
+        refuse("--self-test makes its own audio, and takes no files; -t tests a FLAC file");
     if (requested.action != ACTION_CONVERT)
         return &requested;
     if (requested.container && !requested.decodes)
