@@ -16,7 +16,7 @@ static void read_input_access(const struct conversion *conversion, struct access
 }
 
 // A draft whose access is set at the end stays private until then.
-struct permissions draft_permissions(const struct conversion *conversion) {
+static struct permissions first_permissions(const struct conversion *conversion) {
     if (conversion->copies_access || conversion->output.exists)
         return permissions_for_owner();
     if (!input_limits_access(conversion))
@@ -24,6 +24,15 @@ struct permissions draft_permissions(const struct conversion *conversion) {
     struct access access;
     read_input_access(conversion, &access);
     return permissions_within(&access);
+}
+
+struct permissions draft_permissions(const struct conversion *conversion) {
+    struct permissions permissions = first_permissions(conversion);
+    if (input_limits_access(conversion))
+        permissions_keep_encryption(&permissions, &conversion->input_file.status);
+    if (conversion->output.exists)
+        permissions_keep_encryption(&permissions, &conversion->output.status);
+    return permissions;
 }
 
 // Returns false if the output replaces no file. A file that has vanished during the run counts.

@@ -29,3 +29,6 @@ struct permissions permissions_for_everyone(void);
 struct permissions permissions_for_owner(void);
 // For the owner, and for nobody whom `limit` keeps out, whatever group the new file gets.
 struct permissions permissions_within(const struct access *limit);
+// If the system encrypts that file by itself, as Windows' EFS does, the new file is encrypted from
+// its first byte, or is not created.
+void permissions_keep_encryption(struct permissions *permissions, const struct file_status *of);

@@ -88,3 +88,11 @@ file(CREATE_LINK ${FLACUDA_PREFIX}/bin/libsndfile-flacuda.dll
 foreach(topic arrays decoding files folders reading writing)
   add_windows_pytest(python_${topic} python/test_${topic}.py)
 endforeach()
+
+# Wine has no EFS, so one file of tests gets a command with a stand-in for it.
+add_executable(flacuda_with_efs ${PROJECT_SOURCE_DIR}/tools/flacuda/main.c efs.c)
+target_link_libraries(flacuda_with_efs PRIVATE flacuda_command_start flacuda_command_parts)
+target_link_options(flacuda_with_efs PRIVATE
+  LINKER:--wrap=__imp_CreateFileW,--wrap=__imp_GetFileInformationByHandleEx)
+set_tests_properties(windows_encryption PROPERTIES
+  ENVIRONMENT FLACUDA=Z:$<TARGET_FILE:flacuda_with_efs>)

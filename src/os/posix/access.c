@@ -112,3 +112,8 @@ struct permissions permissions_for_owner(void) {
 struct permissions permissions_within(const struct access *limit) {
     return (struct permissions){(mode_for_any_group(limit) & DEFFILEMODE) | S_IRUSR | S_IWUSR};
 }
+
+// Here encryption belongs to a whole volume or folder, and no single file can ask for it.
+void permissions_keep_encryption(struct permissions *permissions, const struct file_status *of) {
+    (void)permissions, (void)of;
+}

@@ -51,5 +51,10 @@ struct permissions permissions_for_owner(void) {
 }
 
 struct permissions permissions_within(const struct access *limit) {
-    return (struct permissions){*limit};
+    return (struct permissions){.limit = *limit};
+}
+
+void permissions_keep_encryption(struct permissions *permissions, const struct file_status *of) {
+    if (of->mode & FILE_ATTRIBUTE_ENCRYPTED)
+        permissions->is_encrypted = true;
 }

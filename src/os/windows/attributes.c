@@ -85,7 +85,7 @@ bool copy_ownership(struct file from, const struct file_status *status, struct f
     if (!get_basics(from, &wanted) || !get_basics(to, &before))
         return fail_os(failure, "cannot read the file's attributes");
     if (status->mode & ~before.FileAttributes & FILE_ATTRIBUTE_ENCRYPTED)
-        return fail(failure, FLACUDA_ERROR_IO, "it is encrypted, and the output's folder is not");
+        return fail(failure, FLACUDA_ERROR_IO, "it is encrypted, and the output is not");
     file_set_read_only(to, false);
     return copy_streams(from, to, failure) &&
            (copy_basics(&wanted, &before, to) ||

@@ -14,6 +14,8 @@ const char *error_words(uint32_t error, char words[ERROR_WORDS_BYTES]) {
         return "another program has the file open";
     if (error == ERROR_INVALID_NAME)
         return "the name is too long, or has one of <>:\"|?*";
+    if (error == ERROR_ENCRYPTION_FAILED)
+        return "the input or the old output is encrypted, and EFS cannot encrypt there";
     wchar_t wide[ERROR_WORDS_BYTES];
     const DWORD flags =
         FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS | FORMAT_MESSAGE_MAX_WIDTH_MASK;

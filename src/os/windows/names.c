@@ -9,17 +9,37 @@
 // Virus scanners and indexers open a new file for a moment, and meanwhile it cannot be renamed.
 enum { PATIENT_TRIES = 20, PAUSE_MS = 50 };
 
-struct file file_create(const char *path, struct permissions permissions) {
+static struct file create(const char *path, const struct access *limit, DWORD attributes) {
     wchar_t *native = native_path(path);
     if (!native)
         return NO_FILE;
     struct security security;
-    const HANDLE handle =
-        CreateFileW(native, GENERIC_READ | GENERIC_WRITE, SHARE_ALL,
-                    security_for_new(&security, native, &permissions.limit, FILE_REGULAR),
-                    CREATE_NEW, FILE_ATTRIBUTE_NORMAL | FILE_FLAG_OPEN_REPARSE_POINT, NULL);
+    const HANDLE handle = CreateFileW(native, GENERIC_READ | GENERIC_WRITE, SHARE_ALL,
+                                      security_for_new(&security, native, limit, FILE_REGULAR),
+                                      CREATE_NEW, attributes | FILE_FLAG_OPEN_REPARSE_POINT, NULL);
     free(native);
     return file_of(handle);
+}
+
+// A volume without EFS may refuse the attribute, or ignore it.
+static struct file create_encrypted(const char *path, const struct access *limit) {
+    const struct file file = create(path, limit, FILE_ATTRIBUTE_ENCRYPTED);
+    if (file_is_open(file)) {
+        struct file_status status;
+        if (status_of_file(file, &status) && (status.mode & FILE_ATTRIBUTE_ENCRYPTED))
+            return file;
+        release(file);
+        path_delete(path);
+    } else if (!was_unsupported()) {
+        return NO_FILE;
+    }
+    SetLastError(ERROR_ENCRYPTION_FAILED);
+    return NO_FILE;
+}
+
+struct file file_create(const char *path, struct permissions permissions) {
+    return permissions.is_encrypted ? create_encrypted(path, &permissions.limit)
+                                    : create(path, &permissions.limit, FILE_ATTRIBUTE_NORMAL);
 }
 
 bool nameless_files_work(void) {

@@ -56,6 +56,7 @@ struct access {
 
 struct permissions {
     struct access limit;
+    bool is_encrypted;
 };
 
 // cuobjdump looks for kernels in a section of this name.
