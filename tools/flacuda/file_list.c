@@ -75,6 +75,7 @@ char *output_for(const struct request *request, const char *input, const char *w
     char *output = request->output_prefix ? with_prefix(request->output_prefix, renamed)
                                           : path_in(request->output_dir, renamed);
     free(renamed);
+    refuse_if_misread(output);
     return output;
 }
 

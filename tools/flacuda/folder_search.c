@@ -79,9 +79,9 @@ static void warn_of_link(void *user, const char *path) {
         "this link to a folder was not followed, since the run deletes or replaces files");
 }
 
-static void fail_folder(void *user, const char *path, int error) {
+static void fail_folder(void *user, const char *path, const char *cause) {
     const struct folder_search *search = user;
-    report_unreadable_folder(search->report, path, error);
+    report_unreadable(search->report, path, cause);
 }
 
 static struct named_folder describe_folder(const struct request *request, const char *path) {

@@ -100,7 +100,7 @@ static noreturn void run(const struct request *request) {
     die_if_signalled();
 
     bool warning_fails = report.warned && (request->flags & FLACUDA_WARNINGS_AS_ERRORS);
-    finish(context, status == FLACUDA_OK && report.unreadable_folders == 0 && !warning_fails,
+    finish(context, status == FLACUDA_OK && report.unreadable == 0 && !warning_fails,
            report.stdout_error);
 }
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "allocate.h"
+#include "messages.h"
 #include "text.h"
 
 static const struct {
@@ -78,4 +79,10 @@ char *with_flac_extension(const char *path, bool is_ogg) {
 
 char *with_container_extension(const char *path, flacuda_container container) {
     return with_extension(path, container_extensions[container]);
+}
+
+void refuse_if_misread(const char *path) {
+    const char *cause = why_misread(path);
+    if (cause)
+        refuse("%s: %s", path, cause);
 }

@@ -28,3 +28,6 @@ const char *extension_of(const char *path);
 char *path_in(const char *folder, const char *name);
 char *with_flac_extension(const char *path, bool is_ogg);
 char *with_container_extension(const char *path, flacuda_container container);
+
+// Ends the command if the system would take the last name of `path` for another.
+void refuse_if_misread(const char *path);

@@ -84,12 +84,12 @@ static void say_failure(struct report *report, char *line) {
     APPEND(report->failures, report->failure_count, line);
 }
 
-void report_unreadable_folder(struct report *report, const char *path, int error) {
+void report_unreadable(struct report *report, const char *path, const char *cause) {
     const flacuda_file_result result = {
-        .outcome = FLACUDA_FILE_FAILED, .status = FLACUDA_ERROR_IO, .message = strerror(error)};
+        .outcome = FLACUDA_FILE_FAILED, .status = FLACUDA_ERROR_IO, .message = cause};
     say_failure(report, CONCATENATE(path, ": ", result.message));
     print_result(report, (flacuda_file){.input = path}, &result);
-    report->unreadable_folders++;
+    report->unreadable++;
 }
 
 static const char *advice_on_existing_output(uint64_t flags) {

@@ -18,7 +18,7 @@ struct report {
     size_t health_counts[HEALTH_KINDS]; // under -t
     char **failures;                    // as they were printed, with those of folders
     size_t failure_count;
-    size_t unreadable_folders;
+    size_t unreadable;
     struct passed_over passed_over;
     bool warned;                                   // of something other than a file
     int stdout_error;                              // an errno
@@ -30,7 +30,7 @@ double seconds_since_start(const struct report *report);
 
 // Problems that are found before the library is called.
 void report_warning(struct report *report, const char *path, const char *warning);
-void report_unreadable_folder(struct report *report, const char *path, int error);
+void report_unreadable(struct report *report, const char *path, const char *cause);
 
 // The library's callbacks; `user` is the report.
 int report_result(void *user, const flacuda_file_result *result);

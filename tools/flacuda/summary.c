@@ -101,8 +101,8 @@ void print_summary(const struct report *report, flacuda_context *context) {
         say(VERBOSITY_ALL, "%zu other %s copied", report->copied, files_word(report->copied));
     if (has_many)
         print_counts(report);
-    if (report->unreadable_folders > 0)
-        say(VERBOSITY_PROBLEMS, "folders that could not be read: %zu", report->unreadable_folders);
+    if (report->unreadable > 0)
+        say(VERBOSITY_PROBLEMS, "names that a search could not read: %zu", report->unreadable);
     print_passed_over(&report->passed_over);
 }
 

@@ -46,6 +46,17 @@ static enum entry_type type_of(const struct folder_entry *entry, const char *pat
     return type == ENTRY_UNKNOWN ? ENTRY_REGULAR : type; // opening it will fail, and say why
 }
 
+// A listed name must stand for itself, both where it is and in the output folder.
+static const char *why_out_of_reach(const struct walk *walk, const char *path) {
+    const char *cause = why_misread(path);
+    if (cause || !walk->output_folder)
+        return cause;
+    char *mirrored = path_in(walk->output_folder, last_component(path));
+    cause = why_misread(mirrored);
+    free(mirrored);
+    return cause;
+}
+
 static void enter(struct walk *walk, const char *folder, struct route route);
 
 static void visit(struct walk *walk, const char *path, enum entry_type type, struct route route,
@@ -86,13 +97,17 @@ static void enter(struct walk *walk, const char *folder, struct route route) {
     size_t count;
     if (!list_folder(folder, &entries, &count)) {
         if (!route.is_in_outputs) // such as a disk's lost+found
-            walk->on_unreadable(walk->user, folder, errno);
+            walk->on_unreadable(walk->user, folder, strerror(errno));
         return;
     }
     qsort(entries, count, sizeof *entries, by_name);
     for (size_t i = 0; i < count; i++) {
         char *path = path_in(folder, entries[i].name);
-        visit(walk, path, type_of(&entries[i], path), route, is_repeat);
+        const char *cause = why_out_of_reach(walk, path);
+        if (!cause)
+            visit(walk, path, type_of(&entries[i], path), route, is_repeat);
+        else if (!route.is_in_outputs)
+            walk->on_unreadable(walk->user, path, cause);
         free(path);
         free(entries[i].name);
     }

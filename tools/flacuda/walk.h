@@ -19,7 +19,7 @@ struct walk {
     void *user;
     void (*on_file)(void *user, const struct found_file *file);
     void (*on_unfollowed_link)(void *user, const char *path);
-    void (*on_unreadable)(void *user, const char *path, int error);
+    void (*on_unreadable)(void *user, const char *path, const char *cause);
 
     struct folder_set visited;
     struct folder_link *links;

@@ -11,6 +11,9 @@
 const char *last_component(const char *path);
 const char *separator_after(const char *folder);
 
+// Why the system would take the last name of `path` for another name or for a device; or NULL.
+const char *why_misread(const char *path);
+
 enum entry_type { ENTRY_UNKNOWN, ENTRY_REGULAR, ENTRY_FOLDER, ENTRY_LINK, ENTRY_SPECIAL };
 
 // Both give ENTRY_UNKNOWN for a path that leads nowhere. Only the second follows a symbolic link.

@@ -95,3 +95,8 @@ int open_and_peek(const char *path, void *bytes, size_t count) {
 void close_descriptor(int descriptor) {
     close(descriptor);
 }
+
+const char *why_misread(const char *path) {
+    (void)path;
+    return NULL;
+}

@@ -35,6 +35,20 @@ const char *separator_after(const char *folder) {
     return has_one ? "" : strchr(folder, '\\') ? "\\" : "/";
 }
 
+// Windows drops a last dot or space. Which names are devices, such as aux.wav, varies by version.
+const char *why_misread(const char *path) {
+    wchar_t *native = native_path(path);
+    if (!native) // opening it will fail, and say why
+        return NULL;
+    char *read_as = require_memory(narrow(native));
+    const bool is_kept = strcmp(last_component(read_as), last_component(path)) == 0;
+    free(read_as);
+    free(native);
+    return is_kept ? NULL
+                   : "Windows takes this name for another; rename it, or use full paths that "
+                     "start with \\\\?\\";
+}
+
 static enum entry_type translate_kind(enum file_kind kind) {
     switch (kind) {
     case FILE_REGULAR:

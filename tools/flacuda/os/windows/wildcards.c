@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "../../allocate.h"
+#include "../../paths.h"
 #include "../../text.h"
 #include "../files.h"
 #include "os/path.h"
@@ -46,10 +47,13 @@ static size_t expand_in(const char *folder, const char *pattern, const char *res
     qsort(entries, count, sizeof *entries, by_name);
     for (size_t i = 0; i < count; i++) {
         const char *name = entries[i].name;
-        if ((*name != '.' || *pattern == '.') && matches(pattern, name)) {
-            char *path = CONCATENATE(folder, name, rest);
-            taken += expand(path, strlen(folder) + strlen(name), take);
+        const bool can_hold_rest = !*rest || entries[i].type != ENTRY_REGULAR;
+        if (can_hold_rest && (*name != '.' || *pattern == '.') && matches(pattern, name)) {
+            char *match = CONCATENATE(folder, name), *path = CONCATENATE(match, rest);
+            refuse_if_misread(match);
+            taken += expand(path, strlen(match), take);
             free(path);
+            free(match);
         }
         free(entries[i].name);
     }
