@@ -71,12 +71,12 @@ class Bench:
 
 def backends(bench: Bench) -> Measurements:
     for name, race in speed.RACES.items():
-        if "--backend" not in race.ours:
+        if race.job == "encode" and "--backend" not in race.ours:
             load = speed.WORKLOADS[race.workload]
             auto = bench.seconds(load, race.ours)
             cuda = bench.seconds(load, f"{race.ours} --backend=cuda")
-            # The CPU takes most of a minute for this one, so a sixteenth stands for it.
-            share = 16 if name == "library-best" else 1
+            # The CPU takes minutes for these, so a sixteenth stands for each.
+            share = 16 if name in ("library-best", "library-12", "hires-best") else 1
             part = replace(load, files=load.files // share)
             cpu = bench.seconds(part, f"{race.ours} --backend=cpu") * share
             times = f"auto {auto:.3f} s, cuda {cuda:.3f} s, cpu {cpu:.3f} s"
@@ -85,7 +85,14 @@ def backends(bench: Bench) -> Measurements:
 
 def memory(bench: Bench) -> Measurements:
     loads = {**speed.WORKLOADS, "million": MILLION}
-    for name, options in (("library", ""), ("clips", ""), ("disc", "-11 -V"), ("million", "")):
+    runs = [
+        ("library", ""),
+        ("clips", ""),
+        ("disc", "-11 -V"),
+        ("track", "-12 --lax"),
+        ("million", ""),
+    ]
+    for name, options in runs:
         names = NAME_BYTES * loads[name].files / MIB
         host, _ = bench.peaks(loads[name], f"{options} --backend=cpu")
         yield f"{name} {options} on the CPU, MiB", host / MIB, 256 + names
