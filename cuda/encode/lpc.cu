@@ -27,7 +27,7 @@ template <int ORDER> PORTABLE void lpc(const pass &pass) {
                 fit_block(&pass.plan, subframe, fit_column(pass, index),
                           slice_column(pass, trial.first_slice * signals + index % signals),
                           signals, DIVIDE_UP(trial.samples, SLICE), matrix,
-                          solver_order<ORDER>(pass));
+                          team_order<ORDER>(pass));
             });
     });
 }

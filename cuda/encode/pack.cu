@@ -24,6 +24,9 @@ KERNEL __launch_bounds__(SCAN_GROUP) place_frames(const pass pass) {
     }
     if (threadIdx.x == 0)
         *pass.output_bytes = total;
+    static_assert((int)WARP <= (int)JOB_BUFFER_SLACK, "the output has room");
+    if (threadIdx.x < WARP) // the check loads whole quads, and so a little past the last frame
+        pass.output[total + threadIdx.x] = 0;
 }
 
 // Copies each frame from its words to its offset. A warp takes one frame, and stores aligned quads

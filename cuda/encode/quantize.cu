@@ -6,7 +6,7 @@
 template <int ORDER> PORTABLE void quantize(const pass &pass) {
     for_each_searched(pass, 1, [&](uint32_t index) {
         propose(&pass.plan, &pass.trial_subframes[index], &pass.candidates[index],
-                fit_column(pass, index), solver_order<ORDER>(pass));
+                fit_column(pass, index), ORDER);
     });
 }
 

@@ -8,7 +8,7 @@ template <int ORDER> PORTABLE void reduce(const pass &pass) {
     for_each_searched(pass, team_size(ORDER), [&](uint32_t index) {
         with_matrix<ORDER>([&](real *matrix) {
             reduce_fit(&pass.plan, &pass.trial_subframes[index], fit_column(pass, index), matrix,
-                       solver_order<ORDER>(pass));
+                       team_order<ORDER>(pass));
         });
     });
 }
@@ -18,7 +18,7 @@ template <int ORDER> PORTABLE void refit(const pass &pass) {
     for_each_searched(pass, 1, [&](uint32_t index) {
         propose_refitted(&pass.plan, &pass.trial_subframes[index], &pass.candidates[index],
                          fit_column(pass, index), gradient_column(pass, index),
-                         pass.round - FIRST_REFIT, solver_order<ORDER>(pass));
+                         pass.round - FIRST_REFIT, ORDER);
     });
 }
 

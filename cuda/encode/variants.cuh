@@ -15,9 +15,9 @@
     KERNEL_OF_ORDER(name, 4) KERNEL_OF_ORDER(name, 8) KERNEL_OF_ORDER(name, 12)
 #define KERNELS_BY_ORDER(name) KERNELS_TO_ORDER_12(name) KERNEL_OF_ORDER(name, 32)
 
-// The order to give the model's solvers. Order 32 is hidden from the compiler, which would unroll
-// those loops into more values than a thread can hold.
-template <int ORDER> PORTABLE int solver_order(const pass &pass) {
+// The order to give a solver that a team runs. Order 32 is hidden from the compiler, since a warp
+// gains nothing from unrolled loops.
+template <int ORDER> PORTABLE int team_order(const pass &pass) {
     return ORDER <= QUICK_ORDER ? ORDER : (int)pass.plan.analysis_order;
 }
 

@@ -126,7 +126,7 @@ static uint32_t gather_spans(const struct plan *plan, const struct pass_span *sp
                            spans[count].samples * SAMPLE_BYTES(plan->format);
         if (end > encode_scratch_pcm_bytes(plan, most))
             break;
-        *bytes = end;
+        *bytes = ROUND_UP(end, 16); // the check loads whole quads
     }
     return count;
 }

@@ -171,6 +171,7 @@ PORTABLE void fit_block(const struct plan *plan, struct subframe *subframes, str
 PORTABLE void to_ldl_basis(real *coefficients, struct column fit, const int order) {
     UNROLLED
     for (int i = 1; i <= order; i++) {
+        fit = column_afresh(fit, order);
         real sum = coefficients[i - 1];
         UNROLLED
         for (int k = i + 1; k <= order; k++)

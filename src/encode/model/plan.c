@@ -100,6 +100,13 @@ static uint32_t fixed_block_for_rate(uint32_t rate) {
     return rate <= SPEECH_RATE ? 2048 : rate <= 96000 ? 4096 : 8192;
 }
 
+// A granule follows the rate too, unless it is already as fine as can be.
+static uint32_t granule_for_rate(const struct level *level, uint32_t rate) {
+    if (rate <= SPEECH_RATE || level->granule <= SLICE)
+        return LESSER(level->granule, SLICE);
+    return level->granule * (rate <= SUBSET_LOW_RATE ? 1u : 2u);
+}
+
 // Blocks of over 16384 samples gain little, so only the highest level takes them.
 static uint32_t longest_block(const flacuda_settings *settings, bool low_rate_subset) {
     if (low_rate_subset)
@@ -113,7 +120,7 @@ static void plan_blocks(struct plan *plan, const struct level *level,
     const uint32_t rate = plan->format.sample_rate;
     const uint32_t delay = settings->max_delay ? settings->max_delay : UINT32_MAX;
     const uint32_t longest = LESSER(longest_block(settings, low_rate_subset), delay);
-    const uint32_t granule = rate <= SPEECH_RATE ? LESSER(level->granule, SLICE) : level->granule;
+    const uint32_t granule = granule_for_rate(level, rate);
     const uint32_t lengths = granule ? longest / granule : 0;
     if (settings->block_size != FLACUDA_BY_LEVEL || lengths < 2) {
         const uint32_t block = chosen(settings->block_size, fixed_block_for_rate(rate));

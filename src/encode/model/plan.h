@@ -30,8 +30,8 @@ struct effort {
     uint32_t stereo_slack;
     uint32_t orders_tried, precisions_tried; // each pair is priced from the fit, without samples
     uint32_t shortlisted;                    // the cheapest pairs, which are measured on samples
-    // A size this far from its price, in the same unit, has every fixed predictor and every signal
-    // measured.
+    // A size this far below its price, in the same unit, or twice as far above, has every fixed
+    // predictor and every signal measured.
     uint32_t trusted_miss;
     uint32_t exact_sizes;       // compare predictors by counted bits rather than by an estimate
     uint32_t refits;            // further rounds of the search: see refit.h

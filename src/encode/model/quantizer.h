@@ -44,6 +44,7 @@ PORTABLE real round_coordinates(struct column fit, const real *ideal, struct rou
     real error = ldl_get(fit, 0, 0) + rounding_down_error(fit, unit);
     UNROLLED
     for (int i = order; i > 0; i--) {
+        fit = column_afresh(fit, order);
         const real best = best_coordinate(fit, ideal, coordinates, i, order), wanted = best * scale;
         real nearest = real_round(real_min(real_max(wanted, -rounding.limit), rounding.limit - 1));
         if (may_flip && any_lane(rounding.flipped == (double)i))
@@ -90,6 +91,7 @@ PORTABLE struct order_facts study_order(const struct plan *plan, struct subframe
     real error = ldl_get(fit, 0, 0);
     UNROLLED
     for (int i = order; i > 0; i--) {
+        fit = column_afresh(fit, order);
         const real_mask used = chosen >= (double)i;
         coefficients[i - 1] =
             real_if(used, best_coordinate(fit, ideal, coefficients, i, order), real_of(0));

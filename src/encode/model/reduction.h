@@ -88,6 +88,7 @@ PORTABLE void to_reduced_basis(real *predictor, real *gradient, struct column fi
                                const int order) {
     ROLLED
     for (int sweep = 0, sweeps = sweep_count(fit); sweep < sweeps; sweep++) {
+        fit = column_afresh(fit, order);
         UNROLLED
         for (int k = order - 1; k > 0; k--) {
             const real q = column_get(fit, swap_row(sweep, k + 1, order));
@@ -106,6 +107,7 @@ PORTABLE void to_reduced_basis(real *predictor, real *gradient, struct column fi
 PORTABLE void from_reduced_basis(real *predictor, struct column fit, const int order) {
     ROLLED
     for (int sweep = sweep_count(fit) - 1; sweep >= 0; sweep--) {
+        fit = column_afresh(fit, order);
         UNROLLED
         for (int k = 1; k < order; k++) {
             const real q = column_get(fit, swap_row(sweep, k + 1, order));

@@ -60,6 +60,7 @@ PORTABLE void newton_step(const struct subframe *subframes, struct column fit,
     const real step = strides[round] * ldl_get(fit, 0, 0) / shape_of(subframes).samples;
     UNROLLED
     for (int i = 1; i <= order; i++) {
+        fit = column_afresh(fit, order);
         real slope = gradient[i - 1];
         UNROLLED
         for (int k = 1; k < i; k++)

@@ -33,7 +33,8 @@ PORTABLE bool price_misleads(const struct plan *plan, const struct subframe *sub
     // The analysis does not see the low bits of the widest samples.
     const uint32_t few_bits = 3 + GREATER(subframe->bits, (uint32_t)ANALYSIS_BITS) - ANALYSIS_BITS;
     const uint32_t size = subframe->size, price = subframe->price;
-    const uint32_t miss = GREATER(size, price) - LESSER(size, price);
+    // Sharp attacks often take more than their price, so that says less.
+    const uint32_t miss = size < price ? price - size : (size - price) / 2;
     return miss >= subframe->samples * plan->effort.trusted_miss / 64 ||
            size < few_bits * subframe->samples;
 }
