@@ -168,6 +168,9 @@ struct plan plan_with_effort_of(const struct plan *plan, int level) {
         effort->precisions_tried = 1;
     if (!plan->use_covariance)
         effort->refits = 0;
+    // At order 32 a refit takes several times as long, so only the highest level has more than two.
+    if (plan->max_order > QUICK_ORDER && level < FLACUDA_MAX_LEVEL)
+        effort->refits = LESSER(effort->refits, 2);
     effort->orders_tried = LESSER(effort->orders_tried, plan->max_order);
     effort->shortlisted =
         LESSER(effort->shortlisted, effort->orders_tried * effort->precisions_tried);
