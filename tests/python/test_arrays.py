@@ -170,7 +170,7 @@ def test_options_reach_the_library(saved):
         (STACK, {"lengths": [1, -2, 3, 4, 5]}, ValueError, r"lengths\[1\]"),
         (STACK, {"rate": 0}, flacuda.Error, "rate"),
         (STACK, {"rate": 2**32 + 8000}, flacuda.Error, "rate"),
-        (STACK, {"level": 12}, flacuda.Error, "level"),
+        (STACK, {"level": 13}, flacuda.Error, "level"),
         (STACK, {"levle": 5}, TypeError, "levle"),
         (STACK, {"backend": "gpu"}, ValueError, "cuda"),
         (STACK, {"tags": {"A": "b\0c"}}, ValueError, "null"),
