@@ -46,7 +46,7 @@ if __name__ == "__main__":
     if len(sys.argv) != 3 or sys.argv[1] not in ("races", "levels"):
         sys.exit(__doc__)
     plt.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "flacuda"})
-    figure, chart = plt.subplots(figsize=(7.5, 4.2), layout="constrained")
+    figure, chart = plt.subplots(figsize=(7.5, 5.5), layout="constrained")
     chart.spines[["top", "right"]].set_visible(False)
     {"races": races, "levels": levels}[sys.argv[1]](chart, sys.stdin.read())
     figure.savefig(sys.argv[2], metadata={"Date": None})
