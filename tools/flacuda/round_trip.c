@@ -12,7 +12,11 @@ struct recording generate_recording(const char *name, uint32_t sample_rate, uint
     const size_t count = samples * channels;
     struct recording recording = {
         .name = name,
-        .format = {sizeof recording.format, sample_rate, channels, bits, packed_type(bits)},
+        .format = {.size = sizeof recording.format,
+                   .sample_rate = sample_rate,
+                   .channels = channels,
+                   .bits_per_sample = bits,
+                   .sample_type = packed_type(bits)},
         .samples = samples,
         .pcm_bytes = count * packed_width(bits),
     };
