@@ -38,7 +38,7 @@ static void lay_out_search(struct pass *pass, struct arena *arena) {
     pass->searched = arena_take(arena, subframes, sizeof(uint32_t));
     pass->searched_counts = arena_take(arena, MAX_ROUNDS, sizeof(uint32_t));
     pass->trial_subframes = pass->subframes;
-    if (plan->min_block == plan->max_block)
+    if (fixed_block_size(plan))
         return;
     pass->trial_subframes = arena_take(arena, subframes, sizeof(struct subframe));
     pass->span_states = arena_take(arena, pass->span_count, sizeof(struct span_state));

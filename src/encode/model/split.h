@@ -7,6 +7,7 @@
 
 // How many block sizes there are to choose from.
 PORTABLE uint32_t split_lengths(const struct plan *plan) {
+    // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a plan has no blocks of 0 samples
     return plan->max_block / plan->min_block;
 }
 
