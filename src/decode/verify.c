@@ -77,11 +77,27 @@ PORTABLE uint32_t first_difference(const int32_t *decoded, const uint8_t *pcm, s
     return i;
 }
 
+// With no early exit and a constant stride, this loop vectorizes.
+PORTABLE bool is_equal_stereo(const int32_t *left, const int32_t *right, const uint8_t *pcm,
+                              size_t samples, unsigned value_bytes) {
+    int32_t differences = 0;
+    for (size_t i = 0; i < samples; i++) {
+        const uint8_t *sample = pcm + 2 * i * value_bytes;
+        differences |= (left[i] ^ load_value(sample, value_bytes)) |
+                       (right[i] ^ load_value(sample + value_bytes, value_bytes));
+    }
+    return differences == 0;
+}
+
 static bool compare_samples(struct verifier *verifier, const FLAC__int32 *const decoded[]) {
     const unsigned width = VALUE_BYTES(verifier->format);
     const size_t stride = SAMPLE_BYTES(verifier->format);
     const uint32_t skipped = verifier->frame.skipped;
     uint32_t equal = verifier->frame.kept, worst = 0;
+    if (verifier->format.channels == 2 &&
+        WITH_CONSTANT_WIDTH(width, is_equal_stereo, decoded[0] + skipped, decoded[1] + skipped,
+                            verifier->pcm, equal))
+        return true;
     for (uint32_t channel = 0; channel < verifier->format.channels; channel++) {
         const uint8_t *pcm = verifier->pcm + (size_t)channel * width;
         const uint32_t count = WITH_CONSTANT_WIDTH(width, first_difference,

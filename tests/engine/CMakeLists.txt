@@ -1,5 +1,5 @@
 foreach(name api cancel faults floats executors layouts md5 memory property quotas seek_table
-             streaming streams verify)
+             streaming streams verify verify_values)
   flacuda_add_test(engine_${name} ${name}.c support.c)
 endforeach()
 
