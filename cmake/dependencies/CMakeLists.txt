@@ -21,10 +21,10 @@ function(dependency name)
     COMMAND cp --parents ${arg_LICENCES} ${prefix}/licenses/${name})
 endfunction()
 
-# libFLAC alone is under Xiph's BSD licence.
+# libFLAC alone is under Xiph's BSD licence. It sets the pace of verifying, so it gets -O3.
 dependency(flac LICENCES COPYING.Xiph
   OPTIONS -DBUILD_CXXLIBS=OFF -DBUILD_DOCS=OFF -DINSTALL_MANPAGES=OFF -DWITH_OGG=OFF
-          -DENABLE_MULTITHREADING=OFF
+          -DENABLE_MULTITHREADING=OFF "-DCMAKE_C_FLAGS_RELEASE=-O3 -DNDEBUG"
   STEPS BUILD_COMMAND ${CMAKE_COMMAND} --build . --target FLAC)
 dependency(jansson LICENCES LICENSE
   OPTIONS -DJANSSON_BUILD_DOCS=OFF -DJANSSON_EXAMPLES=OFF -DJANSSON_WITHOUT_TESTS=ON)
