@@ -6,9 +6,12 @@
 // A CPU job takes about the same time at any level, and a small run still has one for each thread.
 static size_t job_bytes(const struct run *run, const struct job *job, bool on_device) {
     const uint32_t cpu_cost = job->encode.plan.cpu_cost;
+    if (job->for_gpu && job->is_decoding)
+        return GPU_JOB_BYTES;
     if (job->for_gpu)
-        return cpu_cost <= QUICK_CPU_COST && !on_device && !job->is_decoding ? QUICK_GPU_JOB_BYTES
-                                                                             : GPU_JOB_BYTES;
+        return cpu_cost <= QUICK_CPU_COST && !on_device
+                   ? QUICK_GPU_JOB_BYTES
+                   : gpu_encode_job_bytes(&job->encode.plan, GPU_JOB_BYTES);
     size_t bytes = CPU_JOB_BYTES * 100 / GREATER(cpu_cost, 100);
     if (!run->has_unknown_length) {
         const double share = run_expected_work(run).bytes / run->context->options.threads;

@@ -203,6 +203,12 @@ static bool queue_job(struct gpu_executor *executor, const struct encode_job *jo
            executor_mark_done(executor, failure);
 }
 
+size_t gpu_encode_job_bytes(const struct plan *plan, size_t pcm_bytes) {
+    const size_t spans = encode_scratch_span_capacity(plan, true, SCRATCH_PER_PCM_BYTE * pcm_bytes);
+    const size_t pass = GREATER(spans, 1) * plan->span * SAMPLE_BYTES(plan->format);
+    return pass < pcm_bytes ? pcm_bytes / pass * pass : pcm_bytes;
+}
+
 bool gpu_encode_submit(struct gpu_executor *executor, struct encode_job *job,
                        struct failure *failure) {
     return gpu_enter(executor->gpu, failure) &&

@@ -4,6 +4,10 @@
 #include "encode/model/job.h"
 #include "gpu/gpu.h"
 
+// The size to give a plan's jobs, on executors that were made for `pcm_bytes`. A pass takes nearly
+// as long when it is part full, so this is less if that saves one.
+size_t gpu_encode_job_bytes(const struct plan *plan, size_t pcm_bytes);
+
 // Queues a job that has samples, in as many passes as the executor's memory needs, and returns.
 // What it has in host memory is pinned (gpu_pin), but for its tables. Leave all of it alone until
 // gpu_encode_wait returns.

@@ -4,9 +4,6 @@
 
 #include "base/portable.h"
 
-// What CD audio needs for one pass up to level 11.
-enum { SCRATCH_PER_PCM_BYTE = 14 };
-
 static bool start(struct gpu_executor *executor, size_t pcm_bytes, bool time_stages,
                   struct failure *failure) {
     struct gpu *gpu = executor->gpu;

@@ -5,6 +5,9 @@
 #include "gpu/buffer.h"
 #include "gpu/stopwatch.h"
 
+// What CD audio needs for one pass up to level 11.
+enum { SCRATCH_PER_PCM_BYTE = 14 };
+
 struct gpu_executor {
     struct gpu *gpu;
     const struct cuda_driver *cuda;

@@ -1,4 +1,4 @@
-// A job of many CD files is one pass up to level 11, though gaps lie between its segments.
+// A job of many CD files is one pass at every level, though gaps lie between its segments.
 #include "../engine/support.h"
 #include "engine/tuning.h"
 #include "gpu/encode_job.h"
@@ -44,7 +44,7 @@ static void test_level(int level) {
     flacuda_context *context = make_context(FLACUDA_BACKEND_CUDA, 1);
     CHECK_FAILS(flacuda_encode_batch(context, &audio.format, &settings, clips, CLIPS),
                 FLACUDA_ERROR_DEVICE, "failed its check");
-    CHECK_THAT(most_segments >= 10 && passes == jobs,
+    CHECK_THAT(most_segments >= (level < FLACUDA_MAX_LEVEL ? 10 : 8) && passes == jobs,
                "level %d took %u passes for %u jobs of up to %u segments", level, passes, jobs,
                most_segments);
     flacuda_context_destroy(context);
@@ -54,6 +54,6 @@ static void test_level(int level) {
 }
 
 int main(void) {
-    for (int level = 0; level <= 11; level++)
+    for (int level = 0; level <= FLACUDA_MAX_LEVEL; level++)
         test_level(level);
 }
