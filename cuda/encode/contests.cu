@@ -33,12 +33,6 @@ PORTABLE uint32_t used_bytes(const subframe *subframe) {
            (1u << subframe->rice.partition_order);
 }
 
-PORTABLE void copy_subframes(subframe *to, const subframe *from, uint32_t count) {
-    for (; count--; to++, from++)
-        for (uint32_t i = lane_index(), bytes = used_bytes(from); i < bytes; i += WARP)
-            ((uint8_t *)to)[i] = ((const uint8_t *)from)[i];
-}
-
 // Keeps the challengers that win, with their subframes.
 KERNEL __launch_bounds__(GROUP) close_contest(const pass pass) {
     const plan *plan = &pass.plan;
@@ -54,10 +48,10 @@ KERNEL __launch_bounds__(GROUP) close_contest(const pass pass) {
     if (threadIdx.x == 0)
         settle_contest(plan, kept_blocks(pass), listed, state.listed);
     __syncthreads();
-    for (uint32_t i = warp_in_group(); i < state.listed; i += WARPS_PER_GROUP)
-        if (listed[i].samples)
-            copy_subframes(kept + kept_place(plan, listed[i].start) * signals,
-                           searched + i * signals, signals);
+    for (uint32_t i = threadIdx.x; i < state.listed * signals; i += GROUP)
+        if (const block &winner = listed[i / signals]; winner.samples)
+            memcpy(kept + kept_place(plan, winner.start) * signals + i % signals, searched + i,
+                   used_bytes(searched + i));
     if (thread_index() == 0)
         *pass.trial_count = 0;
 }
