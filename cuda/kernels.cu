@@ -12,6 +12,7 @@
 #include "encode/quantize.cu"
 #include "encode/refit.cu"
 #include "encode/select_signals.cu"
+#include "encode/sift.cu"
 #include "encode/split.cu"
 #include "encode/unpack.cu"
 #include "pcm/import.cu"

@@ -10,10 +10,18 @@ template <int BITS> struct measure_memory {
     uint8_t parameters[2 * MAX_PARTITIONS]; // those of order n start at 2^n
 };
 
+PORTABLE bool has_partitions(const rice_coding &rice, uint32_t order, const uint8_t *parameters) {
+    bool differ = rice.partition_order != order;
+    for (uint32_t i = lane_index(); !differ && i < 1u << order; i += WARP)
+        differ = rice.parameters[i] != parameters[i];
+    return !__any_sync(WHOLE_WARP, differ);
+}
+
 template <int BITS>
-PORTABLE void measure_candidate(const plan *plan, measure_memory<BITS> &memory,
+PORTABLE void measure_candidate(const pass &pass, measure_memory<BITS> &memory,
                                 residual_tiles<BITS> &tiles, subframe *subframe,
                                 const predictor &candidate) {
+    const plan *plan = &pass.plan;
     tiles.use(candidate);
     const uint32_t finest = finest_partition_order(plan, tiles.samples, tiles.order);
     sum_partitions(tiles, partitioning(tiles.samples, finest), memory.totals);
@@ -34,6 +42,8 @@ PORTABLE void measure_candidate(const plan *plan, measure_memory<BITS> &memory,
     }
     __syncwarp();
     const uint8_t *parameters = memory.parameters + (1 << best_order);
+    if (pass.round >= FIRST_REFIT && has_partitions(subframe->rice, best_order, parameters))
+        return; // it was sifted in those
     const uint32_t overhead = subframe_overhead(subframe, &candidate);
     if (worth_counting(plan, subframe, overhead + best_bits))
         best_bits = count_partitions(tiles, best_order, parameters, best_field);
@@ -43,13 +53,10 @@ PORTABLE void measure_candidate(const plan *plan, measure_memory<BITS> &memory,
 
     for (uint32_t i = lane_index(); i < 1u << best_order; i += WARP)
         subframe->rice.parameters[i] = parameters[i];
-    subframe->predictor.coefficients[lane_index()] = candidate.coefficients[lane_index()];
+    copy_predictor(&subframe->predictor, &candidate);
     if (lane_index() == 0) {
         subframe->size = overhead + best_bits;
         subframe->form = FORM_PREDICTED;
-        subframe->predictor.order = candidate.order;
-        subframe->predictor.precision = candidate.precision;
-        subframe->predictor.shift = candidate.shift;
         subframe->rice.partition_order = (uint16_t)best_order;
         subframe->rice.field_bits = (uint16_t)best_field;
     }
@@ -64,7 +71,7 @@ template <int BITS> PORTABLE void measure_candidates(const pass &pass, uint32_t 
     for (uint32_t turn = 0; turn < candidate_turns(candidates, pass.round); turn++) {
         __syncwarp(); // the size so far decides which are measured
         if (const predictor *candidate = candidate_at(&pass.plan, subframe, candidates, turn))
-            measure_candidate(&pass.plan, memory, tiles, subframe, *candidate);
+            measure_candidate(pass, memory, tiles, subframe, *candidate);
     }
 }
 

@@ -21,6 +21,17 @@ template <int BITS> struct tile_memory {
     four<int32_t> coefficients[FLAC_MAX_LPC_ORDER / 4];
 };
 
+// A whole warp copies it.
+PORTABLE void copy_predictor(predictor *to, const predictor *from) {
+    static_assert((int)FLAC_MAX_LPC_ORDER == (int)WARP, "a lane to each coefficient");
+    to->coefficients[lane_index()] = from->coefficients[lane_index()];
+    if (lane_index() == 0) {
+        to->order = from->order;
+        to->precision = from->precision;
+        to->shift = from->shift;
+    }
+}
+
 template <int BITS> struct residual_tiles {
     using Sample = typename signal_source<BITS>::Sample;
     // Up to 16 bits, a prediction fits 32 bits: see magnitude_limit.
@@ -53,6 +64,7 @@ template <int BITS> struct residual_tiles {
         __syncwarp();
         memory.coefficients[lane_index() / 4].at[lane_index() % 4] =
             predictor.coefficients[lane_index()];
+        __syncwarp();
     }
 
     // Four samples, from `offset` (a multiple of 4) past the start of this lane's strip.
@@ -108,6 +120,11 @@ template <int BITS> struct residual_tiles {
     // positions past the block's end, get 0.
     MEMBER void fold(int start, uint32_t *folded) {
         load_tile(start);
+        fold_loaded(start, folded);
+    }
+
+    // The same for a tile that has been loaded, which may serve several predictors.
+    MEMBER void fold_loaded(int start, uint32_t *folded) {
         Sum predictions[STRIP] = {};
         slide(order, [&](int first_lag, const Sample *history) {
             const four<int32_t> coefficients = memory.coefficients[first_lag / 4];
@@ -128,9 +145,10 @@ template <int BITS> struct residual_tiles {
         for (int i = 0; i < STRIP; i++)
             residuals[i] = strip[i] - (predictions[i] >> shift);
         if (start == 0 || start + TILE > samples) {
+            const int strip_start = start + (int)lane_index() * STRIP;
             UNROLLED
             for (int i = 0; i < STRIP; i++)
-                if (!has_residual(start + (int)lane_index() * STRIP + i))
+                if (i < order - strip_start || i >= samples - strip_start)
                     residuals[i] = 0;
         }
         UNROLLED

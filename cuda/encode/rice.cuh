@@ -89,7 +89,8 @@ PORTABLE uint32_t estimate_partitions(const plan *plan, const uint64_t *totals, 
     return warp_sum(bits) + (field_bits << order);
 }
 
-// The bits that one lane's strip takes, with the parameter of any partition that begins in it.
+// The bits that one lane's strip takes, with the parameter of any partition that begins in it. No
+// quotient counts for more than HOPELESS_BITS.
 template <int BITS>
 PORTABLE uint32_t strip_bits(const residual_tiles<BITS> &tiles, int tile_start,
                              const uint32_t *folded, const strip_parameters &parameters,
@@ -97,7 +98,7 @@ PORTABLE uint32_t strip_bits(const residual_tiles<BITS> &tiles, int tile_start,
     uint32_t bits = parameters.boundary < STRIP ? field_bits : 0;
     UNROLLED
     for (int i = 0; i < STRIP; i++)
-        bits += folded[i] >> parameters.at(i);
+        bits += LESSER(folded[i] >> parameters.at(i), (uint32_t)HOPELESS_BITS);
     const int start = tile_start + (int)lane_index() * STRIP;
     const int from = GREATER(tiles.order - start, 0), to = LESSER(tiles.samples - start, STRIP);
     const int early = GREATER(LESSER(to, parameters.boundary) - from, 0);
@@ -105,7 +106,7 @@ PORTABLE uint32_t strip_bits(const residual_tiles<BITS> &tiles, int tile_start,
     return bits + early * (parameters.before + 1) + late * (parameters.after + 1);
 }
 
-// The exact bits of all partitions.
+// The exact bits of partitions whose estimate is under HOPELESS_BITS.
 template <int BITS>
 PORTABLE uint32_t count_partitions(residual_tiles<BITS> &tiles, uint32_t order,
                                    const uint8_t *parameters, uint32_t field_bits) {

@@ -42,6 +42,12 @@ static enum gpu_kernel autocorrelation_variant(const struct plan *plan) {
     return KERNEL_AUTOCORRELATION_32_32;
 }
 
+static enum gpu_kernel gradient_variant(const struct plan *plan) {
+    if (plan->format.bits > 16)
+        return plan->format.bits <= 31 ? KERNEL_GRADIENT_31_32 : KERNEL_GRADIENT_32_32;
+    return plan->analysis_order <= QUICK_ORDER ? KERNEL_GRADIENT_16_12 : KERNEL_GRADIENT_16_32;
+}
+
 static void summarize_slices(struct launcher *launcher) {
     const struct plan *plan = &launcher->pass.plan;
     const uint32_t columns = launcher->pass.slice_count * plan->signals;
@@ -81,8 +87,9 @@ static void search_trials(struct launcher *launcher) {
         if (pass->round == FIRST_REFIT)
             launch(launcher, GPU_STAGE_REDUCE, BY_ORDER(KERNEL_REDUCE, plan), teams);
         if (pass->round >= FIRST_REFIT) {
-            launch(launcher, GPU_STAGE_GRADIENT, BY_DEPTH(KERNEL_GRADIENT, plan), warps);
+            launch(launcher, GPU_STAGE_GRADIENT, gradient_variant(plan), warps);
             launch_solver(launcher, GPU_STAGE_REFIT, BY_ORDER(KERNEL_REFIT, plan));
+            launch(launcher, GPU_STAGE_SIFT, BY_DEPTH(KERNEL_SIFT, plan), warps);
         } else {
             launch_solver(launcher, GPU_STAGE_QUANTIZE, BY_ORDER(KERNEL_QUANTIZE, plan));
         }

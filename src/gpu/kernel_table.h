@@ -28,10 +28,14 @@
     X(KERNEL_CLOSE_CONTEST, close_contest)                                                         \
     VARIANTS_BY_ORDER(X, KERNEL_LPC, lpc)                                                          \
     X(KERNEL_SELECT_SIGNALS, select_signals)                                                       \
-    VARIANTS_BY_DEPTH(X, KERNEL_GRADIENT, gradient)                                                \
+    X(KERNEL_GRADIENT_16_12, gradient_16_12)                                                       \
+    X(KERNEL_GRADIENT_16_32, gradient_16_32)                                                       \
+    X(KERNEL_GRADIENT_31_32, gradient_31_32)                                                       \
+    X(KERNEL_GRADIENT_32_32, gradient_32_32)                                                       \
     VARIANTS_BY_ORDER(X, KERNEL_QUANTIZE, quantize)                                                \
     VARIANTS_BY_ORDER(X, KERNEL_REDUCE, reduce)                                                    \
     VARIANTS_BY_ORDER(X, KERNEL_REFIT, refit)                                                      \
+    VARIANTS_BY_DEPTH(X, KERNEL_SIFT, sift)                                                        \
     VARIANTS_BY_DEPTH(X, KERNEL_MEASURE, measure)                                                  \
     VARIANTS_BY_DEPTH(X, KERNEL_WRITE_FRAMES, write_frames)                                        \
     X(KERNEL_CRC, crc)                                                                             \

@@ -17,6 +17,7 @@
     X(GPU_STAGE_REDUCE, "reduce")                                                                  \
     X(GPU_STAGE_GRADIENT, "gradient")                                                              \
     X(GPU_STAGE_REFIT, "refit")                                                                    \
+    X(GPU_STAGE_SIFT, "sift")                                                                      \
     X(GPU_STAGE_BIT_WRITER, "bit writer")                                                          \
     X(GPU_STAGE_CRC, "crc")                                                                        \
     X(GPU_STAGE_PACK, "pack")                                                                      \

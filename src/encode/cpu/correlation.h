@@ -131,9 +131,10 @@ static void sum_gradient(const struct subframe *subframe, const double *signal,
         _Alignas(64) double derivatives[SLICE] = {0};
         for (uint32_t from = GREATER(start, order), to; from < end; from = to) {
             const uint32_t parameter = rice->parameters[from / length];
+            const int32_t scale = huber_scale(parameter, least);
             to = LESSER(end, (from / length + 1) * length);
             for (size_t t = from; t < to; t++)
-                derivatives[t - start] = huber_derivative(residual[t], parameter, least);
+                derivatives[t - start] = huber_ramp(residual[t], parameter) * scale;
         }
         correlate(derivatives, signal + start, end - start,
                   HUBER_RAMP_BITS + HUBER_SCALE_BITS + subframe->bits - 1, order, lags);

@@ -130,32 +130,65 @@ static uint32_t choose_partitions(const struct plan *plan, const uint32_t *folde
     return best;
 }
 
-// The exact bits of partitions whose estimate is under HOPELESS_BITS.
+// The exact bits of all partitions, or HOPELESS_BITS if that is less.
 static uint32_t count_partitions(const uint32_t *folded, uint32_t samples, uint32_t warm_up,
                                  const struct rice_coding *rice) {
     const uint32_t length = samples >> rice->partition_order;
-    uint32_t bits = 0;
+    uint64_t bits = 0;
     for (uint32_t i = 0; i < 1u << rice->partition_order; i++, folded += length) {
         const uint32_t parameter = rice->parameters[i];
         bits += rice->field_bits + (length - (i ? 0 : warm_up)) * (parameter + 1);
         for (uint32_t t = 0; t < length; t++)
             bits += folded[t] >> parameter;
     }
-    return bits;
+    return (uint32_t)LESSER(bits, HOPELESS_BITS);
 }
 
-static uint32_t measure(const struct plan *plan, const struct subframe *subframe,
-                        const struct predictor *predictor, const double *signal, uint32_t *residual,
-                        struct rice_coding *rice) {
+static uint32_t measure_residual(const struct plan *plan, const struct subframe *subframe,
+                                 const struct predictor *predictor, const uint32_t *residual,
+                                 const uint64_t *totals, struct rice_coding *rice) {
     const uint32_t samples = subframe->samples, overhead = subframe_overhead(subframe, predictor);
-    uint64_t totals[MAX_STRIP_TOTALS];
-    if (!fold_residual(predictor, signal, samples, residual, totals))
-        return HOPELESS_BITS;
     const uint32_t size =
         overhead + choose_partitions(plan, residual, totals, samples, predictor->order, rice);
     if (!worth_counting(plan, subframe, size))
         return size;
     return overhead + count_partitions(residual, samples, predictor->order, rice);
+}
+
+static uint32_t measure(const struct plan *plan, const struct subframe *subframe,
+                        const struct predictor *predictor, const double *signal, uint32_t *residual,
+                        struct rice_coding *rice) {
+    uint64_t totals[MAX_STRIP_TOTALS];
+    if (!fold_residual(predictor, signal, subframe->samples, residual, totals))
+        return HOPELESS_BITS;
+    return measure_residual(plan, subframe, predictor, residual, totals, rice);
+}
+
+static uint32_t sift(const struct subframe *subframe, const struct predictor *predictor,
+                     const double *signal, uint32_t *residual) {
+    uint64_t totals[MAX_STRIP_TOTALS];
+    if (!can_be_sifted(subframe, predictor) ||
+        !fold_residual(predictor, signal, subframe->samples, residual, totals))
+        return HOPELESS_BITS;
+    return subframe_overhead(subframe, predictor) +
+           count_partitions(residual, subframe->samples, predictor->order, &subframe->rice);
+}
+
+static void repartition(const struct plan *plan, struct subframe *subframe,
+                        const uint32_t *residual) {
+    uint64_t totals[MAX_STRIP_TOTALS], total = totals[0] = 0;
+    for (size_t strip = 0; strip < DIVIDE_UP(subframe->samples, STRIP); strip++) {
+        for (size_t i = 0; i < STRIP; i++)
+            total += residual[strip * STRIP + i];
+        totals[strip + 1] = total;
+    }
+    struct rice_coding rice;
+    const uint32_t size =
+        measure_residual(plan, subframe, &subframe->predictor, residual, totals, &rice);
+    if (size < subframe->size) {
+        subframe->size = size;
+        subframe->rice = rice;
+    }
 }
 
 static void find_residual(const struct subframe *subframe, const double *signal,

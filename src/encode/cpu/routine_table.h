@@ -16,5 +16,6 @@
         .unpack = unpack, .summarize_slice = summarize_slice, .sum_gradient = sum_gradient,        \
         .weigh_slices = weigh_slices, .price_blocks = price_columns, .fit_blocks = fit_blocks,     \
         .propose = propose_columns, .reduce_fits = reduce_fits, .propose_refitted = refit_columns, \
-        .measure = measure, .find_residual = find_residual, .write_frame = write_frame             \
+        .measure = measure, .sift = sift, .repartition = repartition,                              \
+        .find_residual = find_residual, .write_frame = write_frame                                 \
     }

@@ -31,7 +31,8 @@ struct cpu_routines {
     // Writes the summary of up to SLICE samples to one column. weigh_slices completes it.
     struct bit_usage (*summarize_slice)(const double *signal, uint32_t samples, bool starts_block,
                                         uint32_t bits, uint32_t order, struct columns slice);
-    // The sums of huber_derivative * sample, for lags 1 to `order`, of a predicted subframe.
+    // The sums of derivative * sample (see refit.h), for lags 1 to `order`, of a predicted
+    // subframe.
     void (*sum_gradient)(const struct subframe *subframe, const double *signal,
                          const uint32_t *residual, uint32_t order, int64_t *sums);
 
@@ -54,7 +55,13 @@ struct cpu_routines {
     uint32_t (*measure)(const struct plan *plan, const struct subframe *subframe,
                         const struct predictor *predictor, const double *signal, uint32_t *residual,
                         struct rice_coding *rice);
-    // The same residual again, for a subframe's own predictor.
+    // The same, but in the subframe's own partitions: see can_be_sifted.
+    uint32_t (*sift)(const struct subframe *subframe, const struct predictor *predictor,
+                     const double *signal, uint32_t *residual);
+    // Chooses a subframe's partitions again, and keeps them if they make it smaller.
+    void (*repartition)(const struct plan *plan, struct subframe *subframe,
+                        const uint32_t *residual);
+    // The residual again, for a subframe's own predictor.
     void (*find_residual)(const struct subframe *subframe, const double *signal,
                           uint32_t *residual);
 

@@ -44,34 +44,57 @@ static void begin_signal(struct workspace *workspace, size_t index, uint32_t sam
     remove_wasted_bits(signal, samples, subframe->wasted);
 }
 
-static void measure_candidate(struct workspace *workspace, const struct plan *plan, size_t index,
-                              const struct predictor *candidate) {
+// Takes a candidate whose residual is the spare one.
+static void keep_predictor(struct workspace *workspace, size_t index,
+                           const struct predictor *candidate, uint32_t size) {
     struct subframe *subframe = &workspace->subframes[index];
-    uint32_t *residual = workspace->spare_residual;
-    struct rice_coding rice;
-    const uint32_t size = workspace->routines->measure(
-        plan, subframe, candidate, workspace->signals + index * workspace->pitch, residual, &rice);
-    if (size >= subframe->size)
-        return;
     subframe->size = size;
     subframe->form = FORM_PREDICTED;
     subframe->predictor = *candidate;
-    subframe->rice = rice;
+    uint32_t *residual = workspace->spare_residual;
     workspace->spare_residual = workspace->residuals[index];
     workspace->residuals[index] = residual;
 }
 
 static void measure_candidates(struct workspace *workspace, const struct plan *plan, size_t index,
                                uint32_t round) {
-    const struct subframe *subframe = &workspace->subframes[index];
+    struct subframe *subframe = &workspace->subframes[index];
     const struct candidates *candidates = &workspace->candidates[index];
-    if (!subframe->searching)
-        return;
+    const double *signal = workspace->signals + index * workspace->pitch;
     for (uint32_t turn = 0; turn < candidate_turns(candidates, round); turn++) {
         const struct predictor *candidate = candidate_at(plan, subframe, candidates, turn);
-        if (candidate)
-            measure_candidate(workspace, plan, index, candidate);
+        if (!candidate)
+            continue;
+        struct rice_coding rice;
+        const uint32_t size = workspace->routines->measure(plan, subframe, candidate, signal,
+                                                           workspace->spare_residual, &rice);
+        if (size < subframe->size) {
+            keep_predictor(workspace, index, candidate, size);
+            subframe->rice = rice;
+        }
     }
+}
+
+static void sift_candidates(struct workspace *workspace, const struct plan *plan, size_t index) {
+    struct subframe *subframe = &workspace->subframes[index];
+    const struct candidates *candidates = &workspace->candidates[index];
+    const double *signal = workspace->signals + index * workspace->pitch;
+    const uint32_t size_before = subframe->size;
+    for (uint32_t i = 0; i < candidates->count; i++) {
+        const struct predictor *candidate = &candidates->lpc[i];
+        const uint32_t size =
+            workspace->routines->sift(subframe, candidate, signal, workspace->spare_residual);
+        if (size < subframe->size)
+            keep_predictor(workspace, index, candidate, size);
+    }
+    if (subframe->size < size_before)
+        workspace->routines->repartition(plan, subframe, workspace->residuals[index]);
+}
+
+static void find_residual(struct workspace *workspace, size_t index) {
+    workspace->routines->find_residual(&workspace->subframes[index],
+                                       workspace->signals + index * workspace->pitch,
+                                       workspace->residuals[index]);
 }
 
 static void find_gradient(struct workspace *workspace, size_t index) {
@@ -134,8 +157,7 @@ void search_blocks(struct workspace *workspace, const struct plan *plan, const u
     fit_signals(workspace, pcm, blocks, count);
     for (size_t i = 0; i < count; i++)
         if (limit_min_bitrate(plan, workspace->subframes + i * plan->signals))
-            memset(workspace->residuals[i * plan->signals], 0,
-                   blocks[i].samples * sizeof(uint32_t));
+            find_residual(workspace, i * plan->signals);
 
     for (uint32_t round = FIRST_ROUND; round < round_count(plan); round = next_round(plan, round)) {
         for (size_t i = 0; i < count; i++)
@@ -143,8 +165,14 @@ void search_blocks(struct workspace *workspace, const struct plan *plan, const u
         if (!is_searching(workspace))
             continue;
         propose_candidates(workspace, plan, round);
-        for (size_t i = 0; i < MAX_LANES; i++)
-            measure_candidates(workspace, plan, i, round);
+        for (size_t i = 0; i < MAX_LANES; i++) {
+            if (!workspace->subframes[i].searching)
+                continue;
+            if (round < FIRST_REFIT)
+                measure_candidates(workspace, plan, i, round);
+            else
+                sift_candidates(workspace, plan, i);
+        }
     }
 }
 
@@ -159,6 +187,6 @@ void recall_block(struct workspace *workspace, const uint8_t *pcm, struct block 
         double *signal = workspace->signals + index * workspace->pitch;
         remove_wasted_bits(signal, block.samples, subframe->wasted);
         if (subframe->form == FORM_PREDICTED)
-            workspace->routines->find_residual(subframe, signal, workspace->residuals[index]);
+            find_residual(workspace, index);
     }
 }

@@ -36,7 +36,7 @@ struct effort {
     uint32_t exact_sizes;       // compare predictors by counted bits rather than by an estimate
     uint32_t refits;            // further rounds of the search: see refit.h
     uint32_t shifts_tried;      // priced in each
-    uint32_t refit_shortlisted; // measured in each
+    uint32_t refit_shortlisted; // sifted in each
     uint32_t flipping_refits;   // the last so many try flipped roundings in place of shifts
 };
 

@@ -7,19 +7,22 @@
 
 #include "encode/model/reduction.h"
 
-// Derivatives are integers of at most 2^14, so sums of derivative * sample are exact in 64 bits, in
-// any order. They rise from zero in 2^HUBER_RAMP_BITS steps, and are scaled up by HUBER_SCALE_BITS
-// so that they can be halved for each Rice parameter above the subframe's least.
+// A derivative is a ramp times a scale, both integers, so sums of derivative * sample are exact in
+// 64 bits, in any order. The ramp rises from zero in 2^HUBER_RAMP_BITS steps. The scale starts at
+// 2^HUBER_SCALE_BITS, so that it can be halved for each Rice parameter above the subframe's least.
 enum { HUBER_RAMP_BITS = 3, HUBER_SCALE_BITS = 11 };
 
-// The loss's derivative at one residual. It is zero at -1/4, since a Rice code favours negative
-// residuals, and reaches its full size 2^parameter / 2 from there.
-PORTABLE int32_t huber_derivative(uint32_t folded, uint32_t parameter, uint32_t least_parameter) {
+// The ramp is zero at a residual of -1/4, since a Rice code favours negative ones, and reaches its
+// full size 2^parameter / 2 from there.
+PORTABLE int32_t huber_ramp(uint32_t folded, uint32_t parameter) {
     const uint32_t quarters = 2 * LESSER(folded, 1u << 27) + 1;
-    const uint32_t ramp = ((quarters << HUBER_RAMP_BITS >> parameter) + 1) >> 1;
-    const int32_t derivative = (int32_t)(LESSER(ramp, 1u << HUBER_RAMP_BITS) *
-                                         (1u << HUBER_SCALE_BITS >> (parameter - least_parameter)));
-    return folded & 1 ? -derivative : derivative;
+    const uint32_t steps = ((quarters << HUBER_RAMP_BITS >> parameter) + 1) >> 1;
+    const int32_t ramp = (int32_t)LESSER(steps, 1u << HUBER_RAMP_BITS);
+    return folded & 1 ? -ramp : ramp;
+}
+
+PORTABLE int32_t huber_scale(uint32_t parameter, uint32_t least_parameter) {
+    return 1 << HUBER_SCALE_BITS >> (parameter - least_parameter);
 }
 
 PORTABLE uint32_t least_rice_parameter(const struct rice_coding *rice) {

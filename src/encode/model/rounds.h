@@ -39,6 +39,13 @@ PORTABLE bool price_misleads(const struct plan *plan, const struct subframe *sub
            size < few_bits * subframe->samples;
 }
 
+// A refit's candidates are so like the best predictor so far that its partitions suit them too. So
+// they are sifted: each has its bits counted in those partitions, if its warm-up fits the first.
+// Only one that wins there is measured in partitions of its own.
+PORTABLE bool can_be_sifted(const struct subframe *subframe, const struct predictor *candidate) {
+    return candidate->order < subframe->samples >> subframe->rice.partition_order;
+}
+
 // A round has a turn for each LPC candidate, and unless it is a refit, for each fixed predictor.
 PORTABLE uint32_t candidate_turns(const struct candidates *candidates, uint32_t round) {
     return candidates->count + (round < FIRST_REFIT ? FLAC_MAX_FIXED_ORDER + 1 : 0);
