@@ -12,8 +12,7 @@ bool probe_decode(struct probe *probe, struct decode_job *job, struct failure *f
 }
 
 void probe_release(struct probe *probe) {
-    if (probe->decoder)
-        cpu_decoder_destroy(probe->decoder);
+    cpu_decoder_destroy(probe->decoder);
     probe->decoder = NULL;
 }
 

@@ -159,6 +159,11 @@ void verifier_destroy(struct verifier *verifier) {
     free(verifier);
 }
 
+size_t verifier_bytes(struct audio_format format, uint32_t block) {
+    // libFLAC holds each channel's residuals and samples, and a wide side channel.
+    return (size_t)block * (format.channels + 1) * 2 * sizeof(FLAC__int32);
+}
+
 static bool begin_stream(struct verifier *verifier, const struct streaminfo *info,
                          struct view frames, struct failure *failure) {
     failure->status = FLACUDA_OK;

@@ -12,6 +12,8 @@ struct verifier;
 // Returns NULL if out of memory.
 struct verifier *verifier_create(void);
 void verifier_destroy(struct verifier *verifier);
+// Roughly what one takes for frames of `block` samples.
+size_t verifier_bytes(struct audio_format format, uint32_t block);
 
 // The segment is in host memory, and `info` has its format and block sizes. A mismatch names the
 // first sample that it affects.

@@ -45,13 +45,8 @@ void context_destroy(flacuda_context *context) {
     condition_wake_all(&context->wake_worker);
     lock_release(&context->lock);
     for (unsigned i = 0; i < context->workers_started; i++) {
-        struct worker *worker = &context->workers[i];
-        thread_join(&worker->thread);
-        if (worker->decoder)
-            cpu_decoder_destroy(worker->decoder);
-        if (worker->encoder)
-            cpu_encoder_destroy(worker->encoder);
-        verifier_destroy(worker->verifier);
+        thread_join(&context->workers[i].thread);
+        toolkit_free(&context->workers[i].toolkit);
     }
     accelerator_settle(&context->accelerator);
     job_pool_free(&context->jobs);

@@ -1,11 +1,10 @@
 // What lasts from one call to the next: the threads, the job buffers, the GPU and the totals.
 #pragma once
 
-#include "decode/verify.h"
 #include "decode/workspace.h"
-#include "encode/cpu/cpu.h"
 #include "engine/accelerator.h"
 #include "engine/job_pool.h"
+#include "engine/toolkit.h"
 #include "gpu/encode_job.h"
 #include "os/lock.h"
 
@@ -30,11 +29,8 @@ enum stage {
 struct worker {
     flacuda_context *context;
     struct thread thread;
-    // Each is created at its first use.
-    struct cpu_decoder *decoder;
-    struct cpu_encoder *encoder;
-    struct verifier *verifier;
-    bool is_encoding; // if not, whoever holds the context's lock may take its encoder
+    struct toolkit toolkit;
+    bool uses_toolkit; // if not, whoever holds the context's lock may take it
 };
 
 struct flacuda_context {

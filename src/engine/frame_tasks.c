@@ -57,8 +57,8 @@ void guess_job(struct run *run, struct job *job) {
 }
 
 static void swap_verifiers(struct worker *worker, struct frame_reader *frames) {
-    struct verifier *ours = worker->verifier;
-    worker->verifier = frames->verifier;
+    struct verifier *ours = worker->toolkit.verifier;
+    worker->toolkit.verifier = frames->verifier;
     frames->verifier = ours;
 }
 
@@ -106,12 +106,14 @@ void task_accept(struct run *run, struct worker *worker) {
     } while (count < COUNT_OF(states) && run->acceptable.count &&
              !states[0]->owner->accepts_slowly && !next_acceptable(run)->accepts_slowly);
 
+    toolkit_pick_up(worker);
     task_leave_lock(run, STAGE_ACCEPT);
     for (unsigned i = 0; i < count; i++) {
         accepted[i] = accept_frames(run, worker, states[i]);
         samples[i] = read_segment(run, states[i], accepted[i]);
     }
     task_retake_lock(run, STAGE_ACCEPT);
+    toolkit_put_down(worker);
 
     for (unsigned i = 0; i < count; i++) {
         struct open_stream *open = states[i]->owner;

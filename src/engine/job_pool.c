@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "encode/cpu/cpu.h"
+#include "engine/run.h"
 #include "os/pages.h"
 
 static_assert(SEGMENT_GAP >= (int)JOB_BUFFER_SLACK, "the last gap is the PCM's slack");
@@ -47,19 +47,26 @@ struct job_bytes {
     size_t pcm, output, total;
 };
 
+// For a segment's frames on their way in. A short one may still need the end of a frame, the whole
+// of the next, and a search for the one after.
+static size_t coded_room(const struct job *job, const struct segment_state *state) {
+    const uint32_t block = state->owner->stream->frames->chain.block;
+    return GREATER(pcm_room(job, state->segment), 3 * (block * SAMPLE_BYTES(job->format)));
+}
+
 static struct job_bytes needed_bytes(const struct job *job) {
-    const struct segment *end = job->segments + job->segment_count;
-    size_t pcm_bytes = 0, output_bytes = JOB_BUFFER_SLACK, frames = 0;
-    for (const struct segment *segment = job->segments; segment < end; segment++) {
+    size_t pcm_bytes = 0, coded_bytes = 0, output_bytes = JOB_BUFFER_SLACK, frames = 0;
+    for (unsigned i = 0; i < job->segment_count; i++) {
+        const struct segment *segment = &job->segments[i];
         pcm_bytes += pcm_room(job, segment);
+        if (job->is_decoding)
+            coded_bytes += coded_room(job, &job->states[i]);
         if (job->direction == TO_FLAC) {
             output_bytes += plan_max_bytes(&job->encode.plan, segment->samples);
             frames += plan_max_frames(&job->encode.plan, segment->samples);
         }
     }
-    if (job->is_decoding)
-        output_bytes = GREATER(output_bytes, pcm_bytes);
-    output_bytes = ROUND_UP(output_bytes, SEGMENT_ALIGNMENT);
+    output_bytes = ROUND_UP(GREATER(output_bytes, coded_bytes), SEGMENT_ALIGNMENT);
     return (struct job_bytes){pcm_bytes, output_bytes,
                               pcm_bytes + output_bytes + frames * sizeof(struct frame_entry)};
 }
@@ -110,15 +117,14 @@ void job_pool_free(struct job_pool *pool) {
         job_destroy(job_pool_take(pool));
 }
 
-// At the highest levels, an encoder takes several times the memory of its job.
-static bool encoders_fill(const struct job_pool *pool, size_t budget) {
-    return pool->encoder_bytes && pool->bytes + pool->encoder_bytes >= budget;
+static bool toolkits_fill(const struct job_pool *pool, size_t budget) {
+    return pool->toolkit_bytes && pool->bytes + pool->toolkit_bytes >= budget;
 }
 
 // Jobs are added below three quarters of the budget and dropped above all of it, so that the pool
 // never does both by turns.
 bool job_pool_has_room(const struct job_pool *pool, size_t budget) {
-    if (encoders_fill(pool, budget))
+    if (toolkits_fill(pool, budget))
         return false;
     return pool->spare.count || (pool->count < pool->count_limit && pool->bytes < budget / 4 * 3);
 }
@@ -131,9 +137,9 @@ struct job *job_pool_take(struct job_pool *pool) {
     return job;
 }
 
-static void count_encoder(struct job_pool *pool, struct job *job, size_t bytes) {
-    pool->encoder_bytes += bytes - job->encoder_bytes;
-    job->encoder_bytes = bytes;
+static void count_toolkit(struct job_pool *pool, struct job *job, size_t bytes) {
+    pool->toolkit_bytes += bytes - job->toolkit_bytes;
+    job->toolkit_bytes = bytes;
 }
 
 void job_pool_recount(struct job_pool *pool, struct job *job) {
@@ -141,14 +147,13 @@ void job_pool_recount(struct job_pool *pool, struct job *job) {
         capacity_for(job, needed_bytes(job).total) + frame_batch_capacity(&job->batch);
     pool->bytes += bytes - job->pooled_bytes;
     job->pooled_bytes = bytes;
-    const bool needs_encoder = job->direction == TO_FLAC && !job->for_gpu;
-    count_encoder(pool, job, needs_encoder ? cpu_encoder_bytes(&job->encode.plan) : 0);
+    count_toolkit(pool, job, toolkit_bytes(job));
 }
 
 bool job_pool_return(struct job_pool *pool, struct job *job, size_t budget) {
-    const bool spares_crowd_encoders = pool->spare.count && encoders_fill(pool, budget);
-    count_encoder(pool, job, 0);
-    if (pool->bytes <= budget && !spares_crowd_encoders) {
+    const bool spares_crowd_toolkits = pool->spare.count && toolkits_fill(pool, budget);
+    count_toolkit(pool, job, 0);
+    if (pool->bytes <= budget && !spares_crowd_toolkits) {
         queue_push_front(&pool->spare, &job->link);
         return true;
     }

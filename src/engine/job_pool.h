@@ -45,7 +45,7 @@ struct job {
     uint8_t *memory; // the PCM, then the FLAC and the table of encoded frames
     size_t capacity;
     size_t pooled_bytes;  // that and the batch, as the pool last counted them
-    size_t encoder_bytes; // likewise: those of the CPU's encoder, if it needs one
+    size_t toolkit_bytes; // likewise: see toolkit.h
     struct gpu *pinned_by;
 };
 
@@ -63,13 +63,13 @@ struct job_pool {
     struct queue spare; // the latest first, while its memory is still in a cache
     unsigned count, count_limit;
     size_t bytes;
-    size_t encoder_bytes; // of the jobs under way
+    size_t toolkit_bytes; // of the jobs under way
 };
 
 void job_pool_init(struct job_pool *pool, unsigned threads);
 void job_pool_free(struct job_pool *pool);
 
-// `budget` bounds the memory of all jobs together, with their encoders.
+// `budget` bounds the memory of all jobs together, with their toolkits.
 bool job_pool_has_room(const struct job_pool *pool, size_t budget);
 // Returns NULL if out of memory.
 struct job *job_pool_take(struct job_pool *pool);

@@ -39,10 +39,10 @@ static void finish_decoding(struct run *run, struct job *job, uint64_t *work_don
 }
 
 static bool decode_on_cpu(struct worker *worker, struct job *job, struct failure *failure) {
-    if (!worker->decoder)
-        worker->decoder = cpu_decoder_create(worker->context->isa);
-    return worker->decoder ? cpu_decode(worker->decoder, &job->decode, failure)
-                           : fail_out_of_memory(failure);
+    if (!worker->toolkit.decoder)
+        worker->toolkit.decoder = cpu_decoder_create(worker->context->isa);
+    return worker->toolkit.decoder ? cpu_decode(worker->toolkit.decoder, &job->decode, failure)
+                                   : fail_out_of_memory(failure);
 }
 
 void task_decode(struct run *run, struct worker *worker) {
@@ -52,9 +52,11 @@ void task_decode(struct run *run, struct worker *worker) {
         return;
     }
     struct failure failure;
+    toolkit_pick_up(worker);
     task_leave_lock(run, STAGE_DECODE);
     const bool ok = decode_on_cpu(worker, job, &failure);
     task_retake_lock(run, STAGE_DECODE);
+    toolkit_put_down(worker);
     if (ok)
         finish_decoding(run, job, &run->context->cpu_pcm_bytes);
     else
@@ -62,22 +64,10 @@ void task_decode(struct run *run, struct worker *worker) {
 }
 
 static bool encode_on_cpu(struct worker *worker, struct job *job, struct failure *failure) {
-    if (!worker->encoder)
-        worker->encoder = cpu_encoder_create(worker->context->isa);
-    return worker->encoder ? cpu_encode(worker->encoder, &job->encode, failure)
-                           : fail_out_of_memory(failure);
-}
-
-// So that there are no more encoders than jobs at once, which is what the pool allows for.
-static void take_idle_encoder(struct worker *worker) {
-    const flacuda_context *context = worker->context;
-    for (unsigned i = 0; !worker->encoder && i < context->options.threads; i++) {
-        struct worker *other = &context->workers[i];
-        if (!other->is_encoding) {
-            worker->encoder = other->encoder;
-            other->encoder = NULL;
-        }
-    }
+    if (!worker->toolkit.encoder)
+        worker->toolkit.encoder = cpu_encoder_create(worker->context->isa);
+    return worker->toolkit.encoder ? cpu_encode(worker->toolkit.encoder, &job->encode, failure)
+                                   : fail_out_of_memory(failure);
 }
 
 void task_encode(struct run *run, struct worker *worker) {
@@ -87,12 +77,11 @@ void task_encode(struct run *run, struct worker *worker) {
         return;
     }
     struct failure failure;
-    worker->is_encoding = true;
-    take_idle_encoder(worker);
+    toolkit_pick_up(worker);
     task_leave_lock(run, STAGE_ENCODE);
     const bool ok = encode_on_cpu(worker, job, &failure);
     task_retake_lock(run, STAGE_ENCODE);
-    worker->is_encoding = false;
+    toolkit_put_down(worker);
     if (ok)
         finish_encoding(run, job, &run->context->cpu_pcm_bytes);
     else
@@ -170,24 +159,25 @@ void task_collect(struct run *run, struct worker *worker) {
 
 static bool verify(struct worker *worker, const struct stream *stream, struct segment *segment,
                    struct failure *failure) {
-    if (!worker->verifier)
-        worker->verifier = verifier_create();
-    if (!worker->verifier)
+    if (!worker->toolkit.verifier)
+        worker->toolkit.verifier = verifier_create();
+    if (!worker->toolkit.verifier)
         return fail_out_of_memory(failure);
     // Taken first, so that no change to the bytes can fall between the two checks.
     if (stream->checksum)
         segment->checksum = (uint32_t)crc32_z(0, segment->flac, segment->flac_bytes);
     const struct streaminfo info = plan_streaminfo(&stream->plan);
-    if (verify_segment(worker->verifier, &info, segment, failure))
+    if (verify_segment(worker->toolkit.verifier, &info, segment, failure))
         return true;
     // libFLAC promises nothing of a decoder that has failed.
-    verifier_destroy(worker->verifier);
-    worker->verifier = NULL;
+    verifier_destroy(worker->toolkit.verifier);
+    worker->toolkit.verifier = NULL;
     return false;
 }
 
 void task_verify(struct run *run, struct worker *worker) {
     struct job *job = pop_job(&run->to_verify);
+    toolkit_pick_up(worker);
     task_leave_lock(run, STAGE_VERIFY);
     for (unsigned i = 0; i < job->segment_count; i++) {
         struct open_stream *open = job->states[i].owner;
@@ -197,6 +187,7 @@ void task_verify(struct run *run, struct worker *worker) {
             stream_fail(run, open, &failure);
     }
     task_retake_lock(run, STAGE_VERIFY);
+    toolkit_put_down(worker);
     job_complete(run, job);
 }
 

@@ -23,7 +23,7 @@ enum { QUICK_CPU_COST = 150 };
 // A streaming encoder gathers this much PCM before it sets the threads to work.
 #define STREAM_BUFFER_BYTES (16 * MIB)
 
-// What all job buffers together may take, with the CPU's encoders.
+// What all job buffers together may take, with the CPU's toolkits.
 #define CPU_POOL_BYTES (160 * MIB)
 #define GPU_POOL_BYTES (1024 * MIB)
 

@@ -5,6 +5,7 @@
 #define cpu_decode wide_decode
 #define cpu_decoder_create unused_create
 #define cpu_decoder_destroy unused_destroy
+#define cpu_decoder_bytes unused_bytes
 
 #include "decode/cpu/decoder.c"   // NOLINT(bugprone-suspicious-include)
 #include "decode/cpu/isa_plain.c" // NOLINT(bugprone-suspicious-include)

@@ -7,7 +7,7 @@ target_sources(test_engine_property PRIVATE conformance.c)
 
 # These stand between the engine and what it calls.
 target_link_options(test_engine_verify PRIVATE LINKER:--wrap=cpu_encode)
-foreach(function cpu_encode cpu_encoder_create pages_map pages_unmap)
+foreach(function cpu_encode cpu_encoder_create pages_map pages_unmap verifier_create verify_segment)
   target_link_options(test_engine_memory PRIVATE LINKER:--wrap=${function})
 endforeach()
 foreach(function malloc calloc realloc aligned_alloc mmap64 munmap pthread_create)

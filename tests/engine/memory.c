@@ -1,5 +1,5 @@
-// However many threads there are, jobs and encoders keep to the pool's budget. The linker makes
-// mapping and encoding wait, so that the threads overlap as they would on a core each.
+// However many threads there are, jobs and toolkits keep to the pool's budget. The linker makes
+// mapping, encoding and verifying wait, so that the threads overlap as they would on a core each.
 #include <unistd.h>
 
 #include "engine/context.h"
@@ -8,12 +8,14 @@
 enum { WAIT_MICROSECONDS = 20000 };
 
 static struct lock lock = LOCK_INITIALIZER;
-static size_t encoder_bytes, mapped, encoders, peak;
+static size_t mapped, encoders, verifiers, peak;
+static struct plan plan;
 
 static void count(size_t *total, size_t change) {
     lock_take(&lock);
     *total += change;
-    peak = GREATER(peak, mapped + encoders * encoder_bytes);
+    peak = GREATER(peak, mapped + encoders * cpu_encoder_bytes(&plan) +
+                             verifiers * verifier_bytes(plan.format, plan.max_block));
     lock_release(&lock);
 }
 
@@ -43,15 +45,25 @@ WRAP(bool, cpu_encode,
     return true;
 }
 
-static void test_peak(struct audio_format format, size_t spans) {
-    flacuda_settings settings = settings_at(FLACUDA_MAX_LEVEL);
+WRAP(struct verifier *, verifier_create, (void)) {
+    count(&verifiers, 1);
+    return real_verifier_create();
+}
+
+WRAP(bool, verify_segment,
+     (struct verifier * verifier, const struct streaminfo *info, const struct segment *segment,
+      struct failure *failure)) {
+    CHECK(verifier && info && segment && failure);
+    usleep(WAIT_MICROSECONDS);
+    return true;
+}
+
+static void test_peak(struct audio_format format, flacuda_settings settings, size_t spans) {
     settings.lax = 1;
     settings.md5 = 0;
-    struct plan plan;
     struct failure failure;
     CHECK(plan_make(&plan, format, &settings, &failure));
-    encoder_bytes = cpu_encoder_bytes(&plan);
-    encoders = peak = 0;
+    encoders = verifiers = peak = 0;
 
     struct audio silence = make_audio(SIGNAL_MUSIC, format, 1, 1);
     free(silence.values);
@@ -69,6 +81,12 @@ static void test_peak(struct audio_format format, size_t spans) {
 }
 
 int main(void) {
-    test_peak(CD, MAX_THREADS);
-    test_peak((struct audio_format){96000, 8, 32}, MAX_THREADS / 2);
+    const struct audio_format widest = {96000, 8, 32};
+    test_peak(CD, settings_at(FLACUDA_MAX_LEVEL), MAX_THREADS);
+    test_peak(widest, settings_at(FLACUDA_MAX_LEVEL), MAX_THREADS / 2);
+    flacuda_settings largest_frames = settings_at(0);
+    largest_frames.block_size = FLAC_MAX_BLOCK;
+    largest_frames.verify = 1;
+    test_peak(widest, largest_frames, MAX_THREADS);
+    CHECK(verifiers);
 }

@@ -30,6 +30,15 @@ void cpu_decoder_destroy(struct cpu_decoder *decoder) {
     free(decoder);
 }
 
+static uint32_t most_in_batch(struct audio_format format) {
+    return LESSER(BATCH_MAX_FRAMES, BATCH_MAX_CHANNELS / format.channels);
+}
+
+size_t cpu_decoder_bytes(struct audio_format format, uint32_t block) {
+    const size_t values = (size_t)most_in_batch(format) * format.channels * block;
+    return LESSER(values * sizeof(int32_t), SCRATCH_MAX_BYTES);
+}
+
 static void lay_out_planes(struct batch_frame *frame, struct audio_format format,
                            struct arena *arena) {
     const uint32_t count = frame->coded->samples;
@@ -60,7 +69,7 @@ static struct batch_frame open_frame(const struct decode_job *job, uint32_t inde
 // Takes as many frames from `first` on as suit one batch, and returns the scratch that they need.
 static size_t gather_batch(struct batch *batch, const struct decode_job *job, uint32_t first) {
     const uint32_t channels = job->format.channels;
-    const uint32_t most = LESSER(BATCH_MAX_FRAMES, BATCH_MAX_CHANNELS / channels);
+    const uint32_t most = most_in_batch(job->format);
     const uint32_t left = job->frame_count - first, count = LESSER(left, most);
     struct arena arena = {0};
     size_t needed = 0;
