@@ -78,8 +78,8 @@ def audio_bytes(folder):
     return {path.stem: len(read_flac(path).frames) for path in folder.glob("*.flac")}
 
 
-def our_sizes(folder, level):
-    run("-s", "-f", level, *folder.glob("*.wav"))
+def our_sizes(folder, *options):
+    run("-s", "-f", *options, *folder.glob("*.wav"))
     return audio_bytes(folder)
 
 
@@ -124,6 +124,19 @@ def test_variable_blocks_are_no_larger_than_level_8(tmp_path, level, bits):
     higher, lower = our_sizes(tmp_path, level), our_sizes(tmp_path, "-8")
     # A header then counts samples in place of frames, in up to three bytes here and not one.
     assert not {name for name in lower if higher[name] > lower[name] + 2 * frames}
+
+
+def test_a_refit_mends_the_poor_rounding_of_a_pure_tone(tmp_path):
+    write_signal(tmp_path / "vibrato.wav", np.sin(8000 * TIME + 5 * np.sin(40 * TIME)), 24)
+    unrefitted, refitted = (our_sizes(tmp_path, level)["vibrato"] for level in ("-5", "-6"))
+    assert refitted < unrefitted / 2
+
+
+def test_nudging_starts_from_the_grid_where_prices_mislead(tmp_path):
+    plucks = 1.5 * np.exp(-30 * (12 * TIME % 1)) * np.sin(1000 * TIME)
+    write_signal(tmp_path / "plucks.wav", plucks, 32)
+    fixed, highest = (our_sizes(tmp_path, level, "--lax")["plucks"] for level in ("-8", "-12"))
+    assert highest < 0.9 * fixed
 
 
 def test_each_level_beats_flac_and_the_level_below(tmp_path):

@@ -56,12 +56,11 @@ static void keep_predictor(struct workspace *workspace, size_t index,
     workspace->residuals[index] = residual;
 }
 
-static void measure_candidates(struct workspace *workspace, const struct plan *plan, size_t index,
-                               uint32_t round) {
+static void measure_candidates(struct workspace *workspace, const struct plan *plan, size_t index) {
     struct subframe *subframe = &workspace->subframes[index];
     const struct candidates *candidates = &workspace->candidates[index];
     const double *signal = workspace->signals + index * workspace->pitch;
-    for (uint32_t turn = 0; turn < candidate_turns(candidates, round); turn++) {
+    for (uint32_t turn = 0; turn < candidate_turns(candidates, FIRST_ROUND); turn++) {
         const struct predictor *candidate = candidate_at(plan, subframe, candidates, turn);
         if (!candidate)
             continue;
@@ -169,7 +168,7 @@ void search_blocks(struct workspace *workspace, const struct plan *plan, const u
             if (!workspace->subframes[i].searching)
                 continue;
             if (round < FIRST_REFIT)
-                measure_candidates(workspace, plan, i, round);
+                measure_candidates(workspace, plan, i);
             else
                 sift_candidates(workspace, plan, i);
         }

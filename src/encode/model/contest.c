@@ -12,27 +12,31 @@ enum { CONTESTS_PER_NUDGE = 4 };
 enum { JOIN = 0 };
 static const int32_t distances[MAX_NUDGES] = {8, JOIN, 4, 2, 1, 16, JOIN, 6, 3, 1};
 
-static struct contest nudge_contest(uint32_t index) {
-    const int32_t distance = distances[index / CONTESTS_PER_NUDGE] * BOUNDARY_STEP;
+// The contests that settle the boundaries. The grid comes before the nudges, since after them few
+// boundaries lie on it, and it could only win or lose a span whole.
+enum { FIRST_NUDGE = 2 };
+static struct contest boundary_contest(uint32_t index) {
+    if (index < FIRST_NUDGE)
+        return (struct contest){.kind = index ? CONTEST_GRID : CONTEST_PRICED};
+    const uint32_t nudge = index - FIRST_NUDGE;
+    const int32_t distance = distances[nudge / CONTESTS_PER_NUDGE] * BOUNDARY_STEP;
     return (struct contest){.kind = distance == JOIN ? CONTEST_JOIN : CONTEST_NUDGE,
-                            .distance = index / 2 % 2 ? -distance : distance,
-                            .first_pair = index % 2};
+                            .distance = nudge / 2 % 2 ? -distance : distance,
+                            .first_pair = nudge % 2};
 }
 
 bool plan_contest(const struct plan *plan, uint32_t index, struct contest *contest,
                   struct plan *search) {
-    const uint32_t nudges = plan->nudges * CONTESTS_PER_NUDGE, last = nudges ? nudges + 2 : 1;
-    if (index > last)
-        return false;
-    if (index == last) {
-        *contest = (struct contest){.kind = CONTEST_GRID};
-        *search = plan_with_effort_of(plan, GRID_LEVEL);
-    } else if (index == last - 1) {
-        *contest = (struct contest){.kind = nudges ? CONTEST_AGAIN : CONTEST_PRICED};
+    const uint32_t quick = plan->nudges ? FIRST_NUDGE + plan->nudges * CONTESTS_PER_NUDGE : 0;
+    if (index < quick) {
+        *contest = boundary_contest(index);
+        *search = plan_with_effort_of(plan, NUDGE_LEVEL);
+    } else if (index == quick) {
+        *contest = (struct contest){.kind = quick ? CONTEST_AGAIN : CONTEST_PRICED};
         *search = *plan;
     } else {
-        *contest = index ? nudge_contest(index - 1) : (struct contest){.kind = CONTEST_PRICED};
-        *search = plan_with_effort_of(plan, NUDGE_LEVEL);
+        *contest = (struct contest){.kind = CONTEST_GRID};
+        *search = plan_with_effort_of(plan, GRID_LEVEL);
     }
-    return true;
+    return index <= quick + 1;
 }

@@ -27,7 +27,7 @@ static const struct level levels[FLACUDA_MAX_LEVEL + 1] = {
     {32,   8,      0,   0, 0,   230, { 16,    4,    4,    1,    16,   1,    2,    5,    2,   0}},
     {32,   8,   1024,   0, 0,   600, { 16,    4,    4,    1,    16,   1,    2,    5,    2,   0}},
     {32,   8,    512,   0, 0,   700, { 16,    4,    4,    1,    16,   1,    2,    5,    2,   0}},
-    {32,   8,    512,   0, 1,  1000, { 16,    4,    4,    1,     8,   1,    2,    7,    6,   1}},
+    {32,   8,    512,   0, 1,  1000, { 16,    4,    4,    1,     8,   1,    3,    6,    4,   1}},
     {32,   8,    256,   5,10,  4000, { 64,    6,    5,    4,     4,   1,    8,    8,    8,   4}},
 };
 // clang-format on
@@ -166,11 +166,13 @@ struct plan plan_with_effort_of(const struct plan *plan, int level) {
         effort->stereo_slack = EXHAUSTIVE_SLACK;
     if (plan->precision)
         effort->precisions_tried = 1;
+    // At order 32 there are so many flips to price that only the highest level tries them.
+    if (plan->max_order > QUICK_ORDER && level < FLACUDA_MAX_LEVEL) {
+        effort->refits -= effort->flipping_refits;
+        effort->flipping_refits = 0;
+    }
     if (!plan->use_covariance)
         effort->refits = 0;
-    // At order 32 there are so many flips to price that only the highest level tries them.
-    if (plan->max_order > QUICK_ORDER && level < FLACUDA_MAX_LEVEL)
-        effort->flipping_refits = 0;
     effort->orders_tried = LESSER(effort->orders_tried, plan->max_order);
     effort->shortlisted =
         LESSER(effort->shortlisted, effort->orders_tried * effort->precisions_tried);

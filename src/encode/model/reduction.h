@@ -17,6 +17,14 @@ PORTABLE int swap_row(int sweep, int k, const int order) {
     return FIT_SWAPS(order) + sweep * order + k - 1;
 }
 
+// Updates how far a later vector, or the target, leans on the two that are swapped.
+PORTABLE void swap_leans(real *on_first, real *on_second, real rest, real new_lean,
+                         real_mask swaps) {
+    const real a = *on_first, b = *on_second, on_new_second = a - rest * b;
+    *on_first = real_if(swaps, b + new_lean * on_new_second, a);
+    *on_second = real_if(swaps, on_new_second, b);
+}
+
 // Swaps vectors k - 1 and k in the lanes that allow it and gain by it. Returns q, or NO_SWAP.
 PORTABLE real swap_if_better(real *ldl, int k, real_mask allowed, const int order) {
     const real first = ldl[AT(k - 1, k - 1)], second = ldl[AT(k, k)], lean = ldl[AT(k, k - 1)];
@@ -32,12 +40,10 @@ PORTABLE real swap_if_better(real *ldl, int k, real_mask allowed, const int orde
         ldl[AT(k - 1, j)] = real_if(swaps, b - q * a, a);
         ldl[AT(k, j)] = real_if(swaps, a, b);
     }
-    FOR_TEAM (i, k + 1, order, order) {
-        const real a = ldl[AT(i, k - 1)], b = ldl[AT(i, k)], on_second = a - rest * b;
-        ldl[AT(i, k - 1)] = real_if(swaps, b + new_lean * on_second, a);
-        ldl[AT(i, k)] = real_if(swaps, on_second, b);
-    }
+    FOR_TEAM (i, k + 1, order, order)
+        swap_leans(&ldl[AT(i, k - 1)], &ldl[AT(i, k)], rest, new_lean, swaps);
     if (team_rank(order) == 0) {
+        swap_leans(&ldl[AT(k - 1, 0)], &ldl[AT(k, 0)], rest, new_lean, swaps);
         ldl[AT(k - 1, k - 1)] = real_if(swaps, new_first, first);
         ldl[AT(k, k)] = real_if(swaps, second * ratio, second);
         ldl[AT(k, k - 1)] = real_if(swaps, new_lean, lean);
@@ -46,8 +52,8 @@ PORTABLE real swap_if_better(real *ldl, int k, real_mask allowed, const int orde
     return real_if(swaps, q, real_of(NO_SWAP));
 }
 
-// Reduces the basis of each searching lane, up to its cheapest order. The best coefficients, in the
-// matrix's column 0, are then out of date. `ldl` is room for MATRIX_SIZE(order) reals.
+// Reduces the basis of each searching lane, up to its cheapest order. `ldl` is room for
+// MATRIX_SIZE(order) reals.
 PORTABLE void reduce_fit(const struct plan *plan, const struct subframe *subframes,
                          struct column fit, real *ldl, const int order) {
     double searching[LANES];

@@ -42,6 +42,17 @@ PORTABLE double gradient_from_sum(int64_t sum, uint32_t least_parameter) {
 // The Hessian is only roughly right, so later rounds try shorter and longer steps.
 PORTABLE_TABLE double strides[MAX_REFITS] = {1, 0.6, 1.5, 0.3, 1, 2.2, 0.7, 0.15, 1.2, 0.45};
 
+// The squared error of a predictor in the basis of ldl_decompose.
+PORTABLE real error_of(const real *predictor, struct column fit, const int order) {
+    real error = ldl_get(fit, 0, 0);
+    UNROLLED
+    for (int i = 1; i <= order; i++) {
+        const real miss = ldl_get(fit, i, 0) - predictor[i - 1];
+        error += ldl_get(fit, i, i) * miss * miss;
+    }
+    return error;
+}
+
 // Takes a step from each lane's best predictor so far, and leaves the result in `ideal`. Row i of
 // `gradients` is for lag i + 1. `round` counts the refits before this one.
 PORTABLE void newton_step(const struct subframe *subframes, struct column fit,
@@ -60,7 +71,11 @@ PORTABLE void newton_step(const struct subframe *subframes, struct column fit,
     to_reduced_basis(ideal, gradient, fit, order);
     to_ldl_basis(ideal, fit, order);
 
-    const real step = strides[round] * ldl_get(fit, 0, 0) / shape_of(subframes).samples;
+    // For pure tones, the first round's rounding can leave many times the least error. No one step
+    // would mend that, so the first refit then starts again from least squares.
+    const real error = error_of(ideal, fit, order);
+    const real_mask starts_again = (error > 4 * ldl_get(fit, 0, 0)) & (real_of(round) == 0);
+    const real step = strides[round] * error / shape_of(subframes).samples;
     UNROLLED
     for (int i = 1; i <= order; i++) {
         fit = column_afresh(fit, order);
@@ -70,7 +85,8 @@ PORTABLE void newton_step(const struct subframe *subframes, struct column fit,
             slope -= ldl_get(fit, i, k) * gradient[k - 1];
         gradient[i - 1] = slope;
         const real energy = ldl_get(fit, i, i);
-        const real move = step * slope / real_max(energy, real_of(1e-9));
-        ideal[i - 1] += real_if(energy > 0, move, real_of(0));
+        const real move =
+            real_if(energy > 0, step * slope / real_max(energy, real_of(1e-9)), real_of(0));
+        ideal[i - 1] = real_if(starts_again, ldl_get(fit, i, 0), ideal[i - 1] + move);
     }
 }
