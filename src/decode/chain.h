@@ -57,8 +57,3 @@ struct frame_cursor chain_step(const struct chain *chain, struct frame_cursor cu
 // Says which samples of the frame at `position` are wanted, and where they go.
 struct coded_frame chain_clip(const struct chain *chain, uint64_t position, uint32_t samples,
                               struct wanted_samples wanted);
-
-// The most samples that a frame is likely to have.
-static inline uint32_t chain_longest_block(const struct chain *chain) {
-    return GREATER(chain->info.max_block, chain->block);
-}

@@ -40,7 +40,7 @@ static bool measure(struct probe *probe, const struct chain *chain,
 
 // Any window of this size holds the start of a true frame. STREAMINFO may understate its sizes.
 static uint64_t window_bytes(const struct chain *chain) {
-    const uint32_t block = chain_longest_block(chain);
+    const uint32_t block = GREATER(chain->info.max_block, chain->block);
     return GREATER(chain_frame_room(chain, block), chain->info.largest_frame);
 }
 

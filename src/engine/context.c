@@ -45,8 +45,11 @@ void context_destroy(flacuda_context *context) {
     condition_wake_all(&context->wake_worker);
     lock_release(&context->lock);
     for (unsigned i = 0; i < context->workers_started; i++) {
-        thread_join(&context->workers[i].thread);
-        toolkit_free(&context->workers[i].toolkit);
+        struct worker *worker = &context->workers[i];
+        thread_join(&worker->thread);
+        cpu_decoder_destroy(worker->toolkit.decoder);
+        cpu_encoder_destroy(worker->toolkit.encoder);
+        verifier_destroy(worker->toolkit.verifier);
     }
     accelerator_settle(&context->accelerator);
     job_pool_free(&context->jobs);

@@ -1,10 +1,11 @@
 // What lasts from one call to the next: the threads, the job buffers, the GPU and the totals.
 #pragma once
 
+#include "decode/verify.h"
 #include "decode/workspace.h"
+#include "encode/cpu/cpu.h"
 #include "engine/accelerator.h"
 #include "engine/job_pool.h"
-#include "engine/toolkit.h"
 #include "gpu/encode_job.h"
 #include "os/lock.h"
 
@@ -24,6 +25,14 @@ enum stage {
     STAGE_GPU_TAP,
     STAGE_CLOSE,
     STAGE_COUNT
+};
+
+// What a thread needs to work on a job with the CPU. With large frames or at high levels, it takes
+// several times the memory of the job. Each tool is created at its first use.
+struct toolkit {
+    struct cpu_decoder *decoder;
+    struct cpu_encoder *encoder;
+    struct verifier *verifier;
 };
 
 struct worker {

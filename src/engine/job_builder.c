@@ -66,12 +66,23 @@ static bool can_share_a_job(const struct stream *a, const struct stream *b) {
            same_format(a->format, b->format) && memcmp(&a->plan, &b->plan, sizeof a->plan) == 0;
 }
 
+static uint32_t verified_block(const struct stream *stream) {
+    const bool verifies_input = stream->frames && stream->frames->asks_libflac;
+    const uint32_t input = verifies_input ? stream->frames->chain.info.max_block : 0;
+    return stream->verify ? GREATER(input, stream->plan.max_block) : input;
+}
+
 static void claim(struct run *run, struct job *job, struct open_stream *open, uint32_t samples) {
     const struct stream *stream = open->stream;
     struct segment *segment = &job->segments[job->segment_count];
     struct segment_state *state = &job->states[job->segment_count++];
     *segment = (struct segment){.position = open->claimed, .samples = samples};
-    *state = (struct segment_state){.segment = segment, .job = job, .owner = open};
+    *state =
+        (struct segment_state){.segment = segment,
+                               .job = job,
+                               .owner = open,
+                               .decoded_block = stream->frames ? stream->frames->chain.block : 0,
+                               .verified_block = verified_block(stream)};
     if (stream->pcm.on_device) {
         segment->pcm = stream->pcm;
         segment->pcm.bytes += open->claimed * clip_sample_step(stream->layout);

@@ -2,7 +2,9 @@
 
 #include <stdlib.h>
 
-#include "engine/run.h"
+#include "decode/cpu/decoder.h"
+#include "decode/verify.h"
+#include "encode/cpu/cpu.h"
 #include "os/pages.h"
 
 static_assert(SEGMENT_GAP >= (int)JOB_BUFFER_SLACK, "the last gap is the PCM's slack");
@@ -50,8 +52,8 @@ struct job_bytes {
 // For a segment's frames on their way in. A short one may still need the end of a frame, the whole
 // of the next, and a search for the one after.
 static size_t coded_room(const struct job *job, const struct segment_state *state) {
-    const uint32_t block = state->owner->stream->frames->chain.block;
-    return GREATER(pcm_room(job, state->segment), 3 * (block * SAMPLE_BYTES(job->format)));
+    return GREATER(pcm_room(job, state->segment),
+                   3 * (state->decoded_block * SAMPLE_BYTES(job->format)));
 }
 
 static struct job_bytes needed_bytes(const struct job *job) {
@@ -135,6 +137,19 @@ struct job *job_pool_take(struct job_pool *pool) {
     struct job *job = calloc(1, sizeof *job);
     pool->count += job != NULL;
     return job;
+}
+
+static size_t toolkit_bytes(const struct job *job) {
+    uint32_t decoded_block = 0, verified_block = 0;
+    for (unsigned i = 0; i < job->segment_count; i++) {
+        decoded_block = GREATER(decoded_block, job->states[i].decoded_block);
+        verified_block = GREATER(verified_block, job->states[i].verified_block);
+    }
+    const size_t verifier = verifier_bytes(job->format, verified_block);
+    if (job->for_gpu)
+        return verifier;
+    return verifier + cpu_decoder_bytes(job->format, decoded_block) +
+           (job->direction == TO_FLAC ? cpu_encoder_bytes(&job->encode.plan) : 0);
 }
 
 static void count_toolkit(struct job_pool *pool, struct job *job, size_t bytes) {

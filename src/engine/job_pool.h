@@ -13,6 +13,8 @@ struct segment_state {
     struct open_stream *owner;
     uint64_t output_offset;
     struct frame_guess guess; // where its stream has frames
+    // The samples in a frame that is decoded for it, and in one that libFLAC sees; 0 if none is.
+    uint32_t decoded_block, verified_block;
     bool is_decoded, is_read;
     bool is_complete; // ready for the writer
     struct link accept_link, tap_link, write_link;
@@ -45,7 +47,7 @@ struct job {
     uint8_t *memory; // the PCM, then the FLAC and the table of encoded frames
     size_t capacity;
     size_t pooled_bytes;  // that and the batch, as the pool last counted them
-    size_t toolkit_bytes; // likewise: see toolkit.h
+    size_t toolkit_bytes; // likewise: those of the CPU's tools that it needs
     struct gpu *pinned_by;
 };
 

@@ -112,6 +112,13 @@ void schedule_wake_worker(flacuda_context *context);
 void task_leave_lock(struct run *run, enum stage stage);
 void task_retake_lock(struct run *run, enum stage stage);
 
+// ---- toolkit.c ----
+
+// Call these under the lock, around the use of a worker's toolkit. One that has no tools takes an
+// idle worker's.
+void toolkit_pick_up(struct worker *worker);
+void toolkit_put_down(struct worker *worker);
+
 // ---- open_stream.c: keeping each stream in order ----
 
 void stream_start(struct run *run, struct open_stream *open, uint64_t start, uint64_t end);

@@ -1,31 +1,6 @@
-#include "engine/toolkit.h"
-
+// Workers pass their toolkits around, so that there are no more of those than jobs at once. That is
+// what the job pool allows for.
 #include "engine/run.h"
-
-size_t toolkit_bytes(const struct job *job) {
-    const struct plan *plan = &job->encode.plan;
-    uint32_t decoded_block = 0, verified_block = 0;
-    for (unsigned i = 0; i < job->segment_count; i++) {
-        const struct stream *stream = job->states[i].owner->stream;
-        const uint32_t block = stream->frames ? chain_longest_block(&stream->frames->chain) : 0;
-        decoded_block = GREATER(decoded_block, block);
-        if (stream->frames && stream->frames->asks_libflac)
-            verified_block = GREATER(verified_block, block);
-        if (stream->verify)
-            verified_block = GREATER(verified_block, plan->max_block);
-    }
-    const size_t bytes = verifier_bytes(job->format, verified_block);
-    if (job->for_gpu)
-        return bytes;
-    return bytes + cpu_decoder_bytes(job->format, decoded_block) +
-           (job->direction == TO_FLAC ? cpu_encoder_bytes(plan) : 0);
-}
-
-void toolkit_free(struct toolkit *toolkit) {
-    cpu_decoder_destroy(toolkit->decoder);
-    cpu_encoder_destroy(toolkit->encoder);
-    verifier_destroy(toolkit->verifier);
-}
 
 static bool is_empty(const struct toolkit *toolkit) {
     return !toolkit->decoder && !toolkit->encoder && !toolkit->verifier;
