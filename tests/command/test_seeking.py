@@ -45,3 +45,16 @@ def test_ffmpeg(encoded):
     subprocess.run(command, check=True)
     for target in targets:
         np.testing.assert_array_equal(np.fromfile(f"{target}.s16", "<i2"), audio[target:].ravel())
+
+
+@pytest.mark.parametrize(
+    ("level", "channels", "bits"), [("-5", 6, 24), ("-9", 6, 24), ("-9", 8, 16), ("-9", 2, 24)]
+)
+def test_ffmpeg_seeks_in_wide_audio_that_hardly_compresses(tmp_path, level, channels, bits):
+    rate, target, peak = 4 * RATE, 100000, 2 ** (bits - 2)
+    audio = np.random.default_rng(1).integers(-peak, peak, (2 * target, channels))
+    write_wav(tmp_path / "in.wav", audio, bits, rate=rate)
+    run("-s", level, tmp_path / "in.wav")
+    command = ["ffmpeg", "-nostdin", "-v", "error", "-xerror", "-ss", f"{target / rate}"]
+    output = subprocess.check_output([*command, "-i", tmp_path / "in.flac", "-f", "s32le", "-"])
+    np.testing.assert_array_equal(np.frombuffer(output, "<i4") >> 32 - bits, audio[target:].ravel())

@@ -94,10 +94,18 @@ static uint32_t chosen(int32_t setting, uint32_t by_level) {
     return setting == FLACUDA_BY_LEVEL ? by_level : (uint32_t)setting;
 }
 
+// FFmpeg cannot seek in a stream that has a frame of over 104 KiB. Blocks of this many samples stay
+// under that however they compress, or else are no longer than any stream's may be.
+static uint32_t seekable_block(const struct plan *plan) {
+    enum { MAX_FRAME_BITS = 8 * 103 * 1024 };
+    return GREATER(MAX_FRAME_BITS / plan_max_sample_bits(plan), SUBSET_LOW_RATE_MAX_BLOCK);
+}
+
 // One predictor suits a sound for a certain time, so blocks grow with the rate. At low rates,
 // shorter blocks than these would gain a little on speech and lose more on music.
-static uint32_t fixed_block_for_rate(uint32_t rate) {
-    return rate <= SPEECH_RATE ? 2048 : rate <= 96000 ? 4096 : 8192;
+static uint32_t usual_block(const struct plan *plan) {
+    const uint32_t rate = plan->format.sample_rate;
+    return rate <= SPEECH_RATE ? 2048 : rate <= 96000 || seekable_block(plan) < 8192 ? 4096 : 8192;
 }
 
 // A granule follows the rate too, unless it is already as fine as can be.
@@ -108,29 +116,31 @@ static uint32_t granule_for_rate(const struct level *level, uint32_t rate) {
 }
 
 // Blocks of over 16384 samples gain little, so only the highest level takes them.
-static uint32_t longest_block(const flacuda_settings *settings, bool low_rate_subset) {
+static uint32_t longest_block(const struct plan *plan, const flacuda_settings *settings,
+                              bool low_rate_subset) {
     if (low_rate_subset)
         return SUBSET_LOW_RATE_MAX_BLOCK;
-    return settings->lax && settings->level == FLACUDA_MAX_LEVEL ? 2 * SUBSET_MAX_BLOCK
-                                                                 : SUBSET_MAX_BLOCK;
+    if (!settings->lax)
+        return LESSER(seekable_block(plan), SUBSET_MAX_BLOCK);
+    return settings->level == FLACUDA_MAX_LEVEL ? 2 * SUBSET_MAX_BLOCK : SUBSET_MAX_BLOCK;
 }
 
 static void plan_blocks(struct plan *plan, const struct level *level,
                         const flacuda_settings *settings, bool low_rate_subset) {
     const uint32_t rate = plan->format.sample_rate;
     const uint32_t delay = settings->max_delay ? settings->max_delay : UINT32_MAX;
-    const uint32_t longest = LESSER(longest_block(settings, low_rate_subset), delay);
+    const uint32_t longest = LESSER(longest_block(plan, settings, low_rate_subset), delay);
     const uint32_t granule = granule_for_rate(level, rate);
     const uint32_t lengths = granule ? longest / granule : 0;
     if (settings->block_size != FLACUDA_BY_LEVEL || lengths < 2) {
-        const uint32_t block = chosen(settings->block_size, fixed_block_for_rate(rate));
+        const uint32_t block = chosen(settings->block_size, usual_block(plan));
         plan->min_block = plan->max_block = plan->span = LESSER(block, delay);
         return;
     }
     plan->nudges = rate <= SPEECH_RATE ? level->speech_nudges : level->nudges;
     plan->min_block = granule;
     plan->max_block = lengths * granule;
-    plan->grid_block = LESSER(fixed_block_for_rate(rate), plan->max_block);
+    plan->grid_block = LESSER(usual_block(plan), plan->max_block);
     // A span's end forces a block boundary, which costs little if spans are many blocks long.
     enum { LEAST_SPAN = 72 * 1024 };
     static_assert(2 * LEAST_SPAN / SLICE + MAX_SPLIT_LENGTHS <= MAX_SPAN_GRANULES, "spans fit");
